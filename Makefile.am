@@ -1,0 +1,51 @@
+# One file a line, sorted, in the order of the layers (docs/architecture.md).
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include $(RUNTIME_DEPS_CFLAGS) $(CRITERION_CFLAGS)
+# Values are written as two words, so reading one back as a vector stalls. PHP never fuses floating point.
+AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes $(WERROR_CFLAGS) $(SANITIZER_CFLAGS) \
+	-pthread -fno-strict-aliasing -fno-tree-slp-vectorize -fno-math-errno -ffp-contract=off
+ARFLAGS = cr
+
+noinst_LIBRARIES = libcommon.a libcompiler.a libruntime.a
+bin_PROGRAMS =
+noinst_PROGRAMS =
+BUILT_SOURCES =
+CLEANFILES = $(BUILT_SOURCES)
+EXTRA_DIST =
+
+# What the compiler and the runtime share.
+libcommon_a_SOURCES =
+libcommon_a_SOURCES += base/arena.c
+libcommon_a_SOURCES += base/buffer.c
+libcommon_a_SOURCES += base/diagnostic.c
+libcommon_a_SOURCES += base/hash.c
+libcommon_a_SOURCES += base/memory.c
+libcommon_a_SOURCES += base/name_map.c
+libcommon_a_SOURCES += base/vec.c
+
+# The compiler.
+libcompiler_a_SOURCES =
+
+# The runtime.
+libruntime_a_SOURCES =
+
+COMMON_LIBS = libcommon.a $(MIMALLOC_LIBS) -lm
+COMPILER_LIBS = libcompiler.a $(JUDY_LIBS)
+RUNTIME_LIBS = libruntime.a $(RUNTIME_DEPS_LIBS) $(UNISTRING_LIBS)
+
+# The commands.
+
+# The tests.
+check_PROGRAMS = unit-tests
+TESTS = unit-tests
+TESTS_ENVIRONMENT = ASAN_OPTIONS=abort_on_error=1
+unit_tests_LDADD = $(RUNTIME_LIBS) $(COMPILER_LIBS) $(COMMON_LIBS) $(CRITERION_LIBS)
+unit_tests_DEPENDENCIES = $(noinst_LIBRARIES)
+unit_tests_SOURCES =
+unit_tests_SOURCES += test/base/diagnostic_test.c
+unit_tests_SOURCES += test/base/name_map_test.c
+
+# Headers are found, not listed.
+dist-hook:
+	cd $(srcdir) && find . -path './build*' -prune -o \( -name '*.h' -o -name '*.def' \) -print \
+		| xargs cp --parents -t $(abs_builddir)/$(distdir)

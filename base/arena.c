@@ -1,0 +1,100 @@
+#include "base/arena.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+typedef struct ArenaChunk {
+    struct ArenaChunk *older;
+    size_t size;
+    char bytes[];
+} ArenaChunk;
+
+enum {
+    FIRST_CHUNK_SIZE = 4096 - sizeof(ArenaChunk),
+    LARGEST_CHUNK_SIZE = 256 * 1024
+};
+
+static size_t next_chunk_size(UNUSED const Arena *arena)
+{
+#ifdef KILN_PLAIN_MALLOC
+    return 0;
+#else
+    return arena->chunks ? MIN(2 * arena->chunks->size, (size_t)LARGEST_CHUNK_SIZE) : FIRST_CHUNK_SIZE;
+#endif
+}
+
+void *arena_alloc_in_new_chunk(Arena *arena, size_t size)
+{
+    size_t chunk_size = MAX(size, next_chunk_size(arena));
+    ArenaChunk *chunk = must_malloc(sizeof *chunk + chunk_size);
+
+    chunk->older = arena->chunks;
+    chunk->size = chunk_size;
+    arena->chunks = chunk;
+    if (chunk_size - size > arena->room) {
+        arena->next = chunk->bytes + size;
+        arena->room = chunk_size - size;
+    }
+    return memset(chunk->bytes, 0, size);
+}
+
+void *arena_copy(Arena *arena, const void *source, size_t size)
+{
+    void *copy = arena_alloc(arena, size);
+    return size ? memcpy(copy, source, size) : copy;
+}
+
+char *arena_text(Arena *arena, Slice text)
+{
+    char *copy = arena_alloc(arena, text.length + 1);
+    return text.length ? memcpy(copy, text.data, text.length) : copy;
+}
+
+char *arena_vformat(Arena *arena, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    va_end(again);
+
+    char *text = arena_alloc(arena, size);
+    vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+char *arena_format(Arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+static void free_chunks(ArenaChunk *chunk)
+{
+    while (chunk) {
+        ArenaChunk *older = chunk->older;
+        free(chunk);
+        chunk = older;
+    }
+}
+
+void arena_reset(Arena *arena)
+{
+    ArenaChunk *newest = arena->chunks;
+    if (!newest)
+        return;
+    free_chunks(newest->older);
+    newest->older = NULL;
+    arena->next = newest->bytes;
+    arena->room = newest->size;
+}
+
+void arena_free(Arena *arena)
+{
+    free_chunks(arena->chunks);
+    *arena = (Arena){0};
+}

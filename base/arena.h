@@ -1,0 +1,42 @@
+/* base/arena.h: bump allocation for data that dies together.
+ *
+ * A zeroed Arena is empty and ready. Blocks are aligned to 8 bytes and zeroed. An arena has one user at a time.
+ */
+#pragma once
+
+#include <stdarg.h>
+
+#include "base/slice.h"
+
+typedef struct Arena {
+    char *next;
+    size_t room;
+    struct ArenaChunk *chunks; /* newest first */
+} Arena;
+
+void *arena_alloc_in_new_chunk(Arena *arena, size_t size) __attribute__((returns_nonnull));
+
+static inline __attribute__((returns_nonnull)) void *arena_alloc(Arena *arena, size_t size)
+{
+    size = align_up(size, 8);
+    if (UNLIKELY(size >= arena->room))
+        return arena_alloc_in_new_chunk(arena, size);
+    char *block = arena->next;
+    arena->next += size;
+    arena->room -= size;
+    return memset(block, 0, size);
+}
+
+#define ARENA_NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
+#define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
+
+void *arena_copy(Arena *arena, const void *source, size_t size);
+
+/* These three end their result with a NUL byte. */
+char *arena_text(Arena *arena, Slice text);
+char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+char *arena_vformat(Arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+/* Both end the life of every block. A reset keeps the newest chunk, for scratch arenas that are used in a loop. */
+void arena_reset(Arena *arena);
+void arena_free(Arena *arena);

@@ -1,0 +1,42 @@
+#include "base/buffer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+void buffer_grow(Buffer *buffer, size_t extra)
+{
+    buffer->capacity = MAX(buffer->length + extra + 1, MAX(2 * buffer->capacity, 128));
+    buffer->data = must_realloc(buffer->data, buffer->capacity);
+}
+
+void buffer_vformat(Buffer *buffer, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    /* A buffer always has one byte to spare, which takes the NUL. */
+    vsnprintf(buffer_extend(buffer, length), length + 1, format, arguments);
+}
+
+void buffer_format(Buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(buffer, format, arguments);
+    va_end(arguments);
+}
+
+const char *buffer_text(Buffer *buffer)
+{
+    *buffer_extend(buffer, 0) = '\0';
+    return buffer->data;
+}
+
+void buffer_free(Buffer *buffer)
+{
+    free(buffer->data);
+    *buffer = (Buffer){0};
+}

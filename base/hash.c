@@ -1,0 +1,33 @@
+#include "base/hash.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+uint32_t hash_text(Slice text)
+{
+    if (text.length <= 1)
+        return text.length ? HASH_OF_BYTE((uint8_t)text.data[0]) : HASH_OF_EMPTY;
+    return (uint32_t)XXH3_64bits(text.data, text.length) | HASH_TEXT_BIT;
+}
+
+uint32_t hash_text_folded(Slice text)
+{
+    /* Setting bit 5 merges the two cases of a letter. It merges some punctuation too, which only costs a compare. */
+    const uint64_t case_bits = 0x2020202020202020U, multiplier = 0x9e3779b97f4a7c15U;
+    uint64_t hash = text.length, word = 0;
+    size_t at = 0;
+
+    for (; at + sizeof word <= text.length; at += sizeof word) {
+        memcpy(&word, text.data + at, sizeof word);
+        hash = (hash ^ (word | case_bits)) * multiplier;
+        hash ^= hash >> 32;
+    }
+    for (word = 0; at < text.length; at++)
+        word = word << 8 | (uint8_t)text.data[at];
+    return (uint32_t)(((hash ^ (word | case_bits)) * multiplier) >> 32) | HASH_TEXT_BIT;
+}
+
+uint64_t hash_content(const void *bytes, size_t size)
+{
+    return XXH3_64bits(bytes, size);
+}

@@ -1,0 +1,75 @@
+#include "base/name_map.h"
+
+static uint32_t hash_name(const NameMap *map, Slice name)
+{
+    return map->folds_case ? hash_text_folded(name) : hash_text(name);
+}
+
+static inline bool entry_matches(const NameMap *map, const NameEntry *entry, Slice name, uint32_t hash)
+{
+    Slice stored = {entry->name, entry->length};
+
+    if (entry->hash != hash || stored.length != name.length)
+        return false;
+    return stored.data == name.data || slice_equal(stored, name) ||
+           (map->folds_case && slice_equal_folded(stored, name));
+}
+
+/* The slot that holds `name`, or the empty one where it belongs. */
+static inline uint32_t *probe(const NameMap *map, Slice name, uint32_t hash)
+{
+    for (uint32_t at = hash;; at++) {
+        uint32_t *slot = &map->slots[at & map->mask];
+        if (!*slot || entry_matches(map, &map->entries.items[*slot - 1], name, hash))
+            return slot;
+    }
+}
+
+void *name_map_find_hashed(const NameMap *map, Slice name, uint32_t hash)
+{
+    uint32_t found = map->slots ? *probe(map, name, hash) : 0;
+    return found ? map->entries.items[found - 1].value : NULL;
+}
+
+void *name_map_find(const NameMap *map, Slice name)
+{
+    return map->slots ? name_map_find_hashed(map, name, hash_name(map, name)) : NULL;
+}
+
+static void grow_slots(Arena *arena, NameMap *map)
+{
+    map->mask = map->slots ? 2 * map->mask + 1 : 15;
+    map->slots = ARENA_ARRAY(arena, uint32_t, (size_t)map->mask + 1);
+    for (uint32_t i = 0; i < map->entries.count; i++) {
+        uint32_t at = map->entries.items[i].hash;
+        while (map->slots[at & map->mask])
+            at++;
+        map->slots[at & map->mask] = i + 1;
+    }
+}
+
+void **name_map_place(Arena *arena, NameMap *map, Slice name)
+{
+    if (!map->slots || map->entries.count > map->mask / 2)
+        grow_slots(arena, map);
+
+    uint32_t hash = hash_name(map, name);
+    uint32_t *slot = probe(map, name, hash);
+    if (!*slot) {
+        VEC_PUSH(arena, map->entries, (NameEntry){name.data, (uint32_t)name.length, hash, NULL});
+        *slot = map->entries.count;
+    }
+    return &map->entries.items[*slot - 1].value;
+}
+
+NameMap name_map_copy(Arena *arena, const NameMap *map)
+{
+    NameMap copy = *map;
+
+    if (map->slots) {
+        copy.entries.items = arena_copy(arena, map->entries.items, map->entries.count * sizeof(NameEntry));
+        copy.entries.capacity = map->entries.count;
+        copy.slots = arena_copy(arena, map->slots, ((size_t)map->mask + 1) * sizeof(uint32_t));
+    }
+    return copy;
+}

@@ -1,0 +1,61 @@
+/* base/slice.h: borrowed runs of bytes. A slice may hold NUL bytes and need not end in one. */
+#pragma once
+
+#include "base/common.h"
+
+typedef struct Slice {
+    const char *data;
+    size_t length;
+} Slice;
+
+#define SLICE(literal) ((Slice){"" literal, sizeof(literal) - 1})
+/* The two printf arguments that "%.*s" takes. */
+#define SLICE_ARGS(slice) (int)(slice).length, (slice).data
+
+static inline Slice slice_of(const char *text)
+{
+    return (Slice){text, strlen(text)};
+}
+
+static inline bool slice_equal(Slice a, Slice b)
+{
+    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+}
+
+static inline bool slice_starts_with(Slice text, Slice prefix)
+{
+    return text.length >= prefix.length && slice_equal((Slice){text.data, prefix.length}, prefix);
+}
+
+static inline bool slice_ends_with(Slice text, Slice suffix)
+{
+    return text.length >= suffix.length &&
+           slice_equal((Slice){text.data + text.length - suffix.length, suffix.length}, suffix);
+}
+
+static inline Slice slice_from(Slice text, size_t start)
+{
+    return (Slice){text.data + start, text.length - start};
+}
+
+/* PHP folds the case of names by ASCII rules, whatever the locale. */
+static inline char ascii_lower(char byte)
+{
+    return (char)(byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte);
+}
+
+static inline char ascii_upper(char byte)
+{
+    return (char)(byte >= 'a' && byte <= 'z' ? byte - ('a' - 'A') : byte);
+}
+
+static inline bool slice_equal_folded(Slice a, Slice b)
+{
+    if (a.length != b.length)
+        return false;
+    for (size_t i = 0; i < a.length; i++) {
+        if (ascii_lower(a.data[i]) != ascii_lower(b.data[i]))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,31 @@
+AC_INIT([Kiln], [0.1.0], [], [kiln])
+AC_CONFIG_SRCDIR([base/arena.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([foreign subdir-objects serial-tests no-define -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_ARG_VAR([RE2C], [the re2c lexer generator])
+AC_CHECK_PROG([RE2C], [re2c], [re2c])
+AS_IF([test -z "$RE2C"], [AC_MSG_ERROR([re2c is missing])])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])
+
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan, without mimalloc])])
+AS_IF([test "$enable_sanitizers" = yes],
+      [AC_SUBST([SANITIZER_CFLAGS], ["-fsanitize=address,undefined -fno-sanitize-recover=all"])],
+      [AC_CHECK_LIB([mimalloc], [mi_heap_new], [AC_SUBST([MIMALLOC_LIBS], [-lmimalloc])],
+                    [AC_MSG_ERROR([mimalloc is missing])])])
+
+AC_CHECK_LIB([Judy], [JudyLIns], [AC_SUBST([JUDY_LIBS], [-lJudy])], [AC_MSG_ERROR([Judy is missing])])
+AC_CHECK_HEADER([xxhash.h], [], [AC_MSG_ERROR([xxhash is missing])])
+AC_CHECK_LIB([unistring], [u8_check], [AC_SUBST([UNISTRING_LIBS], [-lunistring])],
+             [AC_MSG_ERROR([libunistring is missing])])
+PKG_CHECK_MODULES([RUNTIME_DEPS], [libpcre2-8 nettle zlib])
+PKG_CHECK_MODULES([CRITERION], [criterion], [], [AC_MSG_WARN([Criterion is missing, so "make check" will not build])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
