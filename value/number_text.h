@@ -1,0 +1,36 @@
+/* value/number_text.h: numbers to text and back, by PHP's rules and whatever the C locale. */
+#pragma once
+
+#include "base/slice.h"
+#include "value/value.h"
+
+enum {
+    INT_TEXT_SIZE = 21,
+    DOUBLE_MAX_PRECISION = 500,
+    DOUBLE_TEXT_SIZE = DOUBLE_MAX_PRECISION + 32
+};
+
+/* The result lies somewhere in `buffer`. */
+Slice int_to_text(char buffer[INT_TEXT_SIZE], int64_t integer);
+
+/* As `echo` prints it: "1.5", "1.0E+25", "-0", "INF". A precision of -1 gives the shortest text that reads back. */
+Slice double_to_text(char buffer[DOUBLE_TEXT_SIZE], double number, int precision);
+
+/* The correctly rounded decimal digits of a finite magnitude, without trailing zeros: it is 0.DIGITS * 10^point. */
+typedef struct Decimal {
+    char digits[DOUBLE_TEXT_SIZE + 320];
+    int count, point;
+} Decimal;
+
+void decimal_shortest(Decimal *decimal, double number);
+void decimal_significant(Decimal *decimal, double number, int digits);
+void decimal_fixed(Decimal *decimal, double number, int places);
+
+typedef enum Numeric {
+    NUMERIC_NO,     /* "abc"; the number is 0 */
+    NUMERIC_PREFIX, /* "12abc" */
+    NUMERIC_YES     /* " 12 " */
+} Numeric;
+
+/* Reads an int or a double. Digits that overflow an int give a double, and set `*overflowed` if that is not NULL. */
+Numeric text_to_number(Slice text, Value *number, bool *overflowed);

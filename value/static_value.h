@@ -1,0 +1,30 @@
+/* value/static_value.h: static strings and arrays, which are uncounted and never written.
+ *
+ * A static array is one block: the Array, its values, and its Keys if it has any. It has no holes, and holds only
+ * null, booleans, numbers and other static values. Repos store these same blocks, so that they are used in place.
+ */
+#pragma once
+
+#include "base/name_map.h"
+#include "value/array.h"
+
+/* Each `_init` builds the value in zeroed, 8-byte aligned memory of the matching `_size`. */
+size_t static_string_size(size_t length);
+String *static_string_init(void *memory, Slice text);
+
+/* The copy points to the same strings and arrays as `array`; the caller then replaces those with static ones. */
+size_t static_array_size(const Array *array);
+Array *static_array_init(void *memory, const Array *array);
+
+/* Interns static values in an arena, so that equal literals are the same pointer. Start with `{.arena = arena}`.
+ * Equal means identical in kind, bits and order: 0.0 is not -0.0, and 1 is neither 1.0 nor "1". */
+typedef struct LiteralPool {
+    Arena *arena;
+    NameMap strings;
+    NameMap arrays; /* by the bytes of their interned keys and values */
+} LiteralPool;
+
+String *literal_string(LiteralPool *pool, Slice text);
+
+/* The pool's static equal of `value`, which holds no object, resource or reference at any depth. */
+Value literal_value(LiteralPool *pool, Value value);
