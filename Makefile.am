@@ -22,9 +22,12 @@ libcommon_a_SOURCES += base/hash.c
 libcommon_a_SOURCES += base/memory.c
 libcommon_a_SOURCES += base/name_map.c
 libcommon_a_SOURCES += base/vec.c
+libcommon_a_SOURCES += bytecode/instruction.c
+libcommon_a_SOURCES += bytecode/opcode.c
 
 # The compiler.
 libcompiler_a_SOURCES =
+libcompiler_a_SOURCES += repr/repr.c
 
 # The runtime.
 libruntime_a_SOURCES =

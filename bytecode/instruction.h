@@ -1,0 +1,157 @@
+/* bytecode/instruction.h: one instruction, decoded. Front ends, passes, the verifier and the loader all use this form.
+ *
+ * Whatever an instruction points to is static and lives in an arena or a repo.
+ */
+#pragma once
+
+#include "base/diagnostic.h"
+#include "base/vec.h"
+#include "bytecode/opcode.h"
+#include "bytecode/type.h"
+
+typedef enum OperandKind {
+    OPERAND_LITERAL,
+    OPERAND_STACK,
+    OPERAND_LOCAL, /* read when the instruction runs; an unset one warns and reads as null */
+    OPERAND_MOVE,  /* a local that is set, is no reference, and is left unset; it acts like a cell of the stack */
+    OPERAND_THIS,  /* throws where there is no $this */
+    /* Only for a class. */
+    OPERAND_SELF,
+    OPERAND_PARENT,
+    OPERAND_STATIC
+} OperandKind;
+
+/* One word: a pointer to a literal, or a kind in the low three bits and a local in the high half. */
+typedef union Operand {
+    const Value *literal;
+    uint64_t bits;
+} Operand;
+
+#define STACK_OPERAND ((Operand){.bits = OPERAND_STACK})
+
+static inline Operand operand_of_kind(OperandKind kind)
+{
+    return (Operand){.bits = kind};
+}
+
+static inline Operand local_operand(uint32_t local)
+{
+    return (Operand){.bits = (uint64_t)local << 32 | OPERAND_LOCAL};
+}
+
+static inline Operand move_operand(uint32_t local)
+{
+    return (Operand){.bits = (uint64_t)local << 32 | OPERAND_MOVE};
+}
+
+/* `value` is static. */
+static inline Operand literal_operand(Arena *arena, Value value)
+{
+    Value *literal = ARENA_NEW(arena, Value);
+    value_store(literal, value);
+    return (Operand){.literal = literal};
+}
+
+static inline OperandKind operand_kind(Operand operand)
+{
+    return (OperandKind)(operand.bits & 7);
+}
+
+static inline uint32_t operand_local(Operand operand)
+{
+    return (uint32_t)(operand.bits >> 32);
+}
+
+static inline bool operand_is_literal(Operand operand, KindMask kinds)
+{
+    return operand_kind(operand) == OPERAND_LITERAL && value_is(*operand.literal, kinds);
+}
+
+typedef VEC(Operand) OperandList;
+
+typedef enum BaseKind {
+    BASE_VALUE,    /* the operand itself: a local, $this, a literal, or a value or reference on the stack */
+    BASE_VARIABLE, /* the variable that the operand names, in the function's scope */
+    BASE_GLOBAL,   /* the global variable that the operand names */
+    BASE_STATIC    /* the static property of `class` that the operand names */
+} BaseKind;
+
+typedef enum AccessKind {
+    ACCESS_ELEMENT,
+    ACCESS_PROPERTY,
+    ACCESS_APPEND /* has no key */
+} AccessKind;
+
+typedef struct Access {
+    AccessKind kind;
+    Operand key;
+} Access;
+
+/* A base and a chain of accesses, which may be empty. Its stack operands lie in the order class, base, keys. */
+typedef struct Path {
+    BaseKind base_kind;
+    uint32_t count;
+    Operand class;
+    Operand base;
+    Access accesses[];
+} Path;
+
+typedef struct Case {
+    Value key; /* no two are equal */
+    uint32_t target;
+} Case;
+
+typedef struct Cases {
+    uint32_t otherwise;
+    uint32_t count;
+    Case items[];
+} Cases;
+
+typedef union Immediate {
+    uint32_t index;
+    Operand operand;
+    OperandList *operands;
+    IndexList *indexes;
+    Path *path;
+    String *string;
+    Array *keys;
+    Cases *cases;
+    const InferredType *type;
+} Immediate;
+
+typedef struct Instruction {
+    Opcode op;
+    SourceRange range;
+    Immediate imm[MAX_IMMEDIATES];
+} Instruction;
+
+Path *path_new(Arena *arena, BaseKind base_kind, uint32_t count);
+Cases *cases_new(Arena *arena, uint32_t count);
+
+/* Whether the path is just this local, or just $this or another operand of that kind. */
+static inline bool path_is_bare(const Path *path, OperandKind kind)
+{
+    return path->base_kind == BASE_VALUE && path->count == 0 && operand_kind(path->base) == kind;
+}
+
+/* Calls `visit` for every operand, also inside lists and paths, in the order in which they lie on the stack.
+ * `role` is IMM_VALUE, IMM_REF or IMM_CLASS; or IMM_PATH for the operand of a BASE_VALUE, which is like IMM_REF. */
+typedef void OperandVisitor(void *context, Operand *operand, ImmediateKind role);
+void instruction_visit_operands(const Instruction *instruction, OperandVisitor *visit, void *context);
+
+/* How many cells it pops, its operands included, and how many it pushes. Activation records are not cells. */
+uint32_t instruction_pops(const Instruction *instruction);
+
+static inline uint32_t instruction_pushes(const Instruction *instruction)
+{
+    return op_info[instruction->op].push_count;
+}
+
+/* The place of its branch target number `which`, or NULL past the last. A switch has its default first. */
+uint32_t *instruction_target(const Instruction *instruction, uint32_t which);
+
+/* A branch, or an instruction that control does not get past. Only a block's last instruction may be one. */
+static inline bool instruction_ends_block(const Instruction *instruction)
+{
+    return (op_info[instruction->op].flags & OP_ENDS_FLOW) || instruction_target(instruction, 0);
+}
