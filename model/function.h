@@ -1,0 +1,65 @@
+/* model/function.h: a function or method as a program sees it: a declaration, in a scope, under a name.
+ *
+ * A subclass shares the Function of each method that it inherits. Each class that uses a trait has its own copies, and
+ * so has each scope that a closure, an initializer or an included file runs in.
+ */
+#pragma once
+
+#include "bytecode/metadata.h"
+
+struct Vm;
+
+/* See runtime/vm/native.h. */
+typedef Value NativeFunction(struct Vm *vm, Value *args);
+
+typedef struct Function {
+    /* The runtime's, and zero until the first call. A call with `direct_min + n` arguments, for any n below
+     * `direct_span`, may start at `entry`. */
+    const struct Op *entry;
+    uint32_t direct_min, direct_span;
+    NativeFunction *native;
+    struct NativeSignature *signature;
+    struct Code *code;
+    Value *statics; /* one for each static variable, KIND_UNINIT or a reference; a closure has its own */
+
+    const FuncInfo *info;
+    String *name;       /* a trait's method may have an alias */
+    uint32_t modifiers; /* and another visibility */
+    uint32_t slot;      /* of a method that is not private: its place in the `vtable` of its class and all subclasses */
+    bool takes_refs;    /* some parameter is by reference */
+    bool is_builtin;    /* declared by the system library */
+    Class *scope;       /* what `self` means, or NULL */
+    const struct Function *prototype; /* the first declaration of the method that this one overrides, or NULL */
+
+    /* Where it is declared. The user of the model decides what a source unit is. */
+    struct SourceUnit *unit;
+    uint32_t index;
+
+    /* For the stand-in of an undefined method: the __call or __callStatic that receives `name` and the arguments. */
+    struct Function *forwards_to;
+    struct Function *next_variant; /* the same declaration in another scope */
+} Function;
+
+static inline Function *function_new(Arena *arena, const FuncInfo *info, struct SourceUnit *unit, uint32_t index)
+{
+    Function *function = ARENA_NEW(arena, Function);
+
+    *function = (Function){
+        .info = info, .name = info->name, .modifiers = info->modifiers, .slot = NO_INDEX, .unit = unit, .index = index};
+    VEC_EACH (param, info->params)
+        function->takes_refs |= param->flags & PARAM_BY_REF;
+    return function;
+}
+
+static inline bool function_is_variadic(const FuncInfo *info)
+{
+    return info->params.count && (VEC_LAST(info->params).flags & PARAM_VARIADIC);
+}
+
+/* The parameter that receives the argument at `position`, or NULL. */
+static inline const ParamInfo *function_param_at(const FuncInfo *info, uint32_t position)
+{
+    if (position < info->params.count)
+        return &info->params.items[position];
+    return function_is_variadic(info) ? &VEC_LAST(info->params) : NULL;
+}

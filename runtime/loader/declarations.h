@@ -1,0 +1,67 @@
+/* runtime/loader/declarations.h: the functions, classes and constants that a program has declared.
+ *
+ * Builtins are taken from the system library when their name is first looked up. A `_find` runs no PHP code, throws
+ * nothing and returns NULL for an unknown name. Nothing is ever undeclared, so a result that is not NULL may be cached.
+ * Names have no leading backslash unless a function says so.
+ */
+#pragma once
+
+#include "runtime/loader/unit.h"
+
+void declarations_start(Vm *vm);
+void declarations_stop(Vm *vm);
+
+/* Functions. Those that are #[Hidden] are found only `for_system` code. */
+
+Function *function_find(Vm *vm, Slice name, bool for_system);
+void function_declare(Vm *vm, SourceUnit *unit, uint32_t index);
+
+/* Classes */
+
+Class *class_find(Vm *vm, Slice name);
+
+/* Also tries the autoloaders, which may throw. The name may start with a backslash. */
+Class *class_load(Vm *vm, String *name);
+
+/* Also throws `Class "X" not found`. */
+Class *class_require(Vm *vm, String *name);
+
+/* A class of the system library, hidden or not, which must exist. It is prepared. */
+Class *builtin_class(Vm *vm, const char *name);
+Class *known_class_load(Vm *vm, KnownClass which);
+
+static inline Class *known_class(Vm *vm, KnownClass which)
+{
+    return LIKELY(vm->known_classes[which]) ? vm->known_classes[which] : known_class_load(vm, which);
+}
+
+/* DefineClass, and AnonymousClass. NULL if that threw. */
+Class *class_declare(Vm *vm, SourceUnit *unit, uint32_t index);
+
+/* Evaluates the defaults of its instance and static properties. False if that threw. */
+bool class_prepare_slowly(Vm *vm, Class *class);
+
+static inline bool class_prepare(Vm *vm, Class *class)
+{
+    return LIKELY(class->is_prepared) || class_prepare_slowly(vm, class);
+}
+
+/* Constants. Their values last as long as the Vm. */
+
+/* Evaluates it if need be. NULL if that threw. */
+const Value *class_constant_value(Vm *vm, ClassConstant *constant);
+
+/* `Class::name` from `scope`, with PHP's errors and deprecations. NULL if that threw. */
+const Value *class_constant_read(Vm *vm, Class *class, String *name, Class *scope);
+
+/* The same where that needs no code and raises nothing, now or later; otherwise NULL. */
+const Value *class_constant_find(const Class *class, const String *name, const Class *scope);
+
+/* The Constant instruction, run by code in `unit`; `fallback` may be NULL. NULL if that threw. */
+const Value *constant_read(Vm *vm, SourceUnit *unit, String *name, String *fallback);
+
+/* Only where reading it needs no code and raises nothing, now or later. */
+const Value *constant_find(Vm *vm, const String *name);
+
+/* Warns and returns false if it exists. `unit`, which may be NULL, has its attributes. */
+bool constant_declare(Vm *vm, SourceUnit *unit, String *name, Value value);

@@ -1,0 +1,26 @@
+/* runtime/loader/unit.h: the units that a Vm has read: from its repo, the system library, or late code. */
+#pragma once
+
+#include "runtime/vm/vm.h"
+
+typedef struct SourceUnit {
+    StoredUnit *stored;
+    String *path;
+    Function **functions; /* by index; NULL until asked for */
+    Class **classes;      /* by index; NULL until declared */
+} SourceUnit;
+
+/* The function at an index, in a scope; the same Function each time. Methods are their class's business. */
+Function *unit_function(Vm *vm, SourceUnit *unit, uint32_t index, Class *scope);
+
+/* The value of a constant expression; null if that threw. */
+Value initializer_evaluate(Vm *vm, const Initializer *initializer, SourceUnit *unit, Class *scope);
+
+/* The file that messages name for the function. */
+String *function_file(const Function *function);
+
+/* Raises the unit's messages, hoists its declarations, and runs it as the program's entry. */
+Value unit_run_entry(Vm *vm, uint32_t index);
+
+/* The Include instruction, run by `frame`. */
+Value unit_include(Vm *vm, Frame *frame, IncludeKind kind, Value operand);

@@ -1,0 +1,28 @@
+/* runtime/vm/callable.h: finding the function that a method name or a callable value means. */
+#pragma once
+
+#include "runtime/vm/call.h"
+
+/* The method that `$object->name()` calls from `scope`, or a stand-in that forwards to __call. It depends on the class
+ * alone, so it may be cached. NULL after throwing PHP's error. */
+Function *method_resolve(Vm *vm, Class *class, String *name, Class *scope);
+
+/* `Class::name()` from the frame `caller`, whose $this it passes on where PHP does. `forwards` is for self, parent and
+ * static, which pass on the late static class. False after throwing. */
+bool static_method_resolve(Vm *vm, Class *class, String *name, const Frame *caller, bool forwards, Callable *callable);
+
+/* What `new` calls from `scope`. NULL if there is none, or after throwing because the scope may not. */
+Function *constructor_resolve(Vm *vm, Class *class, Class *scope);
+
+/* `parent::$name::get()` or `set()`. For a property without that hook, a stand-in that reads or writes it. */
+Function *parent_hook_resolve(Vm *vm, Class *scope, String *name, HookKind kind);
+
+/* `$value()`. False after throwing. */
+bool callable_resolve_for_call(Vm *vm, Value value, Callable *callable);
+
+/* A callback given to a builtin, as the innermost user code sees it. On failure `*why`, if it is not NULL, gets PHP's
+ * reason, such as `function "f" not found or invalid function name`. Only autoloaders and handlers throw. */
+bool callable_resolve(Vm *vm, Value value, Callable *callable, String **why);
+
+/* As is_callable reports it. */
+String *callable_name(Vm *vm, Value value);

@@ -1,0 +1,35 @@
+/* runtime/vm/iterate.h: walking arrays and objects as foreach does. */
+#pragma once
+
+#include "runtime/vm/frame.h"
+
+typedef enum IteratorKind {
+    ITERATOR_ENDED,
+    ITERATOR_ARRAY,
+    ITERATOR_ARRAY_REF,
+    ITERATOR_PROPERTIES,
+    ITERATOR_OBJECT, /* an Iterator */
+    ITERATOR_GENERATOR
+} IteratorKind;
+
+typedef struct Iterator {
+    Value source; /* owned */
+    union {
+        uint32_t position;          /* the next one in an array or among properties; for objects, whether started */
+        struct ArrayCursor *cursor; /* of ITERATOR_ARRAY_REF */
+    };
+    IteratorKind kind;
+    bool by_ref;
+} Iterator;
+
+_Static_assert(sizeof(Iterator) == CELLS_PER_ITERATOR * sizeof(Value), "max_stack_cells counts on this");
+
+/* Borrows an array or an object, or with `by_ref` a reference to one, and rewinds it. If that throws, the iterator has
+ * ended. */
+void iterator_start(Vm *vm, Iterator *iterator, Value source, bool by_ref);
+
+/* Gives the next value, and its key if `key` is not NULL. False at the end, or if that threw. */
+bool iterator_next(Vm *vm, Iterator *iterator, Value *key, Value *value);
+
+/* Every started iterator is ended; ending one again does nothing. */
+void iterator_end(Vm *vm, Iterator *iterator);

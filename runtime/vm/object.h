@@ -1,0 +1,103 @@
+/* runtime/vm/object.h: the life of objects, and the C data and behaviour of native classes. */
+#pragma once
+
+#include "runtime/vm/vm.h"
+
+typedef enum ObjectFlags {
+    OBJECT_DESTRUCTED = 1, /* its destructor has run, or must not */
+    OBJECT_WEAKLY_HELD = 2,
+    OBJECT_GUARDED = 4, /* a magic accessor is running on it */
+    OBJECT_LAZY = 8,
+    OBJECT_CLONING = 16 /* __clone is running on it, and may write readonly properties */
+} ObjectFlags;
+
+typedef enum ListingPurpose {
+    LIST_FOR_CAST,
+    LIST_FOR_DEBUG, /* var_dump and print_r: __debugInfo applies */
+    LIST_FOR_EXPORT,
+    LIST_FOR_JSON,
+    LIST_FOR_SERIALIZE
+} ListingPurpose;
+
+typedef void ValueVisitor(void *context, Value value);
+
+/* Every hook may be NULL. */
+typedef struct NativeClass {
+    size_t size; /* of its data, which lies just before the Object and starts zeroed */
+    void (*init)(Vm *vm, Object *object);
+    void (*destruct)(Vm *vm, Object *object); /* at the moment of __destruct; may run PHP code */
+    void (*free)(Vm *vm, Object *object);     /* releases the data, and leaves it safe to visit */
+    void (*clone)(Vm *vm, Object *copy, Object *original);
+    /* Shows the cycle collector each counted value that the data owns, once for each count. */
+    void (*visit)(Object *object, ValueVisitor *visit, void *context);
+    int (*compare)(Vm *vm, Object *a, Object *b);
+    /* In place of the ordinary properties; NULL for those. */
+    Array *(*list)(Vm *vm, Object *object, ListingPurpose purpose);
+} NativeClass;
+
+#define OBJECT_DATA(Type, object) ((Type *)((char *)(object)-align_up(sizeof(Type), HEAP_GRANULE)))
+
+/* Takes a never-used id, growing the table and telling the cycle collector as needed. */
+uint32_t object_table_extend(Vm *vm);
+
+/* Makes `object`, in a block of that size class, a live object whose slots the caller fills in. */
+ALWAYS_INLINE void object_register(Vm *vm, Object *object, Class *class, SizeClass size_class)
+{
+    ObjectTable *table = &vm->objects;
+    uint32_t id = table->free_id;
+
+    if (LIKELY(id))
+        table->free_id = (uint32_t)((uintptr_t)table->items[id] >> 1);
+    else
+        id = object_table_extend(vm);
+    table->items[id] = object;
+    *object = (Object){.header = {1, KIND_OBJECT, 0, size_class}, .id = id, .class = class};
+}
+
+/* For a class with `is_plain`. It runs no PHP code. */
+ALWAYS_INLINE Object *object_new_plain(Vm *vm, Class *class)
+{
+    Object *object = heap_alloc_class(&vm->cx->heap, class->size_class);
+    const Value *defaults = class->defaults;
+
+    object_register(vm, object, class, class->size_class);
+    for (uint32_t i = 0, count = class->slot_count; i < count; i++)
+        value_store(&object->slots[i], value_dup(value_load(&defaults[i])));
+    return object;
+}
+
+/* An instance with its default properties, not constructed. NULL if that threw, as for an abstract class. */
+Object *object_new(Vm *vm, Class *class);
+
+/* The same for a prepared class, with no check that users may instantiate it, and with room for `extra` more slots,
+ * which are its NativeClass's to fill, visit and release. */
+Object *object_new_unchecked(Vm *vm, Class *class, uint32_t extra);
+
+/* `new Class(...args)`, whatever the constructor's visibility. NULL if that threw. */
+Object *object_construct(Vm *vm, Class *class, const Value *args, uint32_t argc);
+
+/* `clone`, from a scope; `changes` may be NULL. NULL if that threw. */
+Object *object_clone(Vm *vm, Object *object, Class *scope, const Array *changes);
+
+/* `(object) $value`. */
+Object *value_to_object(Vm *vm, Value value);
+
+/* Runs the destructor if it has not run. An exception that was pending becomes the cause of one that it throws. */
+void object_destruct(Vm *vm, Object *object);
+
+static inline Object *object_dup(Object *object)
+{
+    object->header.count++;
+    return object;
+}
+
+static inline void object_release(Vm *vm, Object *object)
+{
+    value_release(vm->cx, value_object(object));
+}
+
+/* ContextHooks. */
+void object_destroy(Context *cx, Object *object);
+String *object_to_string(Context *cx, Object *object);
+Array *object_to_array(Context *cx, Object *object);
+int object_compare(Context *cx, Object *a, Object *b);

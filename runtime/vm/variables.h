@@ -1,0 +1,27 @@
+/* runtime/vm/variables.h: variables by name: globals, $$name, and the scope that include and eval share.
+ *
+ * A table is attached to at most one frame, whose named locals it then reaches in place.
+ */
+#pragma once
+
+#include "runtime/vm/frame.h"
+
+/* The table of a frame with FUNC_VARIABLES_BY_NAME or of a pseudomain, made on first use. */
+VariableTable *frame_variables(Vm *vm, Frame *frame);
+
+/* Attach moves the table's values into the frame's named locals, which are unset; detach moves them back. */
+void variables_attach(Vm *vm, VariableTable *table, Frame *frame);
+void variables_detach(Vm *vm, VariableTable *table);
+
+/* Frees a function's table and the variables that are not its frame's locals. */
+void variables_free(Vm *vm, VariableTable *table);
+
+/* NULL if the variable is not set. Looking for a superglobal among the globals fills it in first. */
+Value *variable_find(Vm *vm, VariableTable *table, String *name);
+
+/* The variable's place, which holds null if it was not set. */
+Value *variable_place(Vm *vm, VariableTable *table, String *name);
+void variable_unset(Vm *vm, VariableTable *table, String *name);
+
+/* As get_defined_vars and $GLOBALS give them. */
+Array *variables_to_array(Vm *vm, VariableTable *table);

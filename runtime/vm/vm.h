@@ -1,0 +1,118 @@
+/* runtime/vm/vm.h: one running program. All mutable state hangs off its Vm, which has one thread at a time.
+ *
+ * A function that can throw leaves the exception in the context and returns a harmless value; callers test
+ * vm_threw. A fatal error does not return: it jumps to the innermost vm_protect, and the heap goes with the Vm.
+ */
+#pragma once
+
+#include <setjmp.h>
+#include <signal.h>
+
+#include "bytecode/repo.h"
+#include "model/class.h"
+#include "value/operators.h"
+
+typedef struct Frame Frame;
+typedef struct Vm Vm;
+
+/* Compiles late code to a repo of one unit, in memory from malloc. PHP's errors are in the unit. */
+typedef bool LateCompiler(void *context, Slice path, Slice source, bool is_eval, bool short_open_tag, Buffer *repo,
+                          Diagnostic *error);
+
+typedef struct VmOptions {
+    Repo *repo;            /* borrowed */
+    LateCompiler *compile; /* NULL where there is no compiler */
+    void *compile_context;
+    bool checks_types; /* test every type assertion as it is reached */
+} VmOptions;
+
+/* Ids are reused last freed first, as on PHP. A free entry holds the next free id, shifted left, with bit 0 set. */
+typedef struct ObjectTable {
+    Object **items;   /* by id, from 1 */
+    uint32_t free_id; /* or 0 */
+    uint32_t count, capacity;
+} ObjectTable;
+
+/* Variables by name: the globals, or those of a function that has asked for them. */
+typedef struct VariableTable {
+    Array *variables; /* never shared. A KIND_LOCAL holds the offset of a cell in `frame` */
+    Frame *frame;     /* or NULL */
+} VariableTable;
+
+/* X(name): the builtin classes that the runtime itself refers to. */
+#define KNOWN_CLASSES(X) X(Closure) X(Generator) X(stdClass) X(Throwable) X(Exception) X(Error) X(Traversable)
+
+typedef enum KnownClass {
+#define KNOWN_CLASS(name) KNOWN_##name,
+    KNOWN_CLASSES(KNOWN_CLASS)
+#undef KNOWN_CLASS
+    KNOWN_CLASS_COUNT
+} KnownClass;
+
+typedef enum Interrupt {
+    INTERRUPT_COLLECT = 1, /* the cycle collector is due */
+    INTERRUPT_TIMEOUT = 2
+} Interrupt;
+
+/* The frames of one fiber, or of the main program. */
+typedef struct Stack {
+    char *start;
+    char *limit; /* a frame may start below this; there is room for a small one above */
+    size_t size;
+} Stack;
+
+struct Vm {
+    Context cx[1]; /* an array, so that `vm->cx` is the pointer that value/ takes */
+    Frame *frame;  /* the innermost; NULL when no code runs */
+    Stack stack;
+    volatile sig_atomic_t interrupts; /* served where a loop polls */
+    ObjectTable objects;
+    struct MemberCache *member_cache;
+
+    VmOptions options;
+    Arena arena; /* units, classes, functions and their code */
+    Class *known_classes[KNOWN_CLASS_COUNT];
+    VariableTable globals;
+    struct Declarations *declarations;
+    VEC(struct ModuleState) modules;
+    jmp_buf *fatal_exit;
+    int error_reporting;
+    int assertions; /* zend.assertions */
+    int exit_status;
+};
+
+static inline Vm *vm_of(Context *cx)
+{
+    return (Vm *)cx;
+}
+
+static inline bool vm_threw(const Vm *vm)
+{
+    return UNLIKELY(vm->cx->exception != NULL);
+}
+
+Vm *vm_new(const VmOptions *options);
+void vm_free(Vm *vm);
+
+/* Runs the repo's entry unit, then shutdown functions and destructors, and returns the exit status. */
+int vm_run_main(Vm *vm, int argc, char *const *argv);
+
+/* Runs `body`. False if a fatal error ended it, which has been reported; the frames that it had are dropped. */
+bool vm_protect(Vm *vm, void (*body)(Vm *vm, void *context), void *context);
+
+/* Acts on `interrupts`. It may run destructors and throw. */
+void vm_serve_interrupts(Vm *vm);
+
+/* State that one part of the runtime keeps for each Vm. It is made, zeroed, on first use. */
+typedef struct Module {
+    size_t size;
+    void (*start)(Vm *vm, void *state); /* or NULL */
+    void (*stop)(Vm *vm, void *state);  /* or NULL; frees what is not in the Vm's heap or arena */
+} Module;
+
+typedef struct ModuleState {
+    const Module *module;
+    void *state;
+} ModuleState;
+
+void *vm_module(Vm *vm, const Module *module);
