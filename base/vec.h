@@ -30,6 +30,6 @@ void *vec_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capaci
 
 /* Loops with `item` pointing to each item. The list must not grow meanwhile. */
 #define VEC_EACH(item, vec)                                                                                            \
-    for (__typeof__((vec).items)(item) = (vec).items; (item) && (item) < (vec).items + (vec).count; (item)++)
+    for (__typeof__ (&*(vec).items)(item) = (vec).items; (item) && (item) < (vec).items + (vec).count; (item)++)
 
 typedef VEC(uint32_t) IndexList;
