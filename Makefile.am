@@ -33,6 +33,9 @@ libcompiler_a_SOURCES += repr/repr.c
 # The runtime.
 libruntime_a_SOURCES =
 
+# The declarations of the builtins (runtime/systemlib/README.md).
+SYSTEMLIB =
+
 COMMON_LIBS = libcommon.a $(MIMALLOC_LIBS) -lm
 COMPILER_LIBS = libcompiler.a $(JUDY_LIBS)
 RUNTIME_LIBS = libruntime.a $(RUNTIME_DEPS_LIBS) $(UNISTRING_LIBS)
