@@ -28,6 +28,7 @@ libcommon_a_SOURCES += bytecode/opcode.c
 # The compiler.
 libcompiler_a_SOURCES =
 libcompiler_a_SOURCES += repr/builder.c
+libcompiler_a_SOURCES += repr/cfg.c
 libcompiler_a_SOURCES += repr/repr.c
 
 # The runtime.

@@ -1,0 +1,27 @@
+/* emit/emit.h: from units of the representation to a repo.
+ *
+ * Each unit is emitted alone, and the results are then linked. The same units in the same order give the same bytes.
+ */
+#pragma once
+
+#include "repr/repr.h"
+
+/* A unit in its stored form. It points to nothing in the Unit, which may be freed. */
+typedef struct EmittedUnit EmittedUnit;
+
+/* Only reads the unit, so threads may emit at once. It applies the verifier's rules, and returns NULL for a unit that
+ * breaks one: the error names the function, block and instruction, and has that instruction's source range. */
+EmittedUnit *emit_unit(const Unit *unit, Diagnostic *error);
+void emitted_unit_free(EmittedUnit *unit);
+
+typedef struct RepoContents {
+    EmittedUnit *const *units; /* no two have the same path */
+    uint32_t unit_count;
+    const EmittedUnit *entry; /* one of `units`, or NULL */
+} RepoContents;
+
+/* Fills an empty buffer with a repo, ready for repo_open_bytes. The caller frees the buffer, even after a failure. */
+bool emit_repo(const RepoContents *contents, Buffer *out, Diagnostic *error);
+
+/* Writes under a temporary name and renames, so that `path` always holds a whole repo: the old one or the new. */
+bool emit_repo_file(const RepoContents *contents, const char *path, Diagnostic *error);
