@@ -24,9 +24,26 @@ libcommon_a_SOURCES += base/name_map.c
 libcommon_a_SOURCES += base/vec.c
 libcommon_a_SOURCES += bytecode/instruction.c
 libcommon_a_SOURCES += bytecode/opcode.c
+libcommon_a_SOURCES += frontend/php/lexer_text.c
+libcommon_a_SOURCES += frontend/php/token.c
+
+nodist_libcommon_a_SOURCES = frontend/php/lexer.c
+BUILT_SOURCES += frontend/php/lexer.c
+EXTRA_DIST += frontend/php/lexer.re
+frontend/php/lexer.c: frontend/php/lexer.re
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(RE2C) -W --no-generation-date -o $@ $(srcdir)/frontend/php/lexer.re
 
 # The compiler.
 libcompiler_a_SOURCES =
+libcompiler_a_SOURCES += frontend/php/ast.c
+libcompiler_a_SOURCES += frontend/php/parse_class.c
+libcompiler_a_SOURCES += frontend/php/parse_error.c
+libcompiler_a_SOURCES += frontend/php/parse_expression.c
+libcompiler_a_SOURCES += frontend/php/parse_function.c
+libcompiler_a_SOURCES += frontend/php/parse_literal.c
+libcompiler_a_SOURCES += frontend/php/parse_operand.c
+libcompiler_a_SOURCES += frontend/php/parse_statement.c
+libcompiler_a_SOURCES += frontend/php/parser.c
 libcompiler_a_SOURCES += repr/builder.c
 libcompiler_a_SOURCES += repr/cfg.c
 libcompiler_a_SOURCES += repr/repr.c
@@ -52,6 +69,8 @@ unit_tests_DEPENDENCIES = $(noinst_LIBRARIES)
 unit_tests_SOURCES =
 unit_tests_SOURCES += test/base/diagnostic_test.c
 unit_tests_SOURCES += test/base/name_map_test.c
+unit_tests_SOURCES += test/frontend/lexer_test.c
+unit_tests_SOURCES += test/frontend/parser_test.c
 
 # Headers are found, not listed.
 dist-hook:

@@ -1,9 +1,9 @@
 /* frontend/php/ast.h: the syntax tree of a PHP file.
  *
- * The tree lives in an arena and borrows text from the source, so both must outlive it. It holds what PHP's grammar
- * accepts: the rules that PHP checks while compiling ("Cannot use [] for reading") are the lowering's to check.
+ * The tree lives in an arena, together with a copy of the source from which it borrows its text. It holds what PHP's
+ * grammar accepts: the rules that PHP checks while compiling ("Cannot use [] for reading") are the lowering's to check.
  *
- * Invariant: no path is deeper than AST_DEPTH_LIMIT, except that an AST_BINARY which is the left operand of an
+ * Invariant: expressions and statements nest at most AST_DEPTH_LIMIT deep, but an AST_BINARY on the left of an
  * AST_BINARY does not count. Such chains have any length, so follow them with a loop.
  * A node is allocated with room for its own member of the union only: never copy one or change its kind.
  */
@@ -25,7 +25,7 @@ typedef struct AstList {
 /* Each kind's comment starts with the member of Ast that it uses. A "?" marks a child that may be NULL. */
 typedef enum __attribute__((packed)) AstKind {
     /* Expressions. `true`, `false` and `null` are constants; `exit` and `die` are calls of \exit. */
-    AST_INT,              /* integer: never negative */
+    AST_INT,              /* integer: negative only as the offset in "$a[-1]" */
     AST_FLOAT,            /* number */
     AST_STRING,           /* text: any string without variables; also an identifier after "->", "::" or "$" */
     AST_INTERPOLATION,    /* list: non-empty AST_STRING pieces and at least one variable expression */
