@@ -46,7 +46,8 @@ struct Array {
 };
 
 enum {
-    ARRAY_HAS_CURSORS = HEADER_FIRST_OWN_FLAG
+    ARRAY_HAS_CURSORS = HEADER_FIRST_OWN_FLAG,
+    ARRAY_VALUES_APART = HEADER_FIRST_OWN_FLAG << 1 /* `values` is a block of its own */
 };
 
 /* A string if `string` is set, and otherwise an integer. It borrows the string. */
@@ -165,11 +166,12 @@ ALWAYS_INLINE Key array_key_at(const Array *array, uint32_t position)
     return entry->hash & HASH_TEXT_BIT ? key_name(entry->string) : key_index(entry->index);
 }
 
-/* The first position from `position` on that holds a value; at least `used` if there is none. */
+/* The first position from `position` on that holds a value; at least `used` if there is none.
+ * A hole's payload counts further holes known to follow it, so that the front of a queue is found at once. */
 ALWAYS_INLINE uint32_t array_skip_holes(const Array *array, uint32_t position)
 {
     while (position < array->used && UNLIKELY(array->values[position].tag == KIND_UNINIT))
-        position++;
+        position += 1 + (uint32_t)array->values[position].integer;
     return position;
 }
 

@@ -56,10 +56,13 @@ struct Context {
 
     /* value_destroy's own: how deep it is, and what it has put off because that was too deep. */
     uint32_t destroy_depth;
+    bool destroy_puts_off;
     struct {
         Header **items;
         size_t count, capacity;
     } doomed;
+
+    struct KeyTransition *key_transitions; /* a cache of value/keys.c, or NULL before its first use */
 };
 
 /* A context must not move once it is initialized. Destroying it frees all its values and runs no destructor. */

@@ -16,7 +16,8 @@ Slice int_to_text(char buffer[INT_TEXT_SIZE], int64_t integer);
 /* As `echo` prints it: "1.5", "1.0E+25", "-0", "INF". A precision of -1 gives the shortest text that reads back. */
 Slice double_to_text(char buffer[DOUBLE_TEXT_SIZE], double number, int precision);
 
-/* The correctly rounded decimal digits of a finite magnitude, without trailing zeros: it is 0.DIGITS * 10^point. */
+/* The correctly rounded decimal digits of a finite magnitude, without trailing zeros: it is 0.DIGITS * 10^point.
+ * Zero has no digits. A NUL byte follows the last one. `digits` and `places` are 0 to DOUBLE_MAX_PRECISION. */
 typedef struct Decimal {
     char digits[DOUBLE_TEXT_SIZE + 320];
     int count, point;

@@ -1,0 +1,199 @@
+/* value/heap.c: the slow paths of the heap: runs of small blocks, and large blocks.
+ *
+ * Invariant: whatever came from malloc starts with a Link and is in the heap's one ring, so the heap can free it all.
+ */
+#include "value/heap.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+enum {
+    CHUNK_SIZE = 512 * 1024,
+    FIRST_RUN_SIZE = 2048, /* small, so that a short program touches few pages */
+    RUN_DOUBLINGS = 4,
+    STEP_BITS = 3, /* there are 2^STEP_BITS large classes to each doubling */
+    SMALL_LIMIT_BITS = 10
+};
+
+/* No machine has this much. Larger requests share one class, which is always refused. */
+#define ABSURD_SIZE ((size_t)1 << 46)
+
+typedef struct Link {
+    struct Link *previous, *next;
+} Link;
+
+typedef struct HeapBacking {
+    Link ring;
+    char *unused; /* the part of the newest chunk that no run has taken */
+    size_t unused_size;
+    uint8_t doublings[HEAP_SMALL_CLASSES];
+} HeapBacking;
+
+static_assert(sizeof(Link) == HEAP_GRANULE, "a link keeps the block after it aligned");
+static_assert(HEAP_SMALL_LIMIT == 1 << SMALL_LIMIT_BITS, "large classes start at a power of two");
+
+static void exit_for_lack_of_memory(UNUSED Heap *heap, UNUSED size_t requested)
+{
+    out_of_memory();
+}
+
+void heap_init(Heap *heap)
+{
+    HeapBacking *backing = must_calloc(1, sizeof *backing);
+    backing->ring = (Link){&backing->ring, &backing->ring};
+    *heap = (Heap){.limit = SIZE_MAX, .watermark = SIZE_MAX, .exhausted = exit_for_lack_of_memory, .backing = backing};
+}
+
+void heap_destroy(Heap *heap)
+{
+    Link *ring = &heap->backing->ring;
+    for (Link *link = ring->next, *next; link != ring; link = next) {
+        next = link->next;
+        free(link);
+    }
+    free(heap->backing);
+    *heap = (Heap){0};
+}
+
+/* The steps count the link too, so that they are round sizes for malloc. */
+SizeClass heap_large_class(size_t size)
+{
+    size_t last_byte = MIN(size, ABSURD_SIZE) + sizeof(Link) - 1;
+    unsigned top_bit = 63 - (unsigned)__builtin_clzll(last_byte);
+    size_t step = (last_byte >> (top_bit - STEP_BITS)) - (1 << STEP_BITS);
+    return (SizeClass)(HEAP_SMALL_CLASSES + ((top_bit - SMALL_LIMIT_BITS) << STEP_BITS) + step);
+}
+
+size_t heap_large_class_size(SizeClass size_class)
+{
+    unsigned rank = size_class - HEAP_SMALL_CLASSES;
+    size_t steps = (1 << STEP_BITS) + rank % (1 << STEP_BITS) + 1;
+    return (steps << (SMALL_LIMIT_BITS - STEP_BITS + (rank >> STEP_BITS))) - sizeof(Link);
+}
+
+/* Even an empty block must hold the link of a free list. */
+static size_t block_size(SizeClass size_class)
+{
+    return size_class ? heap_class_size(size_class) : HEAP_GRANULE;
+}
+
+size_t heap_live_bytes(const Heap *heap)
+{
+    size_t live = heap->used;
+    for (unsigned size_class = 0; size_class < HEAP_SMALL_CLASSES; size_class++) {
+        for (const FreeBlock *block = heap->free_lists[size_class]; block; block = block->next)
+            live -= block_size((SizeClass)size_class);
+    }
+    return live;
+}
+
+static _Noreturn COLD void refuse(Heap *heap, size_t requested)
+{
+    heap->exhausted(heap, requested);
+    out_of_memory();
+}
+
+static void check_limit(Heap *heap, size_t extra, size_t requested)
+{
+    if (UNLIKELY(requested >= ABSURD_SIZE || heap->used + extra > heap->limit))
+        refuse(heap, requested);
+}
+
+static void count_growth(Heap *heap, size_t extra)
+{
+    heap->used += extra;
+    heap->peak = MAX(heap->peak, heap->used);
+    if (UNLIKELY(heap->used > heap->watermark) && heap->grown)
+        heap->grown(heap);
+}
+
+static void *alloc_linked(Heap *heap, size_t size)
+{
+    Link *ring = &heap->backing->ring, *link = malloc(sizeof(Link) + size);
+    if (UNLIKELY(!link))
+        refuse(heap, size);
+    *link = (Link){ring, ring->next};
+    ring->next->previous = link;
+    ring->next = link;
+    return link + 1;
+}
+
+#ifndef KILN_PLAIN_MALLOC
+/* Returns the first block of a new run, and makes the others the free list, in address order. */
+static void *alloc_from_new_run(Heap *heap, SizeClass size_class)
+{
+    HeapBacking *backing = heap->backing;
+    size_t size = block_size(size_class);
+
+    if (backing->unused_size < size) {
+        backing->unused = alloc_linked(heap, CHUNK_SIZE - sizeof(Link));
+        backing->unused_size = CHUNK_SIZE - sizeof(Link);
+    }
+    size_t wanted = (size_t)FIRST_RUN_SIZE << backing->doublings[size_class];
+    size_t run_size = MIN(wanted, backing->unused_size) / size * size;
+    check_limit(heap, run_size, run_size);
+    backing->doublings[size_class] += backing->doublings[size_class] < RUN_DOUBLINGS;
+
+    char *run = backing->unused;
+    backing->unused += run_size;
+    backing->unused_size -= run_size;
+    FreeBlock **tail = &heap->free_lists[size_class];
+    for (char *block = run + size; block < run + run_size; block += size) {
+        *tail = (FreeBlock *)block;
+        tail = &((FreeBlock *)block)->next;
+    }
+    *tail = NULL;
+    count_growth(heap, run_size);
+    return run;
+}
+#endif
+
+void *heap_alloc_slowly(Heap *heap, SizeClass size_class)
+{
+#ifndef KILN_PLAIN_MALLOC
+    if (size_class < HEAP_SMALL_CLASSES)
+        return alloc_from_new_run(heap, size_class);
+#endif
+    size_t size = block_size(size_class);
+    check_limit(heap, size, size);
+    void *block = alloc_linked(heap, size);
+    count_growth(heap, size);
+    return block;
+}
+
+void heap_free_slowly(Heap *heap, void *block, SizeClass size_class)
+{
+    Link *link = (Link *)block - 1;
+    link->previous->next = link->next;
+    link->next->previous = link->previous;
+    free(link);
+    heap->used -= block_size(size_class);
+}
+
+static void *grow_large(Heap *heap, void *block, size_t from, size_t to)
+{
+    check_limit(heap, to - from, to);
+    Link *link = realloc((Link *)block - 1, sizeof(Link) + to);
+    if (UNLIKELY(!link))
+        refuse(heap, to);
+    link->previous->next = link->next->previous = link;
+    count_growth(heap, to - from);
+    return link + 1;
+}
+
+void *heap_resize_class(Heap *heap, void *block, SizeClass from, SizeClass to, size_t kept)
+{
+    if (from == to)
+        return block;
+    if (from >= HEAP_SMALL_CLASSES && to > from)
+        return grow_large(heap, block, heap_large_class_size(from), heap_large_class_size(to));
+    void *moved = memcpy(heap_alloc_class(heap, to), block, MIN(kept, heap_class_size(to)));
+    heap_free_class(heap, block, from);
+    return moved;
+}
+
+void *heap_resize(Heap *heap, void *block, size_t from, size_t to)
+{
+    return block ? heap_resize_class(heap, block, heap_class(from), heap_class(to), from) : heap_alloc(heap, to);
+}

@@ -1,0 +1,154 @@
+/* value/static_value.c: laying out and interning static values.
+ *
+ * Invariant: apart from pointers, the bytes of a static array depend on what PHP code can see of it, and not on how it
+ * was built.
+ */
+#include "value/static_value.h"
+
+#include "base/buffer.h"
+#include "value/array_storage.h"
+#include "value/keys.h"
+
+size_t static_string_size(size_t length)
+{
+    return align_up(sizeof(String) + length + 1, 8);
+}
+
+String *static_string_init(void *memory, Slice text)
+{
+    String *string = memory;
+    string->header = (Header){STATIC_COUNT, KIND_STRING, HEADER_STATIC, 0};
+    string->length = (uint32_t)text.length;
+    string->hash = hash_text(text);
+    if (text.length)
+        memcpy(string->data, text.data, text.length);
+    return string;
+}
+
+/* A map that lost its highest integer key stays one, as a list would forget that key at the next write. */
+static bool needs_keys(const Array *array)
+{
+    return !array_is_list(array) || (array->keys && array->next_index != (array->count ? array->count : INT64_MIN));
+}
+
+/* The payload of null or a boolean may be anything. */
+static Value without_stray_bits(Value value)
+{
+    return value_kind(value) <= KIND_TRUE ? (Value){.tag = value.tag} : value;
+}
+
+static uint32_t values_before_pointer(const Array *array)
+{
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < array->position && at < array->used; at++)
+        count += array->values[at].tag != KIND_UNINIT;
+    return count;
+}
+
+size_t static_array_size(const Array *array)
+{
+    return sizeof(Array) + array->count * sizeof(Value) + (needs_keys(array) ? keys_size(array->count) : 0);
+}
+
+Array *static_array_init(void *memory, const Array *array)
+{
+    Array *copy = memory;
+    *copy = (Array){
+        .header = {STATIC_COUNT, KIND_ARRAY, HEADER_STATIC, 0},
+        .values = (Value *)(copy + 1),
+        .count = array->count,
+        .capacity = array->count,
+        .position = values_before_pointer(array),
+        .next_index = array_next_index(array),
+    };
+    if (needs_keys(array))
+        copy->keys = keys_init(copy->values + array->count, array->count);
+    ARRAY_EACH (position, array) {
+        copy->values[copy->used++] = without_stray_bits(array->values[position]);
+        if (copy->keys)
+            keys_append_take(copy->keys, entry_of(array_key_at(array, position)));
+    }
+    return copy;
+}
+
+String *literal_string(LiteralPool *pool, Slice text)
+{
+    if (text.length <= 1)
+        return text.length ? string_of_byte((uint8_t)text.data[0]) : string_empty();
+    String *string = name_map_find(&pool->strings, text);
+    if (!string) {
+        string = static_string_init(arena_alloc(pool->arena, static_string_size(text.length)), text);
+        *name_map_place(pool->arena, &pool->strings, string_slice(string)) = string;
+    }
+    return string;
+}
+
+/* Equal for arrays with the very same keys and values, pointer for pointer. */
+static Buffer signature_of(const Array *array)
+{
+    Buffer signature = {0};
+    int64_t state[] = {array_next_index(array), values_before_pointer(array)};
+
+    buffer_append_bytes(&signature, state, sizeof state);
+    ARRAY_EACH (position, array) {
+        Value pair[] = {key_value(array_key_at(array, position)), without_stray_bits(array->values[position])};
+        for (size_t i = 0; i < COUNT_OF(pair); i++) {
+            buffer_append_byte(&signature, value_kind(pair[i]));
+            buffer_append_bytes(&signature, &pair[i].integer, sizeof pair[i].integer);
+        }
+    }
+    return signature;
+}
+
+static Array *find_array(const LiteralPool *pool, const Array *array)
+{
+    Buffer signature = signature_of(array);
+    Array *found = name_map_find(&pool->arrays, buffer_slice(&signature));
+    buffer_free(&signature);
+    return found;
+}
+
+static Array *add_array(LiteralPool *pool, const Array *array)
+{
+    Buffer signature = signature_of(array);
+    Slice name = {arena_copy(pool->arena, signature.data, signature.length), signature.length};
+    buffer_free(&signature);
+    Array *added = static_array_init(arena_alloc(pool->arena, static_array_size(array)), array);
+    *name_map_place(pool->arena, &pool->arrays, name) = added;
+    return added;
+}
+
+/* An array whose elements are interned is found without looking into them. So this recurses only through the levels
+ * that are new to the pool, whose depth the maker of the array limits. */
+static Array *literal_array(LiteralPool *pool, const Array *array)
+{
+    if (!array->count && array->next_index == INT64_MIN)
+        return array_empty();
+    Array *found = find_array(pool, array);
+    if (found)
+        return found;
+
+    Buffer memory = {0};
+    size_t size = static_array_size(array);
+    Array *draft = static_array_init(memset(buffer_extend(&memory, size), 0, size), array);
+    for (uint32_t at = 0; at < draft->used; at++) {
+        draft->values[at] = literal_value(pool, draft->values[at]);
+        Key key = array_key_at(draft, at);
+        if (key.string)
+            draft->keys->entries[at].string = literal_string(pool, string_slice(key.string));
+    }
+    found = find_array(pool, draft);
+    if (!found)
+        found = add_array(pool, draft);
+    buffer_free(&memory);
+    return found;
+}
+
+Value literal_value(LiteralPool *pool, Value value)
+{
+    switch (value_kind(value)) {
+    case KIND_STRING: return value_string(literal_string(pool, string_slice(value.string)));
+    case KIND_ARRAY: return value_array(literal_array(pool, value.array));
+    default: assert(!value_is_counted(value)); return without_stray_bits(value);
+    }
+}
