@@ -27,6 +27,7 @@ typedef struct Property {
     Function *hooks[HOOK_COUNT];
     struct SourceUnit *unit; /* of `info` */
     Value static_value;      /* the runtime's; a subclass that does not redeclare it shares this Property */
+    String *mangled_name; /* the runtime's; NULL until it is needed */
 } Property;
 
 typedef struct ClassConstant {

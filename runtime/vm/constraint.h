@@ -10,6 +10,9 @@
 bool constraint_coerce(Vm *vm, const Constraint *constraint, Value *value, const Class *self, const Class *called,
                        bool strict);
 
+/* The same with no coercion. */
+bool constraint_admits(Vm *vm, const Constraint *constraint, Value value, const Class *self, const Class *called);
+
 /* Whether every instance of `class` meets the constraint, leaving `static` and `callable` aside. */
 bool constraint_admits_class(Vm *vm, const Constraint *constraint, const Class *class, const Class *self);
 

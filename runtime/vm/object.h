@@ -8,7 +8,8 @@ typedef enum ObjectFlags {
     OBJECT_WEAKLY_HELD = 2,
     OBJECT_GUARDED = 4, /* a magic accessor is running on it */
     OBJECT_LAZY = 8,
-    OBJECT_CLONING = 16 /* __clone is running on it, and may write readonly properties */
+    OBJECT_CLONING = 16, /* __clone is running on it, and may write readonly properties */
+    OBJECT_COMPARING = 32
 } ObjectFlags;
 
 typedef enum ListingPurpose {
@@ -66,6 +67,9 @@ ALWAYS_INLINE Object *object_new_plain(Vm *vm, Class *class)
     return object;
 }
 
+/* A live object with zeroed native data, in a block of that size class. The caller fills in the slots. */
+Object *object_allocate(Vm *vm, Class *class, SizeClass size_class);
+
 /* An instance with its default properties, not constructed. NULL if that threw, as for an abstract class. */
 Object *object_new(Vm *vm, Class *class);
 
@@ -84,6 +88,24 @@ Object *value_to_object(Vm *vm, Value value);
 
 /* Runs the destructor if it has not run. An exception that was pending becomes the cause of one that it throws. */
 void object_destruct(Vm *vm, Object *object);
+
+/* The two halves of freeing, for the cycle collector: release all that it holds, and then its id and its memory. */
+void object_clear(Vm *vm, Object *object);
+void object_free(Vm *vm, Object *object);
+
+/* Calls one of its methods, and keeps it alive meanwhile. */
+Value object_call(Vm *vm, Object *object, Function *method, const Value *args, uint32_t argc);
+
+/* What object_compare does where no NativeClass decides. */
+int object_compare_properties(Vm *vm, Object *a, Object *b);
+
+/* Made on first use. The array is never shared, and all its keys are strings, even "0". */
+static inline Array *object_dynamic_properties(Vm *vm, Object *object)
+{
+    if (!object->dynamic)
+        object->dynamic = array_new_map(vm->cx, 0);
+    return object->dynamic;
+}
 
 static inline Object *object_dup(Object *object)
 {

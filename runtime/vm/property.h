@@ -23,11 +23,24 @@ void property_unset(Vm *vm, Object *object, String *name, Class *scope);
 /* Borrows `value`, and checks its type as the running code's strict_types says. */
 void property_set(Vm *vm, Object *object, String *name, Class *scope, Value value);
 
+/* As the property's own hooks read and write it. `property` is that of the object's class. */
+Value property_get_stored(Vm *vm, Object *object, const Property *property);
+void property_set_stored(Vm *vm, Object *object, const Property *property, Value value);
+
 /* A reference to the property, or NULL if that threw. */
 Ref *property_box(Vm *vm, Object *object, String *name, Class *scope);
 
 /* All properties, under PHP's mangled names and string keys. References stay. */
 Array *object_list_properties(Vm *vm, Object *object, ListingPurpose purpose);
+
+/* The same from the slots and the dynamic properties alone: it runs no code. The array is unshared. */
+Array *object_stored_properties(Vm *vm, Object *object);
+
+/* Turns names such as "12" into integer keys. */
+Array *listing_to_array_take(Vm *vm, Array *listing);
+
+/* "\0Class\0name" if it is private, "\0*\0name" if it is protected. It is static. */
+String *property_mangled_name(Vm *vm, const Property *property);
 
 /* What get_object_vars gives in `scope`. */
 Array *object_visible_properties(Vm *vm, Object *object, Class *scope);

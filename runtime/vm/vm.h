@@ -67,6 +67,7 @@ struct Vm {
     Stack stack;
     volatile sig_atomic_t interrupts; /* served where a loop polls */
     ObjectTable objects;
+    VEC(struct Guard) guards; /* see runtime/vm/member/guard.h */
     struct MemberCache *member_cache;
 
     VmOptions options;

@@ -1,0 +1,50 @@
+/* runtime/vm/member/access.h: one access to one property of an object, for member paths.
+ *
+ * The caller keeps the object and the name alive for as long as it uses the access.
+ */
+#pragma once
+
+#include "runtime/vm/member/lookup.h"
+#include "runtime/vm/member/place.h"
+
+typedef struct Member {
+    Vm *vm;
+    Object *object;
+    String *name;
+    Class *scope;
+    const Property *property; /* as in Lookup, but NULL for a static one */
+    bool is_refused;
+    bool runs_hooks; /* it has hooks, and the access does not come from one of them */
+} Member;
+
+/* `accessor` is the magic method that would serve this access. False if that threw. */
+bool member_open(Member *member, Vm *vm, Object *object, String *name, Class *scope, Magic accessor);
+
+/* Where its value is stored; NULL for a dynamic property that is missing, and a virtual or refused one. */
+Value *member_storage(const Member *member);
+
+/* Whether the class's accessor stands in for a member whose storage is `slot`, which may be NULL. */
+bool member_uses_accessor(const Member *member, const Value *slot, Magic accessor);
+
+/* `value` is the second argument of __set, or else NULL. The result may be a reference. */
+Value member_call_accessor(const Member *member, Magic accessor, const Value *value);
+
+/* Reading. Only member_read_keeping_ref gives the reference that __get or a hook returns. */
+Value member_read(const Member *member, bool quiet);
+Value member_read_keeping_ref(const Member *member, bool quiet);
+
+/* Whether it exists and is not null, or with `needs_truth`, is true. */
+bool member_test(const Member *member, bool needs_truth);
+
+void member_warn_undefined(const Member *member) COLD;
+void member_throw_uninitialized(const Member *member) COLD;
+
+/* Writing. `*value` is owned, and becomes what was assigned. */
+void member_write(const Member *member, Value *value);
+void member_unset(const Member *member);
+
+/* The place, if the member may be changed there. False if it may not, or if that threw. */
+bool member_find_place(const Member *member, WriteMode mode, Place *place);
+
+/* What stands in for a member that has no such place: an object, a reference, or a copy whose changes are lost. */
+Value member_read_for_write(const Member *member, WriteMode mode);

@@ -1,0 +1,82 @@
+/* runtime/vm/member/clone.c: `clone`, with __clone and with changed properties.
+ *
+ * Each of those two phases may write every readonly property of the copy once.
+ */
+#include "runtime/vm/member/guard.h"
+#include "runtime/vm/member/lookup.h"
+#include "runtime/vm/member/typed_ref.h"
+
+static bool may_clone(Vm *vm, const Class *class, const Class *scope)
+{
+    const Function *method = class->magic[MAGIC_CLONE];
+
+    if (class->kind == CLASS_ENUM || (class->traits & IS_NOT_CLONEABLE)) {
+        throw_error(vm->cx, "Error", "Trying to clone an uncloneable object of class %s", class->name->data);
+        return false;
+    }
+    if (method && !method_is_visible(method, scope)) {
+        throw_error(vm->cx, "Error", "Call to %s method %s::__clone() from %s%s", visibility_name(method->modifiers),
+                    method->scope->name->data, SCOPE_ARGS(scope));
+        return false;
+    }
+    return true;
+}
+
+static Object *copy_object(Vm *vm, Object *original)
+{
+    Class *class = original->class;
+    Object *copy = object_allocate(vm, class, original->header.size_class);
+
+    for (uint32_t i = 0; i < class->slot_count; i++) {
+        Value value = value_dup_element(value_load(&original->slots[i]));
+        value_store(&copy->slots[i], value);
+        if (UNLIKELY(value.tag == TAG_REF) && value.ref->sources)
+            typed_ref_attach(vm, value.ref, property_stored_at(class, i));
+    }
+    if (original->dynamic && original->dynamic->count)
+        copy->dynamic = array_copy(vm->cx, original->dynamic);
+    if (class->native && class->native->clone)
+        class->native->clone(vm, copy, original);
+    return copy;
+}
+
+static void apply_changes(Vm *vm, Object *copy, Class *scope, const Array *changes)
+{
+    ARRAY_EACH (position, changes) {
+        Value value = value_load(&changes->values[position]);
+        if (value.tag == TAG_REF && value.header->count > 1) {
+            throw_error(vm->cx, "Error", "Cannot assign by reference when cloning with updated properties");
+            return;
+        }
+
+        String *name = value_to_string(vm->cx, key_value(array_key_at(changes, position)));
+        property_set(vm, copy, name, scope, value_deref(value));
+        string_release(vm->cx, name);
+        if (vm_threw(vm))
+            return;
+    }
+}
+
+Object *object_clone(Vm *vm, Object *object, Class *scope, const Array *changes)
+{
+    Function *method = object->class->magic[MAGIC_CLONE];
+
+    if (!may_clone(vm, object->class, scope))
+        return NULL;
+
+    Object *copy = copy_object(vm, object);
+    if (method) {
+        readonly_unlock(copy);
+        value_release(vm->cx, object_call(vm, copy, method, NULL, 0));
+        readonly_lock(vm, copy);
+    }
+    if (changes && !vm_threw(vm)) {
+        readonly_unlock(copy);
+        apply_changes(vm, copy, scope, changes);
+        readonly_lock(vm, copy);
+    }
+    if (!vm_threw(vm))
+        return copy;
+    object_release(vm, copy);
+    return NULL;
+}

@@ -1,0 +1,35 @@
+/* runtime/vm/member/element.h: `$base[$key]` on strings, on ArrayAccess objects, and for reading, on anything.
+ *
+ * The caller keeps the base and the key alive. No key is a reference.
+ */
+#pragma once
+
+#include "runtime/vm/member/place.h"
+
+Value element_read(Vm *vm, Value base, Value key, bool quiet);
+
+/* Whether it exists and is not null, or with `needs_truth`, is true. */
+bool element_test(Vm *vm, Value base, Value key, bool needs_truth);
+
+void warn_undefined_key(Vm *vm, Key key) COLD;
+
+/* Calls one of the methods of ArrayAccess, or throws if there are none. The result may be a reference. */
+Value offset_call(Vm *vm, Object *object, Magic method, Value key, const Value *value);
+
+/* What stands in for the element when a part of it is changed, as for member_read_for_write. */
+Value offset_read_for_write(Vm *vm, Object *object, Value key);
+
+/* What `key` means as an offset into a string. False if that threw, or if `quiet` and it is a word. */
+bool string_offset_of(Vm *vm, Value key, bool quiet, int64_t *offset);
+
+Value string_offset_read(Vm *vm, const String *string, Value key, bool quiet);
+bool string_offset_test(Vm *vm, const String *string, Value key, bool needs_truth);
+
+/* `place` holds a string, and is pinned unless the write is plain. Gives the byte that was assigned, or null. */
+Value string_offset_write(Vm *vm, Value *place, Value key, Value value);
+
+/* Whether the write runs no PHP code before it is done. */
+static inline bool string_offset_write_is_plain(Value key, Value value)
+{
+    return key.tag == KIND_INT && value_kind(value) == KIND_STRING && value.string->length == 1;
+}
