@@ -62,9 +62,28 @@ libcompiler_a_SOURCES += repr/repr.c
 
 # The runtime.
 libruntime_a_SOURCES =
+libruntime_a_SOURCES += runtime/lib/objects.c
+libruntime_a_SOURCES += runtime/vm/constraint.c
+libruntime_a_SOURCES += runtime/vm/member/clone.c
+libruntime_a_SOURCES += runtime/vm/member/compare.c
+libruntime_a_SOURCES += runtime/vm/member/element.c
+libruntime_a_SOURCES += runtime/vm/member/guard.c
+libruntime_a_SOURCES += runtime/vm/member/listing.c
+libruntime_a_SOURCES += runtime/vm/member/lookup.c
+libruntime_a_SOURCES += runtime/vm/member/path_read.c
+libruntime_a_SOURCES += runtime/vm/member/path_write.c
+libruntime_a_SOURCES += runtime/vm/member/place.c
+libruntime_a_SOURCES += runtime/vm/member/property_read.c
+libruntime_a_SOURCES += runtime/vm/member/property_write.c
+libruntime_a_SOURCES += runtime/vm/member/string_offset.c
+libruntime_a_SOURCES += runtime/vm/member/typed_ref.c
+libruntime_a_SOURCES += runtime/vm/member/walk.c
+libruntime_a_SOURCES += runtime/vm/object.c
+libruntime_a_SOURCES += runtime/vm/property.c
 
 # The declarations of the builtins (runtime/systemlib/README.md).
 SYSTEMLIB =
+SYSTEMLIB += runtime/systemlib/objects.php
 
 COMMON_LIBS = libcommon.a $(MIMALLOC_LIBS) -lm
 COMPILER_LIBS = libcompiler.a $(JUDY_LIBS)

@@ -28,9 +28,9 @@ typedef struct VmOptions {
 
 /* Ids are reused last freed first, as on PHP. A free entry holds the next free id, shifted left, with bit 0 set. */
 typedef struct ObjectTable {
-    Object **items;   /* by id, from 1 */
-    uint32_t free_id; /* or 0 */
-    uint32_t count, capacity;
+    Object **items;           /* by id, from 1 */
+    uint32_t free_id;         /* or 0 */
+    uint32_t count, capacity; /* ids in use are below `count` */
 } ObjectTable;
 
 /* Variables by name: the globals, or those of a function that has asked for them. */

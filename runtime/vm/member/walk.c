@@ -5,10 +5,6 @@
 #include "runtime/vm/member/path.h"
 #include "runtime/vm/variables.h"
 
-enum {
-    NEW_ARRAY_CAPACITY = 4
-};
-
 static Input local_input(Execution *run, Operand operand)
 {
     return (Input){value_dup(value_deref(value_load(operand_place(run, operand)))), operand};
@@ -74,7 +70,7 @@ static bool aim_at_new_array(Walk *walk)
     if (!place_check_array_allowed(walk->vm, walk->place))
         return false;
 
-    walk->array = array_new(walk->vm->cx, NEW_ARRAY_CAPACITY);
+    walk->array = array_new(walk->vm->cx, 0);
     walk->target = TARGET_ELEMENT;
     value_store(base, value_array(walk->array));
     if (!was_false)
