@@ -212,7 +212,7 @@ Array *object_to_array(Context *cx, Object *object)
 /* Visiting */
 
 /* KIND_UNINIT if it has no value, or after throwing. */
-static Value shared_value(Vm *vm, Object *object, const Property *property, const Class *scope)
+static Value shared_value(Vm *vm, Object *object, const Property *property)
 {
     Function *hook = property->hooks[HOOK_GET];
 
@@ -228,7 +228,8 @@ static Value shared_value(Vm *vm, Object *object, const Property *property, cons
                     property->name->data);
     } else if (property->modifiers & MOD_READONLY) {
         throw_error(vm->cx, "Error", "Cannot acquire reference to readonly property %s::$%s", PROPERTY_ARGS(property));
-    } else if (property_check_settable(vm, property, scope, "indirectly modify")) {
+    } else {
+        /* PHP ignores the set-visibility here. */
         return value_ref(place_share(vm, property_place_at(&object->slots[property->slot], property)));
     }
     return VALUE_UNINIT;
@@ -246,7 +247,7 @@ static bool next_visible(Vm *vm, Object *object, const Class *scope, uint32_t *p
         if (!property || !is_listed_for(class, property, scope))
             continue;
         *name = property->name;
-        *value = by_ref ? shared_value(vm, object, property, scope) : computed_value(vm, object, property);
+        *value = by_ref ? shared_value(vm, object, property) : computed_value(vm, object, property);
         if (value->tag != KIND_UNINIT || vm_threw(vm))
             return value->tag != KIND_UNINIT;
     }
