@@ -62,8 +62,22 @@ libcompiler_a_SOURCES += repr/repr.c
 
 # The runtime.
 libruntime_a_SOURCES =
+libruntime_a_SOURCES += runtime/lib/class_queries.c
+libruntime_a_SOURCES += runtime/lib/functions.c
+libruntime_a_SOURCES += runtime/lib/gc.c
+libruntime_a_SOURCES += runtime/lib/iterables.c
 libruntime_a_SOURCES += runtime/lib/objects.c
+libruntime_a_SOURCES += runtime/lib/variables/dump.c
+libruntime_a_SOURCES += runtime/lib/variables/export.c
+libruntime_a_SOURCES += runtime/lib/variables/print.c
+libruntime_a_SOURCES += runtime/lib/variables/printer.c
+libruntime_a_SOURCES += runtime/lib/variables/types.c
+libruntime_a_SOURCES += runtime/vm/callable.c
+libruntime_a_SOURCES += runtime/vm/callback.c
+libruntime_a_SOURCES += runtime/vm/closure.c
+libruntime_a_SOURCES += runtime/vm/collector.c
 libruntime_a_SOURCES += runtime/vm/constraint.c
+libruntime_a_SOURCES += runtime/vm/internal_iterator.c
 libruntime_a_SOURCES += runtime/vm/member/clone.c
 libruntime_a_SOURCES += runtime/vm/member/compare.c
 libruntime_a_SOURCES += runtime/vm/member/element.c
@@ -78,12 +92,24 @@ libruntime_a_SOURCES += runtime/vm/member/property_write.c
 libruntime_a_SOURCES += runtime/vm/member/string_offset.c
 libruntime_a_SOURCES += runtime/vm/member/typed_ref.c
 libruntime_a_SOURCES += runtime/vm/member/walk.c
+libruntime_a_SOURCES += runtime/vm/method.c
 libruntime_a_SOURCES += runtime/vm/object.c
+libruntime_a_SOURCES += runtime/vm/parent_hook.c
 libruntime_a_SOURCES += runtime/vm/property.c
+libruntime_a_SOURCES += runtime/vm/weak.c
 
 # The declarations of the builtins (runtime/systemlib/README.md).
 SYSTEMLIB =
+SYSTEMLIB += runtime/systemlib/class_queries.php
+SYSTEMLIB += runtime/systemlib/closure.php
+SYSTEMLIB += runtime/systemlib/functions.php
+SYSTEMLIB += runtime/systemlib/gc.php
+SYSTEMLIB += runtime/systemlib/internal_iterator.php
+SYSTEMLIB += runtime/systemlib/iterables.php
 SYSTEMLIB += runtime/systemlib/objects.php
+SYSTEMLIB += runtime/systemlib/parent_hooks.php
+SYSTEMLIB += runtime/systemlib/variables.php
+SYSTEMLIB += runtime/systemlib/weak.php
 
 COMMON_LIBS = libcommon.a $(MIMALLOC_LIBS) -lm
 COMPILER_LIBS = libcompiler.a $(JUDY_LIBS)

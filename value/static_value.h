@@ -12,6 +12,11 @@
 size_t static_string_size(size_t length);
 String *static_string_init(void *memory, Slice text);
 
+static inline String *static_string(Arena *arena, Slice text)
+{
+    return static_string_init(arena_alloc(arena, static_string_size(text.length)), text);
+}
+
 /* The copy points to the same strings and arrays as `array`; the caller then replaces those with static ones. */
 size_t static_array_size(const Array *array);
 Array *static_array_init(void *memory, const Array *array);

@@ -24,5 +24,27 @@ bool callable_resolve_for_call(Vm *vm, Value value, Callable *callable);
  * reason, such as `function "f" not found or invalid function name`. Only autoloaders and handlers throw. */
 bool callable_resolve(Vm *vm, Value value, Callable *callable, String **why);
 
+/* The same without the deprecations of old forms, for a callback that has been checked before. */
+bool callable_resolve_quietly(Vm *vm, Value value, Callable *callable, String **why);
+
+/* Whether it has the form of a callback, whatever it names. */
+bool callable_has_syntax(const Vm *vm, Value value);
+
+/* A method on an object, or on its class if the method is static. */
+static inline Callable callable_on_object(Function *method, Object *object)
+{
+    return (Callable){method,
+                      method->modifiers & MOD_STATIC ? value_class(object->class) : value_dup(value_object(object))};
+}
+
+/* False for an object that is neither a closure nor has __invoke. */
+bool callable_of_object(const Vm *vm, Object *object, Callable *callable);
+
+/* The elements 0 and 1, if those are all that the array has. */
+bool callable_pair_peek(const Array *pair, Value *target, Value *name);
+
+/* The function that a user's string names, with or without a leading backslash; or NULL. */
+Function *function_named(Vm *vm, const String *name);
+
 /* As is_callable reports it. */
 String *callable_name(Vm *vm, Value value);

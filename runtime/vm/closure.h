@@ -34,5 +34,11 @@ Object *closure_new(Vm *vm, Function *function, Value self);
 /* What `f(...)` and Closure::fromCallable give. */
 Object *closure_from_callable(Vm *vm, const Callable *callable);
 
+/* A closure's size depends on its function, so it is not cloned as other objects are. */
+Object *closure_clone(Vm *vm, const Object *object);
+
+/* Its captured and static variables, by name. */
+Array *closure_variables(Vm *vm, const Object *object);
+
 /* The static variables that a running frame uses: its closure's or its function's, made on first use. */
 Value *frame_statics(Vm *vm, const Frame *frame);

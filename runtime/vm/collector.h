@@ -16,3 +16,16 @@ void collector_note_objects(Vm *vm);
 
 /* Returns what gc_collect_cycles does. A run that is not `requested` does nothing while collection is turned off. */
 int64_t collector_run(Vm *vm, bool requested);
+
+typedef struct CollectorStatus {
+    bool is_running;
+    int64_t runs, collected;
+    uint64_t threshold; /* the size of the object table at which the next run is due */
+    double started_at;  /* by collector_clock */
+    double total_time, destructor_time, free_time;
+} CollectorStatus;
+
+const CollectorStatus *collector_status(Vm *vm);
+
+/* In seconds, from no particular moment. */
+double collector_clock(void);

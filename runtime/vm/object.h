@@ -9,7 +9,9 @@ typedef enum ObjectFlags {
     OBJECT_GUARDED = 4, /* a magic accessor is running on it */
     OBJECT_LAZY = 8,
     OBJECT_CLONING = 16, /* __clone is running on it, and may write readonly properties */
-    OBJECT_COMPARING = 32
+    OBJECT_COMPARING = 32,
+    OBJECT_DUMPING = 64, /* var_dump or print_r is inside it */
+    OBJECT_EXPORTING = 128
 } ObjectFlags;
 
 typedef enum ListingPurpose {

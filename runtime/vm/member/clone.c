@@ -2,6 +2,7 @@
  *
  * Each of those two phases may write every readonly property of the copy once.
  */
+#include "runtime/vm/closure.h"
 #include "runtime/vm/member/guard.h"
 #include "runtime/vm/member/lookup.h"
 #include "runtime/vm/member/typed_ref.h"
@@ -64,7 +65,7 @@ Object *object_clone(Vm *vm, Object *object, Class *scope, const Array *changes)
     if (!may_clone(vm, object->class, scope))
         return NULL;
 
-    Object *copy = copy_object(vm, object);
+    Object *copy = object_is_closure(vm, object) ? closure_clone(vm, object) : copy_object(vm, object);
     if (method) {
         readonly_unlock(copy);
         value_release(vm->cx, object_call(vm, copy, method, NULL, 0));

@@ -18,14 +18,6 @@ bool property_is_visible(const Property *property, const Class *scope)
     return !(property->modifiers & MOD_PROTECTED) || class_is_related(scope, property->prototype->owner);
 }
 
-bool method_is_visible(const Function *method, const Class *scope)
-{
-    if (method->modifiers & MOD_PRIVATE)
-        return method->scope == scope;
-    return !(method->modifiers & MOD_PROTECTED) ||
-           class_is_related(scope, method->prototype ? method->prototype->scope : method->scope);
-}
-
 /* A class's own private property wins over one of the same name that a subclass declares. */
 static const Property *find_shadowed(const Property *found, const Class *scope)
 {

@@ -1,6 +1,7 @@
 /* runtime/vm/member/lookup.h: what a property's name means from a scope, and PHP's errors where it is refused. */
 #pragma once
 
+#include "runtime/vm/method.h"
 #include "runtime/vm/property.h"
 
 /* The two printf arguments for "%s::$%s", and those for "from %s%s". */
@@ -23,7 +24,6 @@ Lookup property_lookup(const Class *class, const String *name, const Class *scop
 
 /* Whether `scope` may read the property, whatever its name would mean there. */
 bool property_is_visible(const Property *property, const Class *scope);
-bool method_is_visible(const Function *method, const Class *scope);
 
 /* The property whose value lies in this slot. */
 const Property *property_stored_at(const Class *class, uint32_t slot);
