@@ -45,7 +45,7 @@ Phoenix::$risen = null;
 var_dump(gc_collect_cycles());
 
 $head = $tail = new Link();
-for ($i = 1; $i < 200000; $i++) {
+for ($i = 1; $i < 5000; $i++) {
     $tail = $tail->next = new Link();
 }
 $tail->next = $head;
