@@ -27,6 +27,10 @@ Array *value_to_array(Context *cx, Value value);
 /* Wraps modulo 2^64, gives 0 for what is not finite, and says nothing. */
 int64_t double_to_int(double number);
 
+/* Where an int is needed and there is no cast, these report what is lost. `number` is what `string` reads as. */
+int64_t double_to_int_implicitly(Context *cx, double number);
+int64_t float_string_to_int_implicitly(Context *cx, const String *string, double number);
+
 /* Whether the double is in the range of an int; and whether it also has no fraction. */
 bool double_fits_int(double number);
 bool double_is_int(double number);
