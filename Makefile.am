@@ -129,6 +129,13 @@ unit_tests_DEPENDENCIES = $(noinst_LIBRARIES)
 unit_tests_SOURCES =
 unit_tests_SOURCES += test/base/diagnostic_test.c
 unit_tests_SOURCES += test/base/name_map_test.c
+unit_tests_SOURCES += test/value/array_model_test.c
+unit_tests_SOURCES += test/value/array_test.c
+unit_tests_SOURCES += test/value/fixture.c
+unit_tests_SOURCES += test/value/heap_test.c
+unit_tests_SOURCES += test/value/number_text_test.c
+unit_tests_SOURCES += test/value/operators_test.c
+unit_tests_SOURCES += test/value/string_test.c
 unit_tests_SOURCES += test/frontend/lexer_test.c
 unit_tests_SOURCES += test/frontend/parser_test.c
 

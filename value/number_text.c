@@ -211,8 +211,9 @@ Numeric text_to_number(Slice text, Value *number, bool *overflowed)
     is_double |= take_exponent(&text, &numeral.exponent);
     numeral.whole = without_leading_zeros(numeral.whole);
 
-    uint64_t magnitude = accumulate(0, numeral.whole);
-    if (!is_double && numeral.whole.length <= WORD_DIGITS && magnitude <= (uint64_t)INT64_MAX + negative) {
+    /* PHP reads the lowest int as an int only where nothing follows it. */
+    uint64_t magnitude = accumulate(0, numeral.whole), highest = (uint64_t)INT64_MAX + (negative && !text.length);
+    if (!is_double && numeral.whole.length <= WORD_DIGITS && magnitude <= highest) {
         *number = value_int((int64_t)(negative ? -magnitude : magnitude));
     } else {
         *number = value_double(negative ? -round_numeral(numeral) : round_numeral(numeral));
