@@ -34,6 +34,7 @@ typedef VEC(Catch) CatchList;
 typedef struct EhEntry {
     uint32_t start, end;
     uint32_t parent; /* or NO_INDEX */
+    uint32_t region; /* the first of the entries that the layout split one try or fault into */
     uint32_t depth, calls;
     CatchList catches; /* of a try */
     uint32_t funclet;  /* of a fault; NO_INDEX for a try */

@@ -155,6 +155,12 @@ typedef struct FuncInfo {
     VEC(StaticInfo) statics;
 } FuncInfo;
 
+/* Whether it is a function or a method that code can call by its name. */
+static inline bool function_is_named(const FuncInfo *info)
+{
+    return !(info->flags & (FUNC_PSEUDOMAIN | FUNC_CLOSURE | FUNC_INITIALIZER));
+}
+
 typedef struct PropertyInfo {
     String *name;
     uint32_t modifiers;

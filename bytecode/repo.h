@@ -1,7 +1,7 @@
 /* bytecode/repo.h: reading a repo, which is mapped and used in place.
  *
  * Opening costs the same whatever the size. Each piece is checked when it is first read, and decoded into the
- * reader's arena; the strings and arrays in it stay in the mapping. Threads may share a Repo, but not a StoredUnit.
+ * reader's arena; the strings and arrays in it belong to the Repo. Threads may share a Repo, but not a StoredUnit.
  * A function that returns NULL or false has described the damage, with its section and offset.
  */
 #pragma once
@@ -15,8 +15,8 @@ bool repo_has_magic(Slice bytes);
 
 Repo *repo_open(const char *path, Diagnostic *error);
 
-/* For a repo in memory, aligned to 16 bytes. The bytes must outlive it, and are written to: pointers are relocated. */
-Repo *repo_open_bytes(void *bytes, size_t size, Diagnostic *error);
+/* For a repo in memory, aligned to 8 bytes. The bytes must outlive it. They are only read. */
+Repo *repo_open_bytes(const void *bytes, size_t size, Diagnostic *error);
 void repo_close(Repo *repo);
 
 uint32_t repo_unit_count(const Repo *repo);

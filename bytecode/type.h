@@ -39,6 +39,11 @@ static inline KindMask type_kinds(InferredType type)
     return type.bits & TYPE_KINDS;
 }
 
+static inline bool type_bits_are_valid(uint64_t bits)
+{
+    return !(bits & ~(uint64_t)(TYPE_KINDS | TYPE_STATIC_STRINGS | TYPE_STATIC_ARRAYS | TYPE_EXACT_CLASS));
+}
+
 static inline bool type_may_be_counted(InferredType type)
 {
     return (type.bits & (MAY_BE_OBJECT | MAY_BE_RESOURCE | MAY_BE_REF)) ||

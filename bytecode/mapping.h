@@ -1,0 +1,57 @@
+/* bytecode/mapping.h: checked access to the bytes of an open repo. It is for the reader and for dumps.
+ *
+ * Invariant: nothing reads a byte beyond the header but through repo_span, and nothing writes one.
+ */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/name_map.h"
+#include "bytecode/format.h"
+#include "bytecode/literal.h"
+#include "bytecode/repo.h"
+
+struct Repo {
+    const uint8_t *bytes;
+    size_t size;
+    bool is_mapped; /* by repo_open, so closing unmaps it */
+    uint32_t entry_unit;
+    SectionHeader sections[SECTION_COUNT];
+    atomic_bool *checked_pages;
+
+    pthread_mutex_t lock; /* guards the rest */
+    Arena arena;
+    NameMap literals; /* the arrays and shapes that are ready for use, by the bytes of their offset */
+};
+
+/* Checks the header and the table of sections, and fills in the Repo from them. */
+bool repo_read_header(Repo *repo, Diagnostic *error);
+
+const char *section_name(SectionId section);
+
+/* Describes damage. Both return false. */
+bool repo_fail(Diagnostic *error, SectionId section, uint64_t offset, const char *format, ...) PRINTF_LIKE(4, 5) COLD;
+bool repo_locate_failure(Diagnostic *error, SectionId section, uint64_t offset) COLD;
+
+bool repo_check_page(Repo *repo, SectionId section, size_t page, Diagnostic *error);
+
+/* The bytes, if they lie in the section and the checksums of their pages are right. Both numbers are below 2^63. */
+static inline const void *repo_span(Repo *repo, SectionId section, uint64_t offset, uint64_t size, Diagnostic *error)
+{
+    const SectionHeader *bounds = &repo->sections[section];
+
+    if (UNLIKELY(offset < bounds->offset || offset + size > (uint64_t)bounds->offset + bounds->size)) {
+        repo_fail(error, section, offset, "%zu bytes here would lie outside the section", (size_t)size);
+        return NULL;
+    }
+    for (size_t page = offset / CHECKSUM_PAGE_SIZE; page * CHECKSUM_PAGE_SIZE < offset + size; page++) {
+        if (UNLIKELY(!atomic_load_explicit(&repo->checked_pages[page], memory_order_relaxed)) &&
+            !repo_check_page(repo, section, page, error))
+            return NULL;
+    }
+    return repo->bytes + offset;
+}
+
+/* The literal at an offset, checked and ready for the runtime along with all that it links to. */
+const void *repo_literal(Repo *repo, LiteralKind kind, uint32_t offset, Diagnostic *error);

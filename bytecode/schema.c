@@ -1,0 +1,243 @@
+#include "bytecode/schema.h"
+
+#include "bytecode/repo.h"
+
+/* Each gives the start of a Field, which goes on with its kind. */
+#define ONE(Record, member)                                                                                            \
+    .name = #member, .offset = offsetof(Record, member), .size = sizeof(__typeof__(((Record *)0)->member))
+#define LIST(Record, member)                                                                                           \
+    .name = #member, .offset = offsetof(Record, member), .size = sizeof(__typeof__(*((Record *)0)->member.items)),     \
+    .is_list = true
+
+#define IS(which) .kind = FIELD_##which
+#define UP_TO(limit) .kind = FIELD_NUMBER, .largest = (limit)
+#define NUMBER .kind = FIELD_NUMBER, .largest = UINT32_MAX
+#define RECORD(which) .kind = FIELD_RECORD, .schema = SCHEMA_##which
+
+// clang-format off
+static const Field initializer_fields[] = {
+    {ONE(Initializer, value),    IS(VALUE)},
+    {ONE(Initializer, function), IS(FUNCTION)},
+};
+
+static const Field intersection_fields[] = {
+    {.name = "classes", .size = sizeof(String *), .is_list = true, IS(NAME)},
+};
+
+static const Field constraint_fields[] = {
+    {ONE(Constraint, spelling), IS(STRING)},
+    {ONE(Constraint, kinds),    UP_TO(TYPE_KINDS)},
+    {ONE(Constraint, flags),    NUMBER},
+    {LIST(Constraint, classes), RECORD(INTERSECTION)},
+};
+
+static const Field argument_fields[] = {
+    {ONE(AttributeArgument, name),  IS(STRING)},
+    {ONE(AttributeArgument, value), RECORD(INITIALIZER)},
+    {ONE(AttributeArgument, text),  IS(STRING)},
+};
+
+static const Field attribute_fields[] = {
+    {ONE(Attribute, name),       IS(NAME)},
+    {ONE(Attribute, line),       NUMBER},
+    {LIST(Attribute, arguments), RECORD(ARGUMENT)},
+};
+
+static const Field param_fields[] = {
+    {ONE(ParamInfo, name),          IS(NAME)},
+    {ONE(ParamInfo, flags),         NUMBER},
+    {ONE(ParamInfo, line),          NUMBER},
+    {ONE(ParamInfo, constraint),    RECORD(CONSTRAINT)},
+    {ONE(ParamInfo, default_value), RECORD(INITIALIZER)},
+    {ONE(ParamInfo, default_text),  IS(STRING)},
+    {LIST(ParamInfo, attributes),   RECORD(ATTRIBUTE)},
+};
+
+static const Field capture_fields[] = {
+    {ONE(Capture, local),    NUMBER},
+    {ONE(Capture, by_ref),   IS(BOOL)},
+    {ONE(Capture, implicit), IS(BOOL)},
+};
+
+static const Field static_fields[] = {
+    {ONE(StaticInfo, name),    IS(NAME)},
+    {ONE(StaticInfo, literal), IS(VALUE)},
+};
+
+static const Field function_fields[] = {
+    {ONE(FuncInfo, name),           IS(NAME)},
+    {ONE(FuncInfo, flags),          NUMBER},
+    {ONE(FuncInfo, modifiers),      NUMBER},
+    {ONE(FuncInfo, effects),        NUMBER},
+    {ONE(FuncInfo, line),           NUMBER},
+    {ONE(FuncInfo, end_line),       NUMBER},
+    {ONE(FuncInfo, doc_comment),    IS(STRING)},
+    {ONE(FuncInfo, original_file),  IS(STRING)},
+    {ONE(FuncInfo, native_name),    IS(STRING)},
+    {LIST(FuncInfo, attributes),    RECORD(ATTRIBUTE)},
+    {LIST(FuncInfo, params),        RECORD(PARAM)},
+    {ONE(FuncInfo, required_count), NUMBER},
+    {ONE(FuncInfo, returns),        RECORD(CONSTRAINT)},
+    {LIST(FuncInfo, captures),      RECORD(CAPTURE)},
+    {LIST(FuncInfo, statics),       RECORD(STATIC)},
+};
+
+static const Field property_fields[] = {
+    {ONE(PropertyInfo, name),            IS(NAME)},
+    {ONE(PropertyInfo, modifiers),       NUMBER},
+    {ONE(PropertyInfo, line),            NUMBER},
+    {ONE(PropertyInfo, constraint),      RECORD(CONSTRAINT)},
+    {ONE(PropertyInfo, default_value),   RECORD(INITIALIZER)},
+    {ONE(PropertyInfo, default_text),    IS(STRING)},
+    {ONE(PropertyInfo, hooks[HOOK_GET]), IS(FUNCTION)},
+    {ONE(PropertyInfo, hooks[HOOK_SET]), IS(FUNCTION)},
+    {ONE(PropertyInfo, doc_comment),     IS(STRING)},
+    {LIST(PropertyInfo, attributes),     RECORD(ATTRIBUTE)},
+    {ONE(PropertyInfo, inferred),        IS(TYPE)},
+};
+
+static const Field constant_fields[] = {
+    {ONE(ConstantInfo, name),        IS(NAME)},
+    {ONE(ConstantInfo, modifiers),   NUMBER},
+    {ONE(ConstantInfo, line),        NUMBER},
+    {ONE(ConstantInfo, constraint),  RECORD(CONSTRAINT)},
+    {ONE(ConstantInfo, value),       RECORD(INITIALIZER)},
+    {ONE(ConstantInfo, doc_comment), IS(STRING)},
+    {LIST(ConstantInfo, attributes), RECORD(ATTRIBUTE)},
+};
+
+static const Field trait_rule_fields[] = {
+    {ONE(TraitRule, trait),     IS(STRING)},
+    {ONE(TraitRule, method),    IS(NAME)},
+    {ONE(TraitRule, alias),     IS(STRING)},
+    {ONE(TraitRule, modifiers), NUMBER},
+    {LIST(TraitRule, excluded), IS(NAME)},
+};
+
+static const Field requirement_fields[] = {
+    {ONE(Requirement, name),       IS(NAME)},
+    {ONE(Requirement, implements), IS(BOOL)},
+};
+
+static const Field class_fields[] = {
+    {ONE(ClassInfo, name),              IS(NAME)},
+    {ONE(ClassInfo, kind),              UP_TO(CLASS_ENUM)},
+    {ONE(ClassInfo, flags),             NUMBER},
+    {ONE(ClassInfo, modifiers),         NUMBER},
+    {ONE(ClassInfo, hoisting),          UP_TO(HOIST_ALWAYS)},
+    {ONE(ClassInfo, line),              NUMBER},
+    {ONE(ClassInfo, end_line),          NUMBER},
+    {ONE(ClassInfo, doc_comment),       IS(STRING)},
+    {LIST(ClassInfo, attributes),       RECORD(ATTRIBUTE)},
+    {ONE(ClassInfo, parent),            IS(STRING)},
+    {LIST(ClassInfo, interfaces),       IS(NAME)},
+    {LIST(ClassInfo, traits),           IS(NAME)},
+    {LIST(ClassInfo, trait_rules),      RECORD(TRAIT_RULE)},
+    {LIST(ClassInfo, requirements),     RECORD(REQUIREMENT)},
+    {ONE(ClassInfo, enum_base),         UP_TO(MAY_BE_STRING)},
+    {LIST(ClassInfo, constants),        RECORD(CONSTANT)},
+    {LIST(ClassInfo, properties),       RECORD(PROPERTY)},
+    {LIST(ClassInfo, methods),          IS(FUNCTION)},
+    {ONE(ClassInfo, defining_function), IS(INDEX)},
+    {ONE(ClassInfo, defining_offset),   IS(INDEX)},
+};
+
+static const Field alias_fields[] = {
+    {ONE(TypeAlias, name),        IS(NAME)},
+    {ONE(TypeAlias, constraint),  RECORD(CONSTRAINT)},
+    {LIST(TypeAlias, attributes), RECORD(ATTRIBUTE)},
+};
+
+static const Field message_fields[] = {
+    {ONE(UnitMessage, level), UP_TO(E_ALL)},
+    {ONE(UnitMessage, line),  NUMBER},
+    {ONE(UnitMessage, text),  IS(NAME)},
+};
+
+static const Field unit_fields[] = {
+    {ONE(UnitInfo, path),         IS(NAME)},
+    {ONE(UnitInfo, content_hash), IS(WIDE)},
+    {ONE(UnitInfo, priority),     NUMBER},
+    {ONE(UnitInfo, flags),        NUMBER},
+    {ONE(UnitInfo, halt_offset),  IS(WIDE)},
+    {LIST(UnitInfo, messages),    RECORD(MESSAGE)},
+    {LIST(UnitInfo, constants),   RECORD(CONSTANT)},
+    {LIST(UnitInfo, aliases),     RECORD(ALIAS)},
+};
+
+static const Field head_fields[] = {
+    {ONE(StoredUnit, info),               RECORD(UNIT)},
+    {LIST(StoredUnit, hoisted_functions), IS(FUNCTION)},
+    {LIST(StoredUnit, hoisted_classes),   IS(CLASS)},
+};
+
+static const Field local_fields[] = {
+    {ONE(LocalInfo, name), IS(STRING)},
+    {ONE(LocalInfo, type), IS(TYPE)},
+};
+
+static const Field fpi_fields[] = {
+    {ONE(FpiEntry, start),  IS(POSITION)},
+    {ONE(FpiEntry, end),    IS(POSITION)},
+    {ONE(FpiEntry, push),   IS(POSITION)},
+    {ONE(FpiEntry, call),   IS(POSITION)},
+    {ONE(FpiEntry, depth),  NUMBER},
+    {ONE(FpiEntry, parent), IS(INDEX)},
+};
+
+static const Field catch_fields[] = {
+    {ONE(Catch, class_name), IS(STRING)},
+    {ONE(Catch, handler),    IS(POSITION)},
+};
+
+static const Field eh_fields[] = {
+    {ONE(EhEntry, start),           IS(POSITION)},
+    {ONE(EhEntry, end),             IS(POSITION)},
+    {ONE(EhEntry, parent),          IS(INDEX)},
+    {ONE(EhEntry, region),          NUMBER},
+    {ONE(EhEntry, depth),           NUMBER},
+    {ONE(EhEntry, calls),           NUMBER},
+    {LIST(EhEntry, catches),        RECORD(CATCH)},
+    {ONE(EhEntry, funclet),         IS(POSITION)},
+    {ONE(EhEntry, iterator),        IS(INDEX)},
+    {ONE(EhEntry, iterator_by_ref), IS(BOOL)},
+};
+
+static const Field tables_fields[] = {
+    {LIST(Body, locals),          RECORD(LOCAL)},
+    {ONE(Body, iterator_count),   NUMBER},
+    {ONE(Body, max_stack_cells),  NUMBER},
+    {ONE(Body, has_calls),        IS(BOOL)},
+    {LIST(Body, default_entries), IS(POSITION)},
+    {LIST(Body, fpi),             RECORD(FPI)},
+    {LIST(Body, eh),              RECORD(EH)},
+};
+
+#define FIELDS(array) {array, sizeof(array) / sizeof(Field)}
+
+const Schema schemas[SCHEMA_COUNT] = {
+    [SCHEMA_INITIALIZER]  = FIELDS(initializer_fields),
+    [SCHEMA_INTERSECTION] = FIELDS(intersection_fields),
+    [SCHEMA_CONSTRAINT]   = FIELDS(constraint_fields),
+    [SCHEMA_ARGUMENT]     = FIELDS(argument_fields),
+    [SCHEMA_ATTRIBUTE]    = FIELDS(attribute_fields),
+    [SCHEMA_PARAM]        = FIELDS(param_fields),
+    [SCHEMA_CAPTURE]      = FIELDS(capture_fields),
+    [SCHEMA_STATIC]       = FIELDS(static_fields),
+    [SCHEMA_FUNCTION]     = FIELDS(function_fields),
+    [SCHEMA_PROPERTY]     = FIELDS(property_fields),
+    [SCHEMA_CONSTANT]     = FIELDS(constant_fields),
+    [SCHEMA_TRAIT_RULE]   = FIELDS(trait_rule_fields),
+    [SCHEMA_REQUIREMENT]  = FIELDS(requirement_fields),
+    [SCHEMA_CLASS]        = FIELDS(class_fields),
+    [SCHEMA_ALIAS]        = FIELDS(alias_fields),
+    [SCHEMA_MESSAGE]      = FIELDS(message_fields),
+    [SCHEMA_UNIT]         = FIELDS(unit_fields),
+    [SCHEMA_HEAD]         = FIELDS(head_fields),
+    [SCHEMA_LOCAL]        = FIELDS(local_fields),
+    [SCHEMA_FPI]          = FIELDS(fpi_fields),
+    [SCHEMA_CATCH]        = FIELDS(catch_fields),
+    [SCHEMA_EH]           = FIELDS(eh_fields),
+    [SCHEMA_TABLES]       = FIELDS(tables_fields),
+};
+// clang-format on

@@ -1,0 +1,167 @@
+/* bytecode/stored_unit.c: reading a unit piece by piece. Nothing is decoded before it is asked for. */
+#include "bytecode/decoder.h"
+#include "bytecode/verify.h"
+
+typedef struct UnitDirectory {
+    const UnitRow *row;
+    const FuncInfo **functions; /* those that have been read */
+    const ClassInfo **classes;
+} UnitDirectory;
+
+static uint64_t piece_table_offset(const UnitRow *row)
+{
+    return row->offset + (uint64_t)row->literal_count * sizeof(uint32_t);
+}
+
+static uint64_t first_piece_offset(const UnitRow *row)
+{
+    return piece_table_offset(row) + (piece_count(row) + 1) * sizeof(uint32_t);
+}
+
+static bool open_piece(Decoder *in, const StoredUnit *unit, uint64_t piece, Arena *arena, Diagnostic *error)
+{
+    const UnitRow *row = unit->directory->row;
+    const uint32_t *bounds = repo_span(unit->repo, SECTION_UNITS, piece_table_offset(row) + piece * sizeof *bounds,
+                                       2 * sizeof *bounds, error);
+    if (!bounds)
+        return false;
+
+    uint32_t size = bounds[1] - bounds[0];
+    const uint8_t *bytes = repo_span(unit->repo, SECTION_UNITS, first_piece_offset(row) + bounds[0], size, error);
+    if (!bytes)
+        return false;
+    *in = (Decoder){.at = bytes, .end = bytes + size, .repo = unit->repo, .row = row, .arena = arena, .error = error};
+    return true;
+}
+
+static bool close_piece(Decoder *in)
+{
+    if (in->at != in->end)
+        decoder_fail(in, "a piece of the unit is longer than its contents");
+    return !in->failed;
+}
+
+static bool read_record(StoredUnit *unit, uint64_t piece, SchemaId schema, void *record, Diagnostic *error)
+{
+    Decoder in;
+
+    if (!open_piece(&in, unit, piece, unit->arena, error))
+        return false;
+    decode_record(&in, schema, record);
+    if (schema == SCHEMA_FUNCTION && !in.failed && !verify_signature(record, error))
+        return repo_locate_failure(error, SECTION_UNITS, decoder_offset(&in));
+    return close_piece(&in);
+}
+
+/* A row whose tables fit in the section has counts that are safe to allocate for. */
+static const UnitRow *read_row(Repo *repo, uint32_t index, Diagnostic *error)
+{
+    const SectionHeader *units = &repo->sections[SECTION_UNITS];
+    size_t offset = repo->sections[SECTION_DIRECTORY].offset + index * sizeof(UnitRow);
+    const UnitRow *row = repo_span(repo, SECTION_DIRECTORY, offset, sizeof *row, error);
+
+    if (!row || (row->offset % sizeof(uint32_t) == 0 && row->function_count > 0 &&
+                 first_piece_offset(row) <= (uint64_t)units->offset + units->size))
+        return row;
+    repo_fail(error, SECTION_DIRECTORY, offset, "unit %u cannot have this place and these counts", index);
+    return NULL;
+}
+
+StoredUnit *repo_read_unit(Repo *repo, uint32_t index, Arena *arena, Diagnostic *error)
+{
+    const UnitRow *row = read_row(repo, index, error);
+    if (!row)
+        return NULL;
+
+    StoredUnit *unit = ARENA_NEW(arena, StoredUnit);
+    *unit = (StoredUnit){
+        .repo = repo,
+        .arena = arena,
+        .index = index,
+        .function_count = row->function_count,
+        .class_count = row->class_count,
+        .directory = ARENA_NEW(arena, UnitDirectory),
+    };
+    *unit->directory = (UnitDirectory){
+        .row = row,
+        .functions = ARENA_ARRAY(arena, const FuncInfo *, row->function_count),
+        .classes = ARENA_ARRAY(arena, const ClassInfo *, row->class_count),
+    };
+    return read_record(unit, 0, SCHEMA_HEAD, unit, error) ? unit : NULL;
+}
+
+/* Indexes come from the repo's own tables, so a bad one is damage. */
+static bool check_index(const StoredUnit *unit, uint32_t index, uint32_t count, const char *what, Diagnostic *error)
+{
+    return index < count ||
+           repo_fail(error, SECTION_UNITS, unit->directory->row->offset, "the unit has no %s %u", what, index);
+}
+
+const FuncInfo *unit_read_function(StoredUnit *unit, uint32_t index, Diagnostic *error)
+{
+    if (!check_index(unit, index, unit->function_count, "function", error))
+        return NULL;
+
+    const FuncInfo **known = &unit->directory->functions[index];
+    if (!*known) {
+        FuncInfo *info = ARENA_NEW(unit->arena, FuncInfo);
+        if (read_record(unit, piece_of_function(index), SCHEMA_FUNCTION, info, error))
+            *known = info;
+    }
+    return *known;
+}
+
+const ClassInfo *unit_read_class(StoredUnit *unit, uint32_t index, Diagnostic *error)
+{
+    if (!check_index(unit, index, unit->class_count, "class", error))
+        return NULL;
+
+    const ClassInfo **known = &unit->directory->classes[index];
+    if (!*known) {
+        ClassInfo *info = ARENA_NEW(unit->arena, ClassInfo);
+        if (read_record(unit, piece_of_class(unit->directory->row, index), SCHEMA_CLASS, info, error))
+            *known = info;
+    }
+    return *known;
+}
+
+static const FuncInfo *find_function(void *unit, uint32_t index, Diagnostic *error)
+{
+    return unit_read_function(unit, index, error);
+}
+
+static bool decode_and_verify(Decoder *in, Verifier *verifier)
+{
+    size_t start = decode_body(in, verifier->body, verifier->scratch);
+
+    if (!close_piece(in))
+        return false;
+    if (verify_stored_body(verifier))
+        return true;
+    size_t within = verifier->at == NO_INDEX ? 0 : verifier->body->states[verifier->at].offset;
+    return repo_locate_failure(verifier->error, SECTION_UNITS, start + within);
+}
+
+Body *unit_read_body(StoredUnit *unit, uint32_t function, Arena *arena, Diagnostic *error)
+{
+    const FuncInfo *info = unit_read_function(unit, function, error);
+    Decoder in;
+
+    if (!info || !open_piece(&in, unit, piece_of_body(unit->directory->row, function), arena, error))
+        return NULL;
+
+    Arena scratch = {0};
+    Verifier verifier = {
+        .info = info,
+        .body = ARENA_NEW(arena, Body),
+        .function_count = unit->function_count,
+        .class_count = unit->class_count,
+        .find_function = find_function,
+        .unit = unit,
+        .scratch = &scratch,
+        .error = error,
+    };
+    bool sound = decode_and_verify(&in, &verifier);
+    arena_free(&scratch);
+    return sound ? verifier.body : NULL;
+}

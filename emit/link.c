@@ -1,0 +1,234 @@
+/* emit/link.c: joining emitted units into a repo: their literals merged, their bytes copied, and indexes over them. */
+#include <stdlib.h>
+
+#include "emit/emitted_unit.h"
+#include "value/static_value.h"
+
+typedef struct LinkedUnit {
+    const EmittedUnit *emitted;
+    uint32_t given_place;
+    uint32_t offset;
+    uint32_t *literal_offsets;
+} LinkedUnit;
+
+typedef struct Linker {
+    Buffer *out;
+    Diagnostic *error;
+    Arena scratch;
+    VEC(LinkedUnit) units; /* in the order of the repo */
+} Linker;
+
+static void *append_zeros(Linker *linker, size_t size)
+{
+    return memset(buffer_extend(linker->out, size), 0, size);
+}
+
+static void align_output(Linker *linker)
+{
+    append_zeros(linker, align_up(linker->out->length, REPO_ALIGNMENT) - linker->out->length);
+}
+
+/* It wraps in a repo that is too large, which is refused before anything reads it. */
+static uint32_t next_offset(const Linker *linker)
+{
+    return (uint32_t)linker->out->length;
+}
+
+static int compare_units(const void *left, const void *right)
+{
+    const LinkedUnit *a = left, *b = right;
+
+    if (a->emitted->priority != b->emitted->priority)
+        return a->emitted->priority > b->emitted->priority ? -1 : 1;
+    return a->given_place < b->given_place ? -1 : a->given_place > b->given_place;
+}
+
+static void order_units(Linker *linker, const RepoContents *contents)
+{
+    VEC_ALLOCATE(&linker->scratch, linker->units, contents->unit_count);
+    for (uint32_t i = 0; i < contents->unit_count; i++) {
+        const EmittedUnit *emitted = contents->units[i];
+        linker->units.items[i] = (LinkedUnit){
+            .emitted = emitted,
+            .given_place = i,
+            .literal_offsets = ARENA_ARRAY(&linker->scratch, uint32_t, emitted->literals.count),
+        };
+    }
+    qsort(linker->units.items, linker->units.count, sizeof(LinkedUnit), compare_units);
+}
+
+/* Literals */
+
+/* Replaces ids with addresses. What a literal links to has been merged already, so equal literals get equal bytes. */
+static Slice resolve_links(Linker *linker, const LinkedUnit *unit, const Literal *literal)
+{
+    if (literal->kind == LITERAL_STRING)
+        return literal->bytes;
+
+    void *block = arena_copy(&linker->scratch, literal->bytes.data, literal->bytes.length);
+    for (size_t which = 0; which < literal_link_count(literal->kind, block); which++) {
+        LiteralKind target;
+        Link *link = literal_link(literal->kind, block, which, &target);
+        if (link)
+            link->number = REPO_PREFERRED_ADDRESS + unit->literal_offsets[link->number - 1];
+    }
+    return (Slice){block, literal->bytes.length};
+}
+
+static uint32_t write_literal(Linker *linker, LiteralKind kind, Slice bytes)
+{
+    align_output(linker);
+    uint32_t offset = next_offset(linker);
+
+    if (kind == LITERAL_STRING) {
+        static_string_init(append_zeros(linker, static_string_size(bytes.length)), bytes);
+    } else {
+        void *block = memcpy(buffer_extend(linker->out, bytes.length), bytes.data, bytes.length);
+        literal_set_address(kind, block, REPO_PREFERRED_ADDRESS + offset);
+    }
+    return offset;
+}
+
+static void write_literals(Linker *linker, LiteralKind kind)
+{
+    NameMap written = {0}; /* from bytes to the offset in the first unit that has them */
+
+    VEC_EACH (unit, linker->units) {
+        for (uint32_t i = 0; i < unit->emitted->literals.count; i++) {
+            const Literal *literal = &unit->emitted->literals.items[i];
+            if (literal->kind != kind)
+                continue;
+
+            Slice bytes = resolve_links(linker, unit, literal);
+            void **first = name_map_place(&linker->scratch, &written, bytes);
+            unit->literal_offsets[i] = *first ? *(uint32_t *)*first : write_literal(linker, kind, bytes);
+            if (!*first)
+                *first = &unit->literal_offsets[i];
+        }
+    }
+}
+
+/* Units */
+
+static void write_units(Linker *linker)
+{
+    VEC_EACH (unit, linker->units) {
+        const EmittedUnit *emitted = unit->emitted;
+
+        align_output(linker);
+        unit->offset = next_offset(linker);
+        buffer_append_bytes(linker->out, unit->literal_offsets, emitted->literals.count * sizeof(uint32_t));
+        buffer_append_bytes(linker->out, emitted->piece_bounds.items, emitted->piece_bounds.count * sizeof(uint32_t));
+        buffer_append(linker->out, buffer_slice(&emitted->pieces));
+    }
+}
+
+static void write_directory(Linker *linker)
+{
+    VEC_EACH (unit, linker->units) {
+        UnitRow row = unit->emitted->row;
+        row.offset = unit->offset;
+        buffer_append_bytes(linker->out, &row, sizeof row);
+    }
+}
+
+/* Indexes */
+
+/* Maps each name to the slot of its first declaration. */
+static bool collect_names(Linker *linker, SectionId section, NameMap *names)
+{
+    for (uint32_t i = 0; i < linker->units.count; i++) {
+        const LinkedUnit *unit = &linker->units.items[i];
+
+        VEC_EACH (export, unit->emitted->exports) {
+            if (export->section != section)
+                continue;
+
+            Slice name = unit->emitted->literals.items[export->name - 1].bytes;
+            IndexSlot slot = {.name = unit->literal_offsets[export->name - 1], .unit = i, .index = export->index};
+            void **first = name_map_place(&linker->scratch, names, name);
+            if (!*first)
+                *first = arena_copy(&linker->scratch, &slot, sizeof slot);
+            else if (section == SECTION_PATHS)
+                return fail(linker->error, "two units have the path %.*s", SLICE_ARGS(name));
+        }
+    }
+    return true;
+}
+
+static bool write_index(Linker *linker, SectionId section)
+{
+    NameMap names = {.folds_case = index_folds_case(section)};
+    if (!collect_names(linker, section, &names))
+        return false;
+
+    size_t slot_count = names.entries.count ? 2 : 0;
+    while (slot_count < 2 * (size_t)names.entries.count)
+        slot_count *= 2;
+    IndexSlot *slots = append_zeros(linker, slot_count * sizeof *slots);
+    VEC_EACH (name, names.entries) {
+        size_t at = name->hash & (slot_count - 1);
+        while (slots[at].hash)
+            at = (at + 1) & (slot_count - 1);
+        slots[at] = *(const IndexSlot *)name->value;
+        slots[at].hash = name->hash;
+    }
+    return true;
+}
+
+/* The file */
+
+static bool write_section(Linker *linker, SectionId section)
+{
+    switch (section) {
+    case SECTION_STRINGS: write_literals(linker, LITERAL_STRING); return true;
+    case SECTION_ARRAYS: write_literals(linker, LITERAL_ARRAY); return true;
+    case SECTION_SHAPES: write_literals(linker, LITERAL_SHAPE); return true;
+    case SECTION_UNITS: write_units(linker); return true;
+    case SECTION_DIRECTORY: write_directory(linker); return true;
+    /* The checksums cover the header, so they are filled in last. */
+    case SECTION_CHECKSUMS: append_zeros(linker, page_count(linker->out->length) * sizeof(uint32_t)); return true;
+    default: return write_index(linker, section);
+    }
+}
+
+static bool write_header(Linker *linker, const EmittedUnit *entry)
+{
+    RepoHeader *header = append_zeros(linker, sizeof *header + SECTION_COUNT * sizeof(SectionHeader));
+
+    memcpy(header->magic, REPO_MAGIC, sizeof header->magic);
+    header->version = REPO_VERSION;
+    header->section_count = SECTION_COUNT;
+    header->entry_unit = NO_INDEX;
+    for (uint32_t i = 0; i < linker->units.count; i++) {
+        if (linker->units.items[i].emitted == entry)
+            header->entry_unit = i;
+    }
+    return !entry || header->entry_unit != NO_INDEX || fail(linker->error, "the entry is not one of the repo's units");
+}
+
+static bool write_sections(Linker *linker)
+{
+    for (SectionId id = 0; id < SECTION_COUNT; id++) {
+        align_output(linker);
+        uint32_t offset = next_offset(linker);
+        if (!write_section(linker, id))
+            return false;
+        if (linker->out->length > MAX_REPO_SIZE)
+            return fail(linker->error, "the repo would be larger than the limit of 4 GiB");
+        ((RepoHeader *)linker->out->data)->sections[id] = (SectionHeader){id, offset, next_offset(linker) - offset};
+    }
+    fill_checksums(linker->out->data, ((const RepoHeader *)linker->out->data)->sections[SECTION_CHECKSUMS].offset);
+    return true;
+}
+
+bool emit_repo(const RepoContents *contents, Buffer *out, Diagnostic *error)
+{
+    Linker linker = {.out = out, .error = error};
+
+    out->length = 0;
+    order_units(&linker, contents);
+    bool done = write_header(&linker, contents->entry) && write_sections(&linker);
+    arena_free(&linker.scratch);
+    return done;
+}

@@ -1,0 +1,67 @@
+/* emit/repo_file.c: putting a repo on disk in one step, so that no reader ever sees a part of one. */
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "emit/emit.h"
+
+static bool fail_to_write(const char *path, Diagnostic *error)
+{
+    return fail(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+static bool write_all(int file, Slice bytes)
+{
+    while (bytes.length) {
+        ssize_t written = write(file, bytes.data, bytes.length);
+        if (written < 0 && errno != EINTR)
+            return false;
+        bytes = slice_from(bytes, written < 0 ? 0 : (size_t)written);
+    }
+    return true;
+}
+
+static bool write_and_rename(const char *temporary, const char *path, Slice bytes, Diagnostic *error)
+{
+    int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file < 0)
+        return fail_to_write(path, error);
+
+    bool written = write_all(file, bytes) || fail_to_write(path, error);
+    bool closed = close(file) == 0 || fail_to_write(path, error);
+    if (written && closed && (rename(temporary, path) == 0 || fail_to_write(path, error)))
+        return true;
+    unlink(temporary);
+    return false;
+}
+
+static bool replace_file(const char *path, Slice bytes, Diagnostic *error)
+{
+    struct stat status;
+    uint64_t random;
+
+    /* Renaming would put a file in the place of a device or a pipe. */
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return fail(error, "cannot write %s: it is not a regular file", path);
+    /* Not mkstemp, whose files ignore the umask and are for their owner alone. */
+    if (getentropy(&random, sizeof random) != 0)
+        return fail_to_write(path, error);
+
+    Buffer temporary = {0};
+    buffer_format(&temporary, "%s.%016" PRIx64 ".tmp", path, random);
+    bool done = write_and_rename(buffer_text(&temporary), path, bytes, error);
+    buffer_free(&temporary);
+    return done;
+}
+
+bool emit_repo_file(const RepoContents *contents, const char *path, Diagnostic *error)
+{
+    Buffer repo = {0};
+    bool done = emit_repo(contents, &repo, error) && replace_file(path, buffer_slice(&repo), error);
+
+    buffer_free(&repo);
+    return done;
+}
