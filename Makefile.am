@@ -6,7 +6,7 @@ AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes $(
 	-pthread -fno-strict-aliasing -fno-tree-slp-vectorize -fno-math-errno -ffp-contract=off
 ARFLAGS = cr
 
-noinst_LIBRARIES = libcommon.a libcompiler.a libruntime.a
+noinst_LIBRARIES = libcommon.a libcompiler.a libruntime.a libsystem.a
 bin_PROGRAMS =
 noinst_PROGRAMS =
 BUILT_SOURCES =
@@ -18,10 +18,14 @@ libcommon_a_SOURCES =
 libcommon_a_SOURCES += base/arena.c
 libcommon_a_SOURCES += base/buffer.c
 libcommon_a_SOURCES += base/diagnostic.c
+libcommon_a_SOURCES += base/file.c
 libcommon_a_SOURCES += base/hash.c
 libcommon_a_SOURCES += base/memory.c
 libcommon_a_SOURCES += base/name_map.c
+libcommon_a_SOURCES += base/parallel.c
 libcommon_a_SOURCES += base/vec.c
+libcommon_a_SOURCES += model/ini.c
+libcommon_a_SOURCES += model/system.c
 libcommon_a_SOURCES += value/array.c
 libcommon_a_SOURCES += value/array_cursor.c
 libcommon_a_SOURCES += value/array_write.c
@@ -65,6 +69,10 @@ frontend/php/lexer.c: frontend/php/lexer.re
 
 # The compiler.
 libcompiler_a_SOURCES =
+libcompiler_a_SOURCES += driver/build.c
+libcompiler_a_SOURCES += driver/includes.c
+libcompiler_a_SOURCES += driver/options.c
+libcompiler_a_SOURCES += driver/sources.c
 libcompiler_a_SOURCES += frontend/php/ast.c
 libcompiler_a_SOURCES += frontend/php/parse_class.c
 libcompiler_a_SOURCES += frontend/php/parse_error.c
@@ -99,11 +107,15 @@ libruntime_a_SOURCES += runtime/lib/variables/export.c
 libruntime_a_SOURCES += runtime/lib/variables/print.c
 libruntime_a_SOURCES += runtime/lib/variables/printer.c
 libruntime_a_SOURCES += runtime/lib/variables/types.c
+libruntime_a_SOURCES += runtime/vm/backtrace.c
 libruntime_a_SOURCES += runtime/vm/callable.c
 libruntime_a_SOURCES += runtime/vm/callback.c
 libruntime_a_SOURCES += runtime/vm/closure.c
 libruntime_a_SOURCES += runtime/vm/collector.c
 libruntime_a_SOURCES += runtime/vm/constraint.c
+libruntime_a_SOURCES += runtime/vm/errors.c
+libruntime_a_SOURCES += runtime/vm/exception.c
+libruntime_a_SOURCES += runtime/vm/handlers.c
 libruntime_a_SOURCES += runtime/vm/internal_iterator.c
 libruntime_a_SOURCES += runtime/vm/member/clone.c
 libruntime_a_SOURCES += runtime/vm/member/compare.c
@@ -121,8 +133,13 @@ libruntime_a_SOURCES += runtime/vm/member/typed_ref.c
 libruntime_a_SOURCES += runtime/vm/member/walk.c
 libruntime_a_SOURCES += runtime/vm/method.c
 libruntime_a_SOURCES += runtime/vm/object.c
+libruntime_a_SOURCES += runtime/vm/output.c
 libruntime_a_SOURCES += runtime/vm/parent_hook.c
 libruntime_a_SOURCES += runtime/vm/property.c
+libruntime_a_SOURCES += runtime/vm/settings.c
+libruntime_a_SOURCES += runtime/vm/shutdown.c
+libruntime_a_SOURCES += runtime/vm/time_limit.c
+libruntime_a_SOURCES += runtime/vm/vm.c
 libruntime_a_SOURCES += runtime/vm/weak.c
 
 # The declarations of the builtins (runtime/systemlib/README.md).
@@ -138,11 +155,41 @@ SYSTEMLIB += runtime/systemlib/parent_hooks.php
 SYSTEMLIB += runtime/systemlib/variables.php
 SYSTEMLIB += runtime/systemlib/weak.php
 
-COMMON_LIBS = libcommon.a $(MIMALLOC_LIBS) -lm
+# kiln-bootstrap compiles them to a repo, which libsystem embeds, and to the C that binds the native ones. It rewrites
+# only the outputs that change, so a stamp stands for its run.
+EXTRA_DIST += $(SYSTEMLIB)
+CLEANFILES += system.stamp system.kiln system_natives.c
+system.stamp: kiln-bootstrap$(EXEEXT) $(SYSTEMLIB) Makefile
+	$(AM_V_GEN)./kiln-bootstrap system.kiln system_natives.c $(SYSTEMLIB:%=$(srcdir)/%) && touch $@
+system.kiln system_natives.c: system.stamp
+	@test -f $@ || { rm system.stamp && $(MAKE) $(AM_MAKEFLAGS) system.stamp; }
+libsystem_a_SOURCES = model/system_image.c
+model/system_image.$(OBJEXT): system.kiln
+nodist_libruntime_a_SOURCES = system_natives.c
+
+COMMON_LIBS = libcommon.a libsystem.a $(MIMALLOC_LIBS) -lm
 COMPILER_LIBS = libcompiler.a $(JUDY_LIBS)
 RUNTIME_LIBS = libruntime.a $(RUNTIME_DEPS_LIBS) $(UNISTRING_LIBS)
 
 # The commands.
+noinst_PROGRAMS += kiln-bootstrap
+kiln_bootstrap_SOURCES = tools/bootstrap.c
+kiln_bootstrap_LDADD = $(COMPILER_LIBS) libcommon.a $(MIMALLOC_LIBS) -lm
+kiln_bootstrap_DEPENDENCIES = libcompiler.a libcommon.a
+
+bin_PROGRAMS += kiln
+kiln_LDADD = $(RUNTIME_LIBS) $(COMPILER_LIBS) $(COMMON_LIBS)
+kiln_DEPENDENCIES = $(noinst_LIBRARIES)
+kiln_SOURCES =
+kiln_SOURCES += tools/arguments.c
+kiln_SOURCES += tools/build.c
+kiln_SOURCES += tools/command.c
+kiln_SOURCES += tools/kiln.c
+
+bin_PROGRAMS += kiln-run
+kiln_run_SOURCES = tools/command.c tools/kiln_run.c
+kiln_run_LDADD = $(RUNTIME_LIBS) $(COMMON_LIBS)
+kiln_run_DEPENDENCIES = libruntime.a libcommon.a libsystem.a
 
 # The tests.
 check_PROGRAMS = unit-tests

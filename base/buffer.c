@@ -40,3 +40,19 @@ void buffer_free(Buffer *buffer)
     free(buffer->data);
     *buffer = (Buffer){0};
 }
+
+void buffer_append_escaped(Buffer *buffer, Slice text)
+{
+    static const char named[] = "\n\r\t\f\v\\\033";
+
+    for (size_t i = 0; i < text.length; i++) {
+        uint8_t byte = (uint8_t)text.data[i];
+        const char *found = memchr(named, byte, sizeof named - 1);
+        if (found)
+            buffer_format(buffer, "\\%c", "nrtfv\\e"[found - named]);
+        else if (byte < ' ' || byte > '~')
+            buffer_format(buffer, "\\x%02X", byte);
+        else
+            buffer_append_byte(buffer, byte);
+    }
+}

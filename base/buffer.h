@@ -42,6 +42,9 @@ static inline Slice buffer_slice(const Buffer *buffer)
     return (Slice){buffer->data ? buffer->data : "", buffer->length};
 }
 
+/* With backslash escapes for all but printable ASCII, as PHP's messages and traces show text. */
+void buffer_append_escaped(Buffer *buffer, Slice text);
+
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 void buffer_vformat(Buffer *buffer, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 

@@ -8,6 +8,9 @@
 void diagnose_at(Vm *vm, ErrorLevel level, const String *file, uint32_t line, const char *format, ...)
     PRINTF_LIKE(5, 6) COLD;
 
+/* Shows and records a diagnostic without asking the program's handler, and returns even from a fatal level. */
+void diagnostic_report(Vm *vm, ErrorLevel level, const String *file, uint32_t line, String *message) COLD;
+
 /* Stops the program over a fault in a repo. */
 _Noreturn void fatal_damage(Vm *vm, Diagnostic *error) COLD;
 

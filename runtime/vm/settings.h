@@ -13,3 +13,13 @@ bool setting_bool(Vm *vm, const char *name);
 
 /* As ini_set does. False if the setting is unknown, fixed, or refuses the value. */
 bool setting_change(Vm *vm, Slice name, String *value);
+void setting_restore(Vm *vm, Slice name);
+
+/* The setting as ini_get gives it: borrowed, and empty where it has no value. NULL for an unknown one. */
+String *setting_text_peek(Vm *vm, Slice name);
+
+/* As ini_get_all gives them: those of one extension, or all for NULL. */
+Array *settings_list(Vm *vm, const String *extension, bool with_details);
+
+/* Reads a size such as "128M", with PHP's warning for a malformed one. `setting` may be NULL. */
+int64_t setting_parse_quantity(Vm *vm, const char *setting, const String *text);

@@ -80,6 +80,9 @@ struct Vm {
     int error_reporting;
     int assertions; /* zend.assertions */
     int exit_status;
+    struct Output *output;
+    int argc; /* the program's path and arguments */
+    char *const *argv;
 };
 
 static inline Vm *vm_of(Context *cx)
@@ -92,6 +95,12 @@ static inline bool vm_threw(const Vm *vm)
     return UNLIKELY(vm->cx->exception != NULL);
 }
 
+/* NULL for a free id. Ids are below `objects.count`. */
+static inline Object *object_with_id(const Vm *vm, uint32_t id)
+{
+    return (uintptr_t)vm->objects.items[id] & 1 ? NULL : vm->objects.items[id];
+}
+
 Vm *vm_new(const VmOptions *options);
 void vm_free(Vm *vm);
 
@@ -101,6 +110,10 @@ int vm_run_main(Vm *vm, int argc, char *const *argv);
 /* Runs `body`. False if a fatal error ended it, which has been reported; the frames that it had are dropped. */
 bool vm_protect(Vm *vm, void (*body)(Vm *vm, void *context), void *context);
 
+/* Jumps to the innermost vm_protect. No object that exists by then has its destructor run. */
+_Noreturn void vm_abandon(Vm *vm) COLD;
+void vm_cancel_destructors(Vm *vm);
+
 /* Acts on `interrupts`. It may run destructors and throw. */
 void vm_serve_interrupts(Vm *vm);
 
@@ -109,6 +122,8 @@ typedef struct Module {
     size_t size;
     void (*start)(Vm *vm, void *state); /* or NULL */
     void (*stop)(Vm *vm, void *state);  /* or NULL; frees what is not in the Vm's heap or arena */
+    /* Or NULL. Called as the program ends, for what the world outside must see: the commands never free the Vm. */
+    void (*finish)(Vm *vm, void *state);
 } Module;
 
 typedef struct ModuleState {

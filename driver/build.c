@@ -1,0 +1,125 @@
+#include "driver/build.h"
+
+#include <errno.h>
+
+#include "base/file.h"
+#include "base/parallel.h"
+#include "driver/includes.h"
+#include "frontend/php/compile.h"
+
+static Unit *compile(const BuildOptions *options, Slice path, Slice text, bool is_eval, Diagnostic *error)
+{
+    PhpOptions php = {.short_open_tag = options->short_open_tag,
+                      .strips_assertions = options->strips_assertions,
+                      .is_eval = is_eval,
+                      .skips_shebang = !is_eval};
+    return php_compile(path, text, &php, error);
+}
+
+/* The stages after the front end, for inputs and late code alike. */
+static EmittedUnit *finish_unit_take(UNUSED const BuildOptions *options, Unit *unit, Diagnostic *error)
+{
+    EmittedUnit *emitted = emit_unit(unit, error);
+
+    unit_free(unit);
+    return emitted;
+}
+
+static void report(Source *source, Diagnostic *error, Slice text)
+{
+    diagnostic_render(&source->report, error, "error", slice_of(source->given_path ? source->given_path : source->path),
+                      text);
+    diagnostic_free(error);
+}
+
+static void compile_text(const BuildOptions *options, Source *source, Slice text)
+{
+    Diagnostic error = {0};
+    Unit *unit = compile(options, slice_of(source->path), text, false, &error);
+
+    if (error.message)
+        report(source, &error, text);
+    source->size = text.length;
+    source->function_count = unit->functions.count;
+    source->class_count = unit->classes.count;
+    unit_list_includes(unit, &source->includes);
+    source->emitted = finish_unit_take(options, unit, &error);
+    if (!source->emitted)
+        report(source, &error, text);
+}
+
+/* The sources that were found since the last round. */
+typedef struct Round {
+    const BuildOptions *options;
+    Source *const *sources;
+} Round;
+
+static void compile_source(void *context, size_t index)
+{
+    const Round *round = context;
+    Source *source = round->sources[index];
+    Buffer text = {0};
+
+    if (file_read(source->path, &text)) {
+        compile_text(round->options, source, buffer_slice(&text));
+    } else {
+        Diagnostic error = {0};
+        fail(&error, "cannot read it: %s", strerror(errno));
+        report(source, &error, SLICE(""));
+    }
+    buffer_free(&text);
+}
+
+bool build_compile(Build *build, const char *entry, char *const *inputs, size_t input_count, Diagnostic *error)
+{
+    SourceSet *files = &build->files;
+
+    files->excludes = build->options->excludes;
+    if (!sources_add_input(files, entry, false, error))
+        return false;
+    for (size_t i = 0; i < input_count; i++) {
+        if (!sources_add_input(files, inputs[i], true, error))
+            return false;
+    }
+    for (uint32_t done = 0; done < files->sources.count;) {
+        uint32_t end = files->sources.count;
+        parallel_for(end - done, build->options->jobs, compile_source,
+                     &(Round){build->options, files->sources.items + done});
+        for (; done < end; done++)
+            sources_add_includes(files, files->sources.items[done]);
+    }
+    return true;
+}
+
+RepoContents build_contents(Build *build)
+{
+    SourceSet *files = &build->files;
+    VEC(EmittedUnit *) units = {0};
+
+    VEC_EACH (source, files->sources) {
+        if ((*source)->emitted)
+            VEC_PUSH(&files->arena, units, (*source)->emitted);
+    }
+    return (RepoContents){.units = units.items, .unit_count = units.count, .entry = files->sources.items[0]->emitted};
+}
+
+void build_free(Build *build)
+{
+    sources_free(&build->files);
+}
+
+bool build_late_code(void *options, Slice path, Slice source, bool is_eval, bool short_open_tag, Buffer *repo,
+                     Diagnostic *error)
+{
+    BuildOptions late = *(const BuildOptions *)options;
+    Diagnostic in_unit = {0};
+
+    late.short_open_tag = short_open_tag;
+    EmittedUnit *emitted = finish_unit_take(&late, compile(&late, path, source, is_eval, &in_unit), error);
+    diagnostic_free(&in_unit);
+    if (!emitted)
+        return false;
+    bool succeeded = emit_repo(&(RepoContents){.units = &emitted, .unit_count = 1, .entry = emitted}, repo, error);
+    emitted_unit_free(emitted);
+    return succeeded;
+}

@@ -1,0 +1,25 @@
+/* driver/build.h: the pipeline from source files to a repo: compile, analyze, emit, link.
+ *
+ * The repo does not depend on the number of workers or on their timing.
+ */
+#pragma once
+
+#include "driver/sources.h"
+
+/* Start with `{.options = ...}`, and end with build_free. */
+typedef struct Build {
+    const BuildOptions *options;
+    SourceSet files; /* the entry first */
+} Build;
+
+/* Compiles the entry, the other inputs and what they include by constant paths. False if an input cannot be found. A
+ * source that does not compile only gets a report; its unit raises PHP's error when it is included. */
+bool build_compile(Build *build, const char *entry, char *const *inputs, size_t input_count, Diagnostic *error);
+
+/* The units that were emitted. Valid until build_free. */
+RepoContents build_contents(Build *build);
+void build_free(Build *build);
+
+/* A LateCompiler (runtime/vm/vm.h), whose context is the BuildOptions. */
+bool build_late_code(void *options, Slice path, Slice source, bool is_eval, bool short_open_tag, Buffer *repo,
+                     Diagnostic *error);

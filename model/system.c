@@ -1,0 +1,29 @@
+#include "model/system.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+extern char system_image[], system_image_end[];
+
+/* Written once, like the image that it reads. */
+static Repo *opened;
+
+static void open_image(void)
+{
+    Diagnostic error = {0};
+
+    opened = repo_open_bytes(system_image, (uintptr_t)system_image_end - (uintptr_t)system_image, &error);
+    if (!opened) {
+        fprintf(stderr, "kiln: the system library is damaged: %s\n", error.message);
+        abort();
+    }
+}
+
+Repo *system_repo(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, open_image);
+    return opened;
+}

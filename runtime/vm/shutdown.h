@@ -1,0 +1,11 @@
+/* runtime/vm/shutdown.h: the end of a program. */
+#pragma once
+
+#include "runtime/vm/call.h"
+
+/* As register_shutdown_function does. */
+void shutdown_register_take(Vm *vm, Callable callable, Array *arguments);
+
+/* In PHP's order: shutdown functions, destructors, output buffers, and then what each module has to finish. A fatal
+ * error ends only the stage that it happens in. */
+void shutdown_run(Vm *vm);

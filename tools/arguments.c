@@ -1,0 +1,95 @@
+#include "tools/arguments.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <stdlib.h>
+
+#include "tools/command.h"
+
+enum {
+    OPTION_CHECK_TYPES = UCHAR_MAX + 1,
+    OPTION_EXCLUDE,
+    OPTION_FUNC,
+    OPTION_QUIET,
+    OPTION_STATS,
+    OPTION_UNIT
+};
+
+enum {
+    BUILDING = COMMAND_BUILD | COMMAND_RUN,
+    ANY_COMMAND = BUILDING | COMMAND_DUMP | COMMAND_VERIFY,
+    MAX_JOBS = 1024
+};
+
+static const struct {
+    struct option option;
+    unsigned commands;
+} long_options[] = {
+    {{"check-types", no_argument, NULL, OPTION_CHECK_TYPES}, COMMAND_RUN},
+    {{"exclude", required_argument, NULL, OPTION_EXCLUDE}, BUILDING},
+    {{"func", required_argument, NULL, OPTION_FUNC}, COMMAND_DUMP},
+    {{"help", no_argument, NULL, 'h'}, ANY_COMMAND},
+    {{"quiet", no_argument, NULL, OPTION_QUIET}, BUILDING},
+    {{"stats", no_argument, NULL, OPTION_STATS}, BUILDING},
+    {{"unit", required_argument, NULL, OPTION_UNIT}, COMMAND_DUMP},
+};
+
+/* What follows the program that `run` names is the program's. */
+static const char *short_options(Subcommand command)
+{
+    if (command == COMMAND_BUILD)
+        return ":O:d:hj:o:";
+    return command == COMMAND_RUN ? "+:O:d:hj:" : ":h";
+}
+
+static int read_number(const char *option, long lowest, long highest, unsigned *number)
+{
+    char *end;
+    long value = strtol(optarg, &end, 10);
+
+    if (end == optarg || *end || value < lowest || value > highest)
+        return command_misused("%s takes a number from %ld to %ld, not '%s'", option, lowest, highest, optarg);
+    *number = (unsigned)value;
+    return 0;
+}
+
+static int read_option(Arguments *arguments, int found, char **argv)
+{
+    switch (found) {
+    case 'O': return read_number("-O", OPTIMIZE_NOTHING, OPTIMIZE_PROGRAM, &arguments->build.level);
+    case 'j': return read_number("-j", 1, MAX_JOBS, &arguments->build.jobs);
+    case 'd':
+        VEC_PUSH(&arguments->arena, arguments->settings, optarg);
+        build_options_define(&arguments->build, slice_of(optarg));
+        break;
+    case 'h': arguments->help = true; break;
+    case 'o': arguments->output = optarg; break;
+    case OPTION_CHECK_TYPES: arguments->checks_types = true; break;
+    case OPTION_EXCLUDE: VEC_PUSH(&arguments->arena, arguments->build.excludes, optarg); break;
+    case OPTION_FUNC: arguments->function = optarg; break;
+    case OPTION_QUIET: arguments->quiet = true; break;
+    case OPTION_STATS: arguments->stats = true; break;
+    case OPTION_UNIT: arguments->unit = optarg; break;
+    default: return command_refuse_option(found, argv);
+    }
+    return 0;
+}
+
+int arguments_read(Arguments *arguments, Subcommand command, int argc, char **argv)
+{
+    struct option allowed[COUNT_OF(long_options) + 1] = {0};
+
+    for (size_t i = 0, count = 0; i < COUNT_OF(long_options); i++) {
+        if (long_options[i].commands & command)
+            allowed[count++] = long_options[i].option;
+    }
+    *arguments = (Arguments){.build = DEFAULT_BUILD_OPTIONS};
+    for (int found; (found = getopt_long(argc, argv, short_options(command), allowed, NULL)) != -1;) {
+        int status = read_option(arguments, found, argv);
+        if (status)
+            return status;
+    }
+    arguments->operands = argv + optind;
+    arguments->operand_count = argc - optind;
+    return 0;
+}

@@ -1,0 +1,31 @@
+/* tools/arguments.h: the command line of kiln, and the subcommands that act on it. */
+#pragma once
+
+#include "driver/options.h"
+
+typedef enum Subcommand {
+    COMMAND_BUILD = 1,
+    COMMAND_RUN = 2,
+    COMMAND_DUMP = 4,
+    COMMAND_VERIFY = 8
+} Subcommand;
+
+typedef struct Arguments {
+    Arena arena;
+    BuildOptions build;
+    TextList settings;
+    const char *output;
+    const char *unit, *function; /* what to dump, or NULL for all */
+    bool quiet, stats, checks_types, help;
+    char **operands;
+    int operand_count;
+} Arguments;
+
+/* `argv` starts with the subcommand's name. Returns 0, or the status after reporting bad usage. */
+int arguments_read(Arguments *arguments, Subcommand command, int argc, char **argv);
+
+/* Each has at least one operand, and returns the exit status. */
+int kiln_build(Arguments *arguments);
+int kiln_run(Arguments *arguments);
+int kiln_dump(Arguments *arguments);
+int kiln_verify(Arguments *arguments);

@@ -1,0 +1,149 @@
+/* tools/build.c: kiln build, and kiln run, which builds a script in memory. */
+#include "driver/build.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "tools/arguments.h"
+#include "tools/command.h"
+
+static double now_in_ms(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static void print_stats(const Build *build, size_t repo_size, double started)
+{
+    size_t functions = 0;
+    size_t classes = 0;
+    size_t size = 0;
+
+    VEC_EACH (source, build->files.sources) {
+        functions += (*source)->function_count;
+        classes += (*source)->class_count;
+        size += (*source)->size;
+    }
+    fprintf(stderr, "units      %u\nclasses    %zu\nfunctions  %zu\n", build->files.sources.count, classes, functions);
+    fprintf(stderr, "source     %zu bytes\nrepo       %zu bytes\ntime       %.1f ms\n", size, repo_size,
+            now_in_ms() - started);
+}
+
+/* False if a file that the command line names does not compile. */
+static bool report_errors(const Build *build, bool quiet)
+{
+    bool succeeded = true;
+
+    VEC_EACH (each, build->files.sources) {
+        Source *source = *each;
+        if (!source->report.length || (quiet && !source->given_path))
+            continue;
+        fputs(buffer_text(&source->report), stderr);
+        if (source->given_path)
+            succeeded = false;
+        else
+            fprintf(stderr, "%s: note: %s\n", source->path,
+                    source->emitted ? "including this file will raise the error" : "this file is left out");
+    }
+    return succeeded;
+}
+
+static int build_to_file(const Arguments *arguments, Build *build)
+{
+    double started = now_in_ms();
+    Diagnostic error = {0};
+    struct stat written;
+
+    if (!build_compile(build, arguments->operands[0], arguments->operands + 1, (size_t)arguments->operand_count - 1,
+                       &error))
+        return command_fail(&error);
+    if (sources_contain(&build->files, arguments->output))
+        return command_misused("the output %s is also an input", arguments->output);
+    if (!report_errors(build, arguments->quiet))
+        return STATUS_BAD_INPUT;
+
+    RepoContents contents = build_contents(build);
+    if (!emit_repo_file(&contents, arguments->output, &error))
+        return command_fail(&error);
+    if (arguments->stats && stat(arguments->output, &written) == 0)
+        print_stats(build, (size_t)written.st_size, started);
+    return EXIT_SUCCESS;
+}
+
+int kiln_build(Arguments *arguments)
+{
+    if (!arguments->output)
+        return command_misused("build needs an output: -o REPO");
+
+    Build build = {.options = &arguments->build};
+    int status = build_to_file(arguments, &build);
+    build_free(&build);
+    return status;
+}
+
+/* A pipe is left unread, and so counts as a script. */
+static bool is_repo(const char *path)
+{
+    char start[16];
+    struct stat status;
+    int file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return false;
+
+    ssize_t length = read(file, start, sizeof start);
+    close(file);
+    return length > 0 && repo_has_magic((Slice){start, (size_t)length});
+}
+
+/* Errors in the sources are the program's to raise, as on PHP. */
+static bool build_to_memory(const Arguments *arguments, Build *build, Buffer *repo, Diagnostic *error)
+{
+    double started = now_in_ms();
+
+    if (!build_compile(build, arguments->operands[0], NULL, 0, error))
+        return false;
+    RepoContents contents = build_contents(build);
+    if (!contents.entry) {
+        Slice report = buffer_slice(&build->files.sources.items[0]->report);
+        return fail(error, "%.*s", (int)report.length - 1, report.data);
+    }
+    if (!emit_repo(&contents, repo, error))
+        return false;
+    if (arguments->stats)
+        print_stats(build, repo->length, started);
+    return true;
+}
+
+static Repo *open_program(const Arguments *arguments, Buffer *bytes, Diagnostic *error)
+{
+    if (is_repo(arguments->operands[0]))
+        return repo_open(arguments->operands[0], error);
+
+    Build build = {.options = &arguments->build};
+    bool succeeded = build_to_memory(arguments, &build, bytes, error);
+    build_free(&build);
+    return succeeded ? repo_open_bytes(bytes->data, bytes->length, error) : NULL;
+}
+
+int kiln_run(Arguments *arguments)
+{
+    Buffer bytes = {0};
+    Diagnostic error = {0};
+    VmOptions options = {.repo = open_program(arguments, &bytes, &error),
+                         .compile = build_late_code,
+                         .compile_context = &arguments->build,
+                         .checks_types = arguments->checks_types};
+
+    if (!options.repo) {
+        buffer_free(&bytes);
+        return command_fail(&error);
+    }
+    command_run_program(&options, arguments->settings.items, arguments->settings.count, arguments->operand_count,
+                        arguments->operands);
+}

@@ -1,0 +1,70 @@
+#include "tools/command.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "runtime/vm/settings.h"
+
+int command_fail(Diagnostic *error)
+{
+    fprintf(stderr, "%s: %s\n", program_invocation_short_name, error->message);
+    diagnostic_free(error);
+    return STATUS_BAD_INPUT;
+}
+
+int command_misused(const char *format, ...)
+{
+    va_list arguments;
+
+    fprintf(stderr, "%s: ", program_invocation_short_name);
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "\nTry '%s --help'.\n", program_invocation_short_name);
+    return STATUS_BAD_USAGE;
+}
+
+int command_refuse_option(int found, char *const *argv)
+{
+    if (found == ':')
+        return command_misused("option '%s' needs a value", argv[optind - 1]);
+    if (optopt > ' ' && optopt <= '~')
+        return command_misused("unknown option '-%c'", optopt);
+    return command_misused("unknown option '%s'", argv[optind - 1]);
+}
+
+int command_print(Slice text)
+{
+    Diagnostic error = {0};
+
+    if (file_write_all(STDOUT_FILENO, text))
+        return EXIT_SUCCESS;
+    fail(&error, "cannot write the output: %s", strerror(errno));
+    return command_fail(&error);
+}
+
+int command_print_version(void)
+{
+    return command_print(SLICE(PACKAGE_STRING "\n"));
+}
+
+_Noreturn void command_run_program(const VmOptions *options, const char *const *settings, size_t setting_count,
+                                   int argc, char *const *argv)
+{
+    if (repo_entry_unit(options->repo) == NO_INDEX) {
+        Diagnostic error = {0};
+        fail(&error, "%s has no entry to run", argv[0]);
+        _exit(command_fail(&error));
+    }
+
+    /* As on PHP, writing to a closed pipe is an error that the program sees. */
+    signal(SIGPIPE, SIG_IGN);
+    Vm *vm = vm_new(options);
+    for (size_t i = 0; i < setting_count; i++)
+        settings_define(vm, slice_of(settings[i]));
+    _exit(vm_run_main(vm, argc, argv));
+}

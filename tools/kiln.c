@@ -1,0 +1,73 @@
+/* tools/kiln.c: the kiln command, which hands its arguments to a subcommand. */
+#include "tools/arguments.h"
+#include "tools/command.h"
+
+static const char usage[] = "Usage: kiln build [OPTION]... ENTRY [FILE|DIR]... -o REPO\n"
+                            "       kiln run [OPTION]... PROGRAM [ARG]...\n"
+                            "       kiln dump [--unit PATH] [--func NAME] REPO\n"
+                            "       kiln verify REPO\n"
+                            "       kiln --help | --version\n"
+                            "\n"
+                            "build compiles ENTRY, each FILE, the .php and .inc files under each DIR, and what\n"
+                            "they include by constant paths. run takes a repo, or a script that it builds in memory.\n"
+                            "\n"
+                            "Options of build and run:\n"
+                            "  -O0, -O1, -O2    no analysis, per function, or whole program (the default)\n"
+                            "  -j N             use N workers (default: one for each processor)\n"
+                            "  -d NAME=VALUE    a php.ini setting; build reads short_open_tag and zend.assertions\n"
+                            "  --exclude GLOB   leave out the files and directories whose path ends with a match\n"
+                            "  --quiet          do not report files that were found and do not compile\n"
+                            "  --stats          print the size of the build and the time that it took\n"
+                            "\n"
+                            "Options of run:\n"
+                            "  --check-types    test every inferred type as the program runs\n"
+                            "\n"
+                            "Options of dump:\n"
+                            "  --unit PATH      only this unit\n"
+                            "  --func NAME      only this function or Class::method\n";
+
+static const struct {
+    const char *name;
+    Subcommand command;
+    bool takes_more;
+    const char *operand;
+    int (*run)(Arguments *arguments);
+} subcommands[] = {
+    {"build", COMMAND_BUILD, true, "an entry file", kiln_build},
+    {"run", COMMAND_RUN, true, "a script or a repo", kiln_run},
+    {"dump", COMMAND_DUMP, false, "a repo", kiln_dump},
+    {"verify", COMMAND_VERIFY, false, "a repo", kiln_verify},
+};
+
+static int dispatch(size_t which, Arguments *arguments)
+{
+    if (arguments->help)
+        return command_print(slice_of(usage));
+    if (!arguments->operand_count)
+        return command_misused("%s needs %s", subcommands[which].name, subcommands[which].operand);
+    if (arguments->operand_count > 1 && !subcommands[which].takes_more)
+        return command_misused("unexpected argument '%s'", arguments->operands[1]);
+    return subcommands[which].run(arguments);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2)
+        return command_misused("no command given");
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
+        return command_print(slice_of(usage));
+    if (strcmp(argv[1], "--version") == 0)
+        return command_print_version();
+
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++) {
+        if (strcmp(argv[1], subcommands[i].name) != 0)
+            continue;
+        Arguments arguments;
+        int status = arguments_read(&arguments, subcommands[i].command, argc - 1, argv + 1);
+        if (!status)
+            status = dispatch(i, &arguments);
+        arena_free(&arguments.arena);
+        return status;
+    }
+    return command_misused("unknown %s '%s'", argv[1][0] == '-' ? "option" : "command", argv[1]);
+}
