@@ -1,0 +1,63 @@
+/* An extension counts as loaded when the system library declares the builtin that stands for it. */
+#include "runtime/lib/core/extensions.h"
+
+#include "model/system.h"
+#include "runtime/vm/native.h"
+
+typedef struct Extension {
+    char name[12], witness[24];
+    SymbolKind kind;
+} Extension;
+
+static const Extension extensions[] = {
+    {"Core", "Exception", SYMBOL_CLASS},
+    {"date", "DateTime", SYMBOL_CLASS},
+    {"pcre", "preg_match", SYMBOL_FUNCTION},
+    {"zlib", "gzcompress", SYMBOL_FUNCTION},
+    {"ctype", "ctype_alpha", SYMBOL_FUNCTION},
+    {"filter", "filter_var", SYMBOL_FUNCTION},
+    {"hash", "hash", SYMBOL_FUNCTION},
+    {"iconv", "iconv", SYMBOL_FUNCTION},
+    {"json", "json_encode", SYMBOL_FUNCTION},
+    {"mbstring", "mb_strlen", SYMBOL_FUNCTION},
+    {"SPL", "LogicException", SYMBOL_CLASS},
+    {"standard", "ini_get", SYMBOL_FUNCTION},
+    {"random", "mt_rand", SYMBOL_FUNCTION},
+    {"Reflection", "ReflectionClass", SYMBOL_CLASS},
+    {"tokenizer", "token_get_all", SYMBOL_FUNCTION},
+};
+
+static bool is_provided(const Extension *extension)
+{
+    Diagnostic error = {0};
+    Symbol symbol;
+    bool found = repo_find_symbol(system_repo(), extension->kind, slice_of(extension->witness), &symbol, &error);
+
+    diagnostic_free(&error);
+    return found && symbol.unit != NO_INDEX;
+}
+
+bool extension_is_loaded(Slice name)
+{
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        if (slice_equal_folded(name, slice_of(extensions[i].name)))
+            return is_provided(&extensions[i]);
+    }
+    return false;
+}
+
+NATIVE(extension_loaded)
+{
+    return value_bool(extension_is_loaded(string_slice(args[0].string)));
+}
+
+NATIVE(get_loaded_extensions)
+{
+    Array *names = array_new(vm->cx, COUNT_OF(extensions));
+
+    for (size_t i = 0; i < COUNT_OF(extensions) && args[0].tag == KIND_FALSE; i++) {
+        if (is_provided(&extensions[i]))
+            array_append_take(vm->cx, names, value_text(vm->cx, slice_of(extensions[i].name)));
+    }
+    return value_array(names);
+}
