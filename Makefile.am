@@ -207,7 +207,8 @@ kiln_run_DEPENDENCIES = libruntime.a libcommon.a libsystem.a
 
 # The tests.
 check_PROGRAMS = unit-tests
-TESTS = unit-tests
+TESTS = unit-tests test/run-commands test/run-php
+EXTRA_DIST += test/php test/run-commands test/run-php
 TESTS_ENVIRONMENT = ASAN_OPTIONS=abort_on_error=1
 unit_tests_LDADD = $(RUNTIME_LIBS) $(COMPILER_LIBS) $(COMMON_LIBS) $(CRITERION_LIBS)
 unit_tests_DEPENDENCIES = $(noinst_LIBRARIES)
