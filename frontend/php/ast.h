@@ -136,6 +136,8 @@ typedef enum AstFlag {
     AST_GENERATOR = 1 << 11,     /* a function whose own body holds a `yield` */
     AST_GROUP_START = 1 << 12,   /* the first attribute of a "#[...]" */
     AST_GROUPED = 1 << 13,       /* an AST_USE with braces */
+    AST_ELSE_IF = 1 << 14,       /* an AST_BRANCH that is written "else if" */
+    AST_NOT_CONSTANT = 1 << 15,  /* set by the lowering on an expression that it could not evaluate */
 } AstFlag;
 
 typedef enum AstModifier {
@@ -215,14 +217,14 @@ typedef enum AstBinaryOperator {
 
 /* Spellings such as "(integer)" are reported among the parser's warnings. */
 typedef enum AstCastType {
-    CAST_INT,
-    CAST_FLOAT,
-    CAST_STRING,
-    CAST_BOOL,
-    CAST_ARRAY,
-    CAST_OBJECT,
-    CAST_UNSET,
-    CAST_VOID, /* only as a whole statement or a whole clause of `for` */
+    AST_CAST_INT,
+    AST_CAST_FLOAT,
+    AST_CAST_STRING,
+    AST_CAST_BOOL,
+    AST_CAST_ARRAY,
+    AST_CAST_OBJECT,
+    AST_CAST_UNSET,
+    AST_CAST_VOID, /* only as a whole statement or a whole clause of `for` */
 } AstCastType;
 
 typedef enum AstIncludeType {

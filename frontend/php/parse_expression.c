@@ -198,7 +198,7 @@ static Ast *parse_cast(Parser *parser, AstCastType type)
     check_cast_spelling(parser);
     parser_advance(parser);
     node->cast.type = type;
-    node->cast.operand = parse_above(parser, type == CAST_VOID ? BINDS_NOTHING : BINDS_PREFIX);
+    node->cast.operand = parse_above(parser, type == AST_CAST_VOID ? BINDS_NOTHING : BINDS_PREFIX);
     return end_node_at(parser, node, node->cast.operand);
 }
 
@@ -353,13 +353,13 @@ static Ast *parse_operand(Parser *parser)
     case '@': return parse_unary(parser, UNARY_SILENCE);
     case T_INC: return parse_unary(parser, UNARY_PRE_INCREMENT);
     case T_DEC: return parse_unary(parser, UNARY_PRE_DECREMENT);
-    case T_INT_CAST: return parse_cast(parser, CAST_INT);
-    case T_DOUBLE_CAST: return parse_cast(parser, CAST_FLOAT);
-    case T_STRING_CAST: return parse_cast(parser, CAST_STRING);
-    case T_ARRAY_CAST: return parse_cast(parser, CAST_ARRAY);
-    case T_OBJECT_CAST: return parse_cast(parser, CAST_OBJECT);
-    case T_BOOL_CAST: return parse_cast(parser, CAST_BOOL);
-    case T_UNSET_CAST: return parse_cast(parser, CAST_UNSET);
+    case T_INT_CAST: return parse_cast(parser, AST_CAST_INT);
+    case T_DOUBLE_CAST: return parse_cast(parser, AST_CAST_FLOAT);
+    case T_STRING_CAST: return parse_cast(parser, AST_CAST_STRING);
+    case T_ARRAY_CAST: return parse_cast(parser, AST_CAST_ARRAY);
+    case T_OBJECT_CAST: return parse_cast(parser, AST_CAST_OBJECT);
+    case T_BOOL_CAST: return parse_cast(parser, AST_CAST_BOOL);
+    case T_UNSET_CAST: return parse_cast(parser, AST_CAST_UNSET);
     case T_INCLUDE: return parse_include(parser, AST_INCLUDE_PLAIN);
     case T_INCLUDE_ONCE: return parse_include(parser, AST_INCLUDE_ONCE);
     case T_REQUIRE: return parse_include(parser, AST_REQUIRE_PLAIN);
@@ -453,7 +453,7 @@ Ast *parse_expression_after(Parser *parser, Ast *first_operand)
 
 Ast *parse_discardable_expression(Parser *parser)
 {
-    return at_token(parser, T_VOID_CAST) ? parse_cast(parser, CAST_VOID) : parse_expression(parser);
+    return at_token(parser, T_VOID_CAST) ? parse_cast(parser, AST_CAST_VOID) : parse_expression(parser);
 }
 
 Ast *parse_condition(Parser *parser)

@@ -135,7 +135,7 @@ static Ast *parse_colon_branches(Parser *parser, Ast *branch)
 
 static Ast *parse_branches(Parser *parser, Ast *branch)
 {
-    for (bool follows_if = true;; branch = begin_branch(parser)) {
+    for (bool follows_if = true;; branch = begin_branch(parser), branch->flags |= follows_if ? AST_ELSE_IF : 0) {
         if (follows_if && at_token(parser, ':'))
             return parse_colon_branches(parser, branch);
         add_branch(parser, branch, parse_statement(parser, PLACE_BODY));
@@ -182,7 +182,7 @@ static AstList parse_for_clause(Parser *parser, TokenKind ending, bool is_condit
     if (token_starts_expression(parser->token.kind) || at_token(parser, T_VOID_CAST)) {
         list = parse_comma_list(parser, parse_discardable_expression);
         const Ast *last = list.items[list.count - 1];
-        if (is_condition && last->kind == AST_CAST && last->cast.type == CAST_VOID)
+        if (is_condition && last->kind == AST_CAST && last->cast.type == AST_CAST_VOID)
             parser_missing(parser, ',');
     }
     expect_token(parser, ending);
