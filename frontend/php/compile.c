@@ -49,7 +49,8 @@ Unit *php_compile(Slice path, Slice source, const PhpOptions *options, Diagnosti
         .unit = unit_new(path), .scratch = &scratch, .options = options, .error = error, .source = source};
     SourceOptions reading = {.short_open_tag = options->short_open_tag,
                              .skip_shebang = options->skips_shebang,
-                             .starts_in_code = options->is_eval};
+                             .starts_in_code = options->is_eval,
+                             .declares_builtins = options->is_system};
     ParsedFile parsed = {0};
     bool has_parsed = php_parse(&scratch, source, reading, &parsed, error);
 

@@ -204,7 +204,9 @@ Ast *parse_function(Parser *parser, AstKind kind, AstList attributes, uint32_t m
             parser_unexpected(parser, NULL);
         function->name = parse_identifier(parser);
     } else if (kind == AST_FUNCTION) {
-        if (at_token(parser, T_STRING) || at_token(parser, T_READONLY))
+        bool is_builtin_name =
+            parser->options.declares_builtins && (at_token(parser, T_CLONE) || at_token(parser, T_EXIT));
+        if (at_token(parser, T_STRING) || at_token(parser, T_READONLY) || is_builtin_name)
             function->name = take_text(parser);
         else
             node->kind = AST_CLOSURE;
