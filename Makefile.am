@@ -119,6 +119,12 @@ libcompiler_a_SOURCES += emit/layout.c
 libcompiler_a_SOURCES += emit/link.c
 libcompiler_a_SOURCES += emit/literals.c
 libcompiler_a_SOURCES += emit/repo_file.c
+libcompiler_a_SOURCES += inspect/dump.c
+libcompiler_a_SOURCES += inspect/print_instruction.c
+libcompiler_a_SOURCES += inspect/print_record.c
+libcompiler_a_SOURCES += inspect/print_type.c
+libcompiler_a_SOURCES += inspect/print_value.c
+libcompiler_a_SOURCES += inspect/verify_repo.c
 
 # The runtime.
 libruntime_a_SOURCES =
@@ -240,6 +246,7 @@ unit_tests_DEPENDENCIES = $(noinst_LIBRARIES)
 unit_tests_SOURCES =
 unit_tests_SOURCES += test/base/diagnostic_test.c
 unit_tests_SOURCES += test/base/name_map_test.c
+unit_tests_SOURCES += test/base/varint_test.c
 unit_tests_SOURCES += test/value/array_model_test.c
 unit_tests_SOURCES += test/value/array_test.c
 unit_tests_SOURCES += test/value/fixture.c
@@ -247,8 +254,15 @@ unit_tests_SOURCES += test/value/heap_test.c
 unit_tests_SOURCES += test/value/number_text_test.c
 unit_tests_SOURCES += test/value/operators_test.c
 unit_tests_SOURCES += test/value/string_test.c
+unit_tests_SOURCES += test/bytecode/damage_test.c
+unit_tests_SOURCES += test/bytecode/verify_test.c
 unit_tests_SOURCES += test/frontend/lexer_test.c
 unit_tests_SOURCES += test/frontend/parser_test.c
+unit_tests_SOURCES += test/emit/layout_test.c
+unit_tests_SOURCES += test/emit/repo_test.c
+unit_tests_SOURCES += test/emit/rich_sample.c
+unit_tests_SOURCES += test/emit/sample.c
+unit_tests_SOURCES += test/emit/tables_test.c
 
 # Headers are found, not listed.
 dist-hook:

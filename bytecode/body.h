@@ -62,3 +62,9 @@ typedef struct Body {
     VEC(FpiEntry) fpi;
     VEC(EhEntry) eh;
 } Body;
+
+/* The byte offset of an instruction, or of the end of the code. */
+static inline uint32_t body_offset(const Body *body, uint32_t position)
+{
+    return position == body->code.count ? body->size : body->states[position].offset;
+}

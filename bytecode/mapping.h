@@ -53,5 +53,8 @@ static inline const void *repo_span(Repo *repo, SectionId section, uint64_t offs
     return repo->bytes + offset;
 }
 
+/* Sets `*found` to the name's slot, whose unit exists, or to NULL. */
+bool repo_search_index(Repo *repo, SectionId section, Slice name, const IndexSlot **found, Diagnostic *error);
+
 /* The literal at an offset, checked and ready for the runtime along with all that it links to. */
 const void *repo_literal(Repo *repo, LiteralKind kind, uint32_t offset, Diagnostic *error);

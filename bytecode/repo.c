@@ -89,13 +89,13 @@ uint32_t repo_entry_unit(const Repo *repo)
     return repo->entry_unit;
 }
 
-static bool search_index(Repo *repo, SectionId section, Slice name, Symbol *symbol, Diagnostic *error)
+bool repo_search_index(Repo *repo, SectionId section, Slice name, const IndexSlot **found, Diagnostic *error)
 {
     bool folds_case = index_folds_case(section);
     uint32_t hash = folds_case ? hash_text_folded(name) : hash_text(name);
     uint32_t slot_count = repo->sections[section].size / sizeof(IndexSlot);
 
-    *symbol = (Symbol){NO_INDEX, NO_INDEX};
+    *found = NULL;
     for (uint32_t probe = 0; probe < slot_count; probe++) {
         size_t offset = repo->sections[section].offset + ((hash + probe) & (slot_count - 1)) * sizeof(IndexSlot);
         const IndexSlot *slot = repo_span(repo, section, offset, sizeof *slot, error);
@@ -111,7 +111,7 @@ static bool search_index(Repo *repo, SectionId section, Slice name, Symbol *symb
             continue;
         if (slot->unit >= repo_unit_count(repo))
             return repo_fail(error, section, offset, "there is no unit %u", slot->unit);
-        *symbol = (Symbol){slot->unit, slot->index};
+        *found = slot;
         break;
     }
     return true;
@@ -119,14 +119,18 @@ static bool search_index(Repo *repo, SectionId section, Slice name, Symbol *symb
 
 bool repo_find_path(Repo *repo, Slice path, uint32_t *unit, Diagnostic *error)
 {
-    Symbol found;
-    bool sound = search_index(repo, SECTION_PATHS, path, &found, error);
+    const IndexSlot *slot;
+    bool sound = repo_search_index(repo, SECTION_PATHS, path, &slot, error);
 
-    *unit = found.unit;
+    *unit = slot ? slot->unit : NO_INDEX;
     return sound;
 }
 
 bool repo_find_symbol(Repo *repo, SymbolKind kind, Slice name, Symbol *symbol, Diagnostic *error)
 {
-    return search_index(repo, SECTION_FUNCTIONS + kind, name, symbol, error);
+    const IndexSlot *slot;
+    bool sound = repo_search_index(repo, SECTION_FUNCTIONS + kind, name, &slot, error);
+
+    *symbol = slot ? (Symbol){slot->unit, slot->index} : (Symbol){NO_INDEX, NO_INDEX};
+    return sound;
 }

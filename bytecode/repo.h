@@ -57,6 +57,9 @@ StoredUnit *repo_read_unit(Repo *repo, uint32_t index, Arena *arena, Diagnostic 
 const FuncInfo *unit_read_function(StoredUnit *unit, uint32_t index, Diagnostic *error);
 const ClassInfo *unit_read_class(StoredUnit *unit, uint32_t index, Diagnostic *error);
 
+/* One of `info.constants`, for an index that comes from the repo and so needs checking. */
+const ConstantInfo *unit_read_constant(const StoredUnit *unit, uint32_t index, Diagnostic *error);
+
 /* Decodes into `arena` and verifies. Native and abstract functions have no body. */
 Body *unit_read_body(StoredUnit *unit, uint32_t function, Arena *arena, Diagnostic *error);
 

@@ -125,6 +125,12 @@ const ClassInfo *unit_read_class(StoredUnit *unit, uint32_t index, Diagnostic *e
     return *known;
 }
 
+const ConstantInfo *unit_read_constant(const StoredUnit *unit, uint32_t index, Diagnostic *error)
+{
+    bool exists = check_index(unit, index, unit->info.constants.count, "constant", error);
+    return exists ? &unit->info.constants.items[index] : NULL;
+}
+
 static const FuncInfo *find_function(void *unit, uint32_t index, Diagnostic *error)
 {
     return unit_read_function(unit, index, error);

@@ -59,12 +59,7 @@ static void encode_below(Encoder *encoder, const Field *field, uint32_t number, 
 
 static void encode_position(Encoder *encoder, uint32_t position)
 {
-    const Body *body = encoder->body;
-
-    if (position == NO_INDEX)
-        encode_index(encoder, NO_INDEX);
-    else
-        encode_index(encoder, position == body->code.count ? body->size : body->states[position].offset);
+    encode_index(encoder, position == NO_INDEX ? NO_INDEX : body_offset(encoder->body, position));
 }
 
 static void encode_string(Encoder *encoder, const Field *field, const String *string)

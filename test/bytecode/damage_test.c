@@ -1,0 +1,96 @@
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "bytecode/mapping.h"
+#include "inspect/dump.h"
+#include "inspect/verify_repo.h"
+#include "test/emit/rich_sample.h"
+
+/* A block of just the right size, so that a sanitizer sees any read past it. */
+static char *copy_bytes(const Sample *sample, size_t size)
+{
+    return memcpy(must_malloc(size ? size : 1), sample->bytes.data, size);
+}
+
+/* Frees the bytes. A refusal must say where, and what is accepted must be usable to the last literal. */
+static bool is_accepted(char *bytes, size_t size)
+{
+    Diagnostic error = {0};
+    Buffer text = {0};
+    Repo *repo = repo_open_bytes(bytes, size, &error);
+    bool accepted = repo && verify_repo(repo, &error);
+
+    if (accepted ? !dump_repo(&text, repo, (DumpFilter){0}, &error)
+                 : !strstr(error.message, ", offset ") && !strstr(error.message, "rebuild"))
+        cr_assert_fail("%s", error.message);
+    repo_close(repo);
+    buffer_free(&text);
+    diagnostic_free(&error);
+    free(bytes);
+    return accepted;
+}
+
+Test(damage, every_truncation_and_every_changed_byte_is_refused)
+{
+    Sample sample = rich_sample_new();
+    uint32_t accepted = 0;
+
+    sample_load(&sample);
+    for (size_t at = 0; at < sample.bytes.length; at++) {
+        char *changed = copy_bytes(&sample, sample.bytes.length);
+        changed[at] = (char)(changed[at] ^ 1 << at % 8);
+        accepted += is_accepted(changed, sample.bytes.length) + is_accepted(copy_bytes(&sample, at), at);
+    }
+    cr_expect_eq(accepted, 0);
+    sample_free(&sample);
+}
+
+Test(damage, a_changed_byte_under_a_right_checksum_is_refused_or_harmless)
+{
+    static const uint8_t changes[] = {1, 8, 0x80, 0xff};
+    Sample sample = rich_sample_new();
+    uint32_t accepted = 0, tried = 0;
+
+    sample_load(&sample);
+    size_t covered = sample.repo->sections[SECTION_CHECKSUMS].offset;
+    for (size_t at = 0; at < covered; at++) {
+        for (size_t i = 0; i < COUNT_OF(changes); i++, tried++) {
+            char *changed = copy_bytes(&sample, sample.bytes.length);
+            changed[at] = (char)(changed[at] + changes[i]);
+            fill_checksums(changed, covered);
+            accepted += is_accepted(changed, sample.bytes.length);
+        }
+    }
+    cr_expect(accepted > 0 && accepted < tried);
+    sample_free(&sample);
+}
+
+Test(damage, another_version_asks_for_a_rebuild)
+{
+    Sample sample = sample_of("Throw 1");
+
+    ((RepoHeader *)sample.bytes.data)->version++;
+    cr_assert_null(repo_open_bytes(sample.bytes.data, sample.bytes.length, &sample.error));
+    cr_expect(strstr(sample.error.message, "rebuild"));
+    sample_free(&sample);
+}
+
+Test(damage, is_found_only_when_its_piece_is_read)
+{
+    Sample sample = sample_new();
+    Diagnostic *error = &sample.error;
+
+    sample_write(sample.main, "Throw 1");
+    for (int i = 0; i < 500; i++)
+        sample_write(unit_add_function(sample.unit, sample_string(&sample, "twin")), "Throw 2");
+    sample_load(&sample);
+    sample.bytes.data[sample.repo->sections[SECTION_DIRECTORY].offset - 2 * CHECKSUM_PAGE_SIZE] ^= 1;
+
+    Repo *repo = repo_open_bytes(sample.bytes.data, sample.bytes.length, error);
+    StoredUnit *unit = repo_read_unit(repo, 0, &sample.arena, error);
+    cr_expect(unit_read_function(unit, 500, error) && unit_read_body(unit, 250, &sample.arena, error));
+    cr_assert_not(verify_repo(repo, error));
+    cr_expect(strstr(error->message, "units section") && strstr(error->message, "checksum"), "%s", error->message);
+    repo_close(repo);
+    sample_free(&sample);
+}
