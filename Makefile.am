@@ -229,6 +229,7 @@ kiln_SOURCES =
 kiln_SOURCES += tools/arguments.c
 kiln_SOURCES += tools/build.c
 kiln_SOURCES += tools/command.c
+kiln_SOURCES += tools/inspect.c
 kiln_SOURCES += tools/kiln.c
 
 bin_PROGRAMS += kiln-run
