@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-extern char system_image[], system_image_end[];
+extern const char system_image[], system_image_end[];
 
-/* Written once, like the image that it reads. */
+/* Written once. */
 static Repo *opened;
 
 static void open_image(void)

@@ -1,8 +1,8 @@
-/* model/system_image.c: the bytes of the system library's repo. They are writable because a repo is relocated in place.
+/* model/system_image.c: the bytes of the system library's repo.
  *
  * This is a library of its own because kiln-bootstrap, which writes the bytes, links all the rest.
  */
-__asm__(".pushsection .data\n"
+__asm__(".pushsection .rodata\n"
         ".balign 16\n"
         ".globl system_image, system_image_end\n"
         ".hidden system_image, system_image_end\n"

@@ -123,7 +123,7 @@ static bool build_to_memory(const Arguments *arguments, Build *build, Buffer *re
 static Repo *open_program(const Arguments *arguments, Buffer *bytes, Diagnostic *error)
 {
     if (is_repo(arguments->operands[0]))
-        return repo_open(arguments->operands[0], error);
+        return command_open_repo(arguments->operands[0], error);
 
     Build build = {.options = &arguments->build};
     bool succeeded = build_to_memory(arguments, &build, bytes, error);

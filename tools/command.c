@@ -52,6 +52,15 @@ int command_print_version(void)
     return command_print(SLICE(PACKAGE_STRING "\n"));
 }
 
+Repo *command_open_repo(const char *path, Diagnostic *error)
+{
+    Repo *repo = repo_open(path, error);
+
+    if (!repo)
+        fail_within(error, "%s", path);
+    return repo;
+}
+
 _Noreturn void command_run_program(const VmOptions *options, const char *const *settings, size_t setting_count,
                                    int argc, char *const *argv)
 {

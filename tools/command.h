@@ -19,6 +19,9 @@ int command_refuse_option(int found, char *const *argv);
 int command_print(Slice text);
 int command_print_version(void);
 
+/* repo_open, with the path in its error. */
+Repo *command_open_repo(const char *path, Diagnostic *error);
+
 /* Runs the repo's program with the -d options in `settings`, and exits with its status. Nothing is freed: the system
  * does that faster. `argv` starts with the program's path. */
 _Noreturn void command_run_program(const VmOptions *options, const char *const *settings, size_t setting_count,

@@ -10,7 +10,7 @@
 int kiln_dump(Arguments *arguments)
 {
     Diagnostic error = {0};
-    Repo *repo = repo_open(arguments->operands[0], &error);
+    Repo *repo = command_open_repo(arguments->operands[0], &error);
     if (!repo)
         return command_fail(&error);
 
@@ -29,7 +29,7 @@ int kiln_dump(Arguments *arguments)
 int kiln_verify(Arguments *arguments)
 {
     Diagnostic error = {0};
-    Repo *repo = repo_open(arguments->operands[0], &error);
+    Repo *repo = command_open_repo(arguments->operands[0], &error);
     if (!repo)
         return command_fail(&error);
 

@@ -105,11 +105,7 @@ static Frame *skip_leaving(Frame *frame)
 
 CodePlace vm_current_place(const Vm *vm)
 {
-    Frame *frame = frame_find_user(vm->frame);
-
-    while (frame && (frame->flags & FRAME_LEAVING))
-        frame = frame_find_user(frame->caller);
-    return place_of(frame);
+    return place_of(frame_find_user(vm->frame));
 }
 
 /* Whether a builtin that is written in PHP made this call as a part of its own work. */
