@@ -24,7 +24,7 @@ static const char usage[] = "Usage: kiln build [OPTION]... ENTRY [FILE|DIR]... -
                             "\n"
                             "Options of dump:\n"
                             "  --unit PATH      only this unit\n"
-                            "  --func NAME      only this function or Class::method\n";
+                            "  --func NAME      only the functions and methods of this name\n";
 
 static const struct {
     const char *name;
