@@ -61,10 +61,10 @@ typedef struct RepoHeader {
  * Pieces name literals by their place in the first table, so a unit's bytes do not depend on the repo around it. */
 typedef struct UnitRow {
     uint32_t offset;
-    uint32_t literal_count, function_count, class_count;
+    uint32_t literal_count, function_count, class_count, constant_count;
 } UnitRow;
 
-/* The pieces: the unit's head, a FuncInfo for each function, a ClassInfo for each class, and each function's body. */
+/* The pieces: the unit's head, each function's declaration, each class, each constant, and each function's body. */
 static inline uint64_t piece_of_function(uint32_t function)
 {
     return 1 + (uint64_t)function;
@@ -75,9 +75,14 @@ static inline uint64_t piece_of_class(const UnitRow *row, uint32_t class)
     return piece_of_function(row->function_count) + class;
 }
 
+static inline uint64_t piece_of_constant(const UnitRow *row, uint32_t constant)
+{
+    return piece_of_class(row, row->class_count) + constant;
+}
+
 static inline uint64_t piece_of_body(const UnitRow *row, uint32_t function)
 {
-    return piece_of_class(row, row->class_count) + function;
+    return piece_of_constant(row, row->constant_count) + function;
 }
 
 static inline uint64_t piece_count(const UnitRow *row)

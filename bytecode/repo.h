@@ -41,12 +41,13 @@ typedef struct Symbol {
 /* Finds the first declaration of a name. */
 bool repo_find_symbol(Repo *repo, SymbolKind kind, Slice name, Symbol *symbol, Diagnostic *error);
 
+/* What a UNIT_SYSTEM unit declares is read by name, so its hoisted lists and `info.constants` are empty. */
 typedef struct StoredUnit {
     UnitInfo info;
     Repo *repo;
     Arena *arena;
     uint32_t index;
-    uint32_t function_count, class_count;
+    uint32_t function_count, class_count, constant_count;
     IndexList hoisted_functions, hoisted_classes; /* in source order */
     struct UnitDirectory *directory;
 } StoredUnit;
@@ -57,8 +58,8 @@ StoredUnit *repo_read_unit(Repo *repo, uint32_t index, Arena *arena, Diagnostic 
 const FuncInfo *unit_read_function(StoredUnit *unit, uint32_t index, Diagnostic *error);
 const ClassInfo *unit_read_class(StoredUnit *unit, uint32_t index, Diagnostic *error);
 
-/* One of `info.constants`, for an index that comes from the repo and so needs checking. */
-const ConstantInfo *unit_read_constant(const StoredUnit *unit, uint32_t index, Diagnostic *error);
+/* Decodes into the unit's arena at each call. */
+const ConstantInfo *unit_read_constant(StoredUnit *unit, uint32_t index, Diagnostic *error);
 
 /* Decodes into `arena` and verifies. Native and abstract functions have no body. */
 Body *unit_read_body(StoredUnit *unit, uint32_t function, Arena *arena, Diagnostic *error);

@@ -154,6 +154,7 @@ static const Field message_fields[] = {
     {ONE(UnitMessage, text),  IS(NAME)},
 };
 
+/* A unit's constants are pieces of their own. */
 static const Field unit_fields[] = {
     {ONE(UnitInfo, path),         IS(NAME)},
     {ONE(UnitInfo, content_hash), IS(WIDE)},
@@ -161,7 +162,6 @@ static const Field unit_fields[] = {
     {ONE(UnitInfo, flags),        NUMBER},
     {ONE(UnitInfo, halt_offset),  IS(WIDE)},
     {LIST(UnitInfo, messages),    RECORD(MESSAGE)},
-    {LIST(UnitInfo, constants),   RECORD(CONSTANT)},
     {LIST(UnitInfo, aliases),     RECORD(ALIAS)},
 };
 

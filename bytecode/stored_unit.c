@@ -53,6 +53,23 @@ static bool read_record(StoredUnit *unit, uint64_t piece, SchemaId schema, void 
     return close_piece(&in);
 }
 
+static bool read_constant(StoredUnit *unit, uint32_t index, ConstantInfo *info, Diagnostic *error)
+{
+    return read_record(unit, piece_of_constant(unit->directory->row, index), SCHEMA_CONSTANT, info, error);
+}
+
+static bool read_head(StoredUnit *unit, Diagnostic *error)
+{
+    if (!read_record(unit, 0, SCHEMA_HEAD, unit, error))
+        return false;
+    VEC_ALLOCATE(unit->arena, unit->info.constants, unit->info.flags & UNIT_SYSTEM ? 0 : unit->constant_count);
+    for (uint32_t i = 0; i < unit->info.constants.count; i++) {
+        if (!read_constant(unit, i, &unit->info.constants.items[i], error))
+            return false;
+    }
+    return true;
+}
+
 /* A row whose tables fit in the section has counts that are safe to allocate for. */
 static const UnitRow *read_row(Repo *repo, uint32_t index, Diagnostic *error)
 {
@@ -80,6 +97,7 @@ StoredUnit *repo_read_unit(Repo *repo, uint32_t index, Arena *arena, Diagnostic 
         .index = index,
         .function_count = row->function_count,
         .class_count = row->class_count,
+        .constant_count = row->constant_count,
         .directory = ARENA_NEW(arena, UnitDirectory),
     };
     *unit->directory = (UnitDirectory){
@@ -87,7 +105,7 @@ StoredUnit *repo_read_unit(Repo *repo, uint32_t index, Arena *arena, Diagnostic 
         .functions = ARENA_ARRAY(arena, const FuncInfo *, row->function_count),
         .classes = ARENA_ARRAY(arena, const ClassInfo *, row->class_count),
     };
-    return read_record(unit, 0, SCHEMA_HEAD, unit, error) ? unit : NULL;
+    return read_head(unit, error) ? unit : NULL;
 }
 
 /* Indexes come from the repo's own tables, so a bad one is damage. */
@@ -125,10 +143,13 @@ const ClassInfo *unit_read_class(StoredUnit *unit, uint32_t index, Diagnostic *e
     return *known;
 }
 
-const ConstantInfo *unit_read_constant(const StoredUnit *unit, uint32_t index, Diagnostic *error)
+const ConstantInfo *unit_read_constant(StoredUnit *unit, uint32_t index, Diagnostic *error)
 {
-    bool exists = check_index(unit, index, unit->info.constants.count, "constant", error);
-    return exists ? &unit->info.constants.items[index] : NULL;
+    ConstantInfo *info = ARENA_NEW(unit->arena, ConstantInfo);
+
+    return check_index(unit, index, unit->constant_count, "constant", error) && read_constant(unit, index, info, error)
+               ? info
+               : NULL;
 }
 
 static const FuncInfo *find_function(void *unit, uint32_t index, Diagnostic *error)

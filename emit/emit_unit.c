@@ -145,10 +145,6 @@ static bool emit_head(Emitter *emitter)
     if (!emit_record(emitter, SCHEMA_HEAD, &head))
         return fail_in(emitter, "unit", head.info.path);
     add_export(emitter, SECTION_PATHS, head.info.path, 0);
-    for (uint32_t i = 0; i < head.info.constants.count; i++) {
-        if (initializer_is_present(&head.info.constants.items[i].value))
-            add_export(emitter, SECTION_CONSTANTS, head.info.constants.items[i].name, i);
-    }
     return true;
 }
 
@@ -180,6 +176,19 @@ static bool emit_classes(Emitter *emitter)
     return true;
 }
 
+static bool emit_constants(Emitter *emitter)
+{
+    for (uint32_t i = 0; i < emitter->unit->info.constants.count; i++) {
+        const ConstantInfo *constant = &emitter->unit->info.constants.items[i];
+
+        if (!emit_record(emitter, SCHEMA_CONSTANT, constant))
+            return fail_in(emitter, "constant", constant->name);
+        if (initializer_is_present(&constant->value))
+            add_export(emitter, SECTION_CONSTANTS, constant->name, i);
+    }
+    return true;
+}
+
 static bool emit_pieces(Emitter *emitter)
 {
     Buffer *pieces = &emitter->emitted->pieces;
@@ -189,7 +198,8 @@ static bool emit_pieces(Emitter *emitter)
         emitter->definitions[i] = (Definition){NO_INDEX, NO_INDEX};
 
     end_piece(emitter, 0);
-    if (!emit_head(emitter) || !emit_functions(emitter) || !emit_bodies(emitter) || !emit_classes(emitter))
+    if (!emit_head(emitter) || !emit_functions(emitter) || !emit_bodies(emitter) || !emit_classes(emitter) ||
+        !emit_constants(emitter))
         return false;
     VEC_EACH (end, emitter->body_ends)
         end_piece(emitter, pieces->length + *end);
@@ -204,7 +214,11 @@ EmittedUnit *emit_unit(const Unit *unit, Diagnostic *error)
     LiteralTable literals = {.arena = &emitted->arena, .scratch = &emitter.scratch};
 
     emitted->priority = unit->info.priority;
-    emitted->row = (UnitRow){.function_count = unit->functions.count, .class_count = unit->classes.count};
+    emitted->row = (UnitRow){
+        .function_count = unit->functions.count,
+        .class_count = unit->classes.count,
+        .constant_count = unit->info.constants.count,
+    };
     emitter.encoder = (Encoder){.out = &emitted->pieces, .literals = &literals, .row = &emitted->row, .error = error};
     bool done = emit_pieces(&emitter);
     emitted->literals = literals.list;

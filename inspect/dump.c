@@ -79,6 +79,23 @@ static bool dump_function(Dump *dump, StoredUnit *unit, uint32_t index)
     return body;
 }
 
+static bool dump_declarations(Dump *dump, StoredUnit *unit)
+{
+    for (uint32_t i = 0; i < unit->constant_count; i++) {
+        const ConstantInfo *constant = unit_read_constant(unit, i, dump->error);
+        if (!constant)
+            return false;
+        dump_record(dump->out, "constant", i, SCHEMA_CONSTANT, constant, NULL);
+    }
+    for (uint32_t i = 0; i < unit->class_count; i++) {
+        const ClassInfo *class = unit_read_class(unit, i, dump->error);
+        if (!class)
+            return false;
+        dump_record(dump->out, "\nclass", i, SCHEMA_CLASS, class, NULL);
+    }
+    return true;
+}
+
 static bool dump_unit(Dump *dump, Repo *repo, uint32_t index)
 {
     StoredUnit *unit = repo_read_unit(repo, index, &dump->unit_arena, dump->error);
@@ -89,12 +106,8 @@ static bool dump_unit(Dump *dump, Repo *repo, uint32_t index)
 
     dump_record(dump->out, index == repo_entry_unit(repo) ? "\nentry unit" : "\nunit", index, SCHEMA_UNIT, &unit->info,
                 NULL);
-    for (uint32_t i = 0; i < unit->class_count && !dump->filter.function_name; i++) {
-        const ClassInfo *class = unit_read_class(unit, i, dump->error);
-        if (!class)
-            return false;
-        dump_record(dump->out, "\nclass", i, SCHEMA_CLASS, class, NULL);
-    }
+    if (!dump->filter.function_name && !dump_declarations(dump, unit))
+        return false;
     for (uint32_t i = 0; i < unit->function_count; i++) {
         if (!dump_function(dump, unit, i))
             return false;

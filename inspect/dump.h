@@ -3,7 +3,7 @@
 
 #include "bytecode/repo.h"
 
-/* NULL selects everything. With a function's name, which is matched in any case, no class is shown. */
+/* NULL selects everything. With a function's name, which is matched in any case, only functions are shown. */
 typedef struct DumpFilter {
     const char *unit_path;
     const char *function_name;

@@ -29,6 +29,10 @@ static bool verify_unit(RepoCheck *check, uint32_t index)
     if (!unit)
         return false;
 
+    for (uint32_t i = 0; i < unit->constant_count; i++) {
+        if (!unit_read_constant(unit, i, check->error))
+            return false;
+    }
     for (uint32_t i = 0; i < unit->class_count; i++) {
         if (!unit_read_class(unit, i, check->error))
             return false;
@@ -55,7 +59,7 @@ static const String *declared_name(RepoCheck *check, SectionId section, const In
     case SECTION_FUNCTIONS:
         return index < unit->function_count ? unit_read_function(unit, index, check->error)->name : NULL;
     case SECTION_CLASSES: return index < unit->class_count ? unit_read_class(unit, index, check->error)->name : NULL;
-    default: return index < unit->info.constants.count ? unit->info.constants.items[index].name : NULL;
+    default: return index < unit->constant_count ? unit_read_constant(unit, index, check->error)->name : NULL;
     }
 }
 

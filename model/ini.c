@@ -49,7 +49,8 @@ static bool append_constant(Slice name, Buffer *out)
 
     if (repo_find_symbol(system_repo(), SYMBOL_CONSTANT, name, &symbol, &error) && symbol.unit != NO_INDEX)
         unit = repo_read_unit(system_repo(), symbol.unit, &arena, &error);
-    Value value = unit ? unit->info.constants.items[symbol.index].value.value : VALUE_NULL;
+    const ConstantInfo *constant = unit ? unit_read_constant(unit, symbol.index, &error) : NULL;
+    Value value = constant ? constant->value.value : VALUE_NULL;
     if (value.tag == KIND_INT)
         buffer_format(out, "%" PRId64, value.integer);
     else if (value.tag == KIND_STRING)

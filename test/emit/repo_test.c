@@ -23,10 +23,12 @@ Test(repo, reads_back_every_field)
     sample_load(&sample);
     expect_record(&sample, SCHEMA_HEAD, sample.stored,
                   "{info={path=\"/sample.php\" content_hash=0xffffffffffffffff priority=-2 flags=1 halt_offset=0xb "
-                  "messages=[{level=8192 line=12 text=\"Old\"}] constants=[{name=\"LIMIT\" modifiers=32 line=4 "
-                  "constraint=" CONSTRAINT " value={value=[\"list\" => [-0.0, \"a\\x00\\\"b\"], 7 => true]} "
-                  "doc_comment=\"/** Doc. */\" " ATTRIBUTES "}] aliases=[{name=\"Alias\" constraint=" CONSTRAINT
+                  "messages=[{level=8192 line=12 text=\"Old\"}] aliases=[{name=\"Alias\" constraint=" CONSTRAINT
                   " " ATTRIBUTES "}]} hoisted_functions=[1] hoisted_classes=[0]}");
+    expect_record(&sample, SCHEMA_CONSTANT, &sample.stored->info.constants.items[0],
+                  "{name=\"LIMIT\" modifiers=32 line=4 constraint=" CONSTRAINT
+                  " value={value=[\"list\" => [-0.0, \"a\\x00\\\"b\"], 7 => true]} "
+                  "doc_comment=\"/** Doc. */\" " ATTRIBUTES "}");
     expect_record(&sample, SCHEMA_FUNCTION, unit_read_function(sample.stored, 1, &sample.error),
                   "{name=\"Helper\" flags=514 modifiers=16 effects=16 line=5 end_line=6 doc_comment=\"/** Helps. */\" "
                   "original_file=\"/origin.php\" native_name=\"help\" " ATTRIBUTES " params=[{name=\"p\" flags=1 "
@@ -44,6 +46,18 @@ Test(repo, reads_back_every_field)
                   "doc_comment=\"/** X. */\" " ATTRIBUTES " inferred=" RECORD_TYPE
                   "}] methods=[1] defining_function=0 defining_offset=3}");
     expect_record(&sample, SCHEMA_LOCAL, &sample.body->locals.items[1], "{name=\"item\" type=" RECORD_TYPE "}");
+    sample_free(&sample);
+}
+
+Test(repo, reads_the_declarations_of_a_system_unit_only_on_demand)
+{
+    Sample sample = rich_sample_new();
+
+    sample.unit->info.flags = UNIT_SYSTEM;
+    sample_load(&sample);
+    cr_expect_eq(sample.stored->info.constants.count + sample.stored->hoisted_functions.count, 0);
+    cr_expect_str_eq(unit_read_constant(sample.stored, 0, &sample.error)->name->data, "LIMIT");
+    cr_expect_null(unit_read_constant(sample.stored, 1, &sample.error));
     sample_free(&sample);
 }
 
