@@ -257,6 +257,7 @@ unit_tests_SOURCES += test/value/operators_test.c
 unit_tests_SOURCES += test/value/string_test.c
 unit_tests_SOURCES += test/bytecode/damage_test.c
 unit_tests_SOURCES += test/bytecode/verify_test.c
+unit_tests_SOURCES += test/frontend/compile_test.c
 unit_tests_SOURCES += test/frontend/lexer_test.c
 unit_tests_SOURCES += test/frontend/parser_test.c
 unit_tests_SOURCES += test/emit/layout_test.c

@@ -384,7 +384,9 @@ static void print_match(Printer *printer, const Ast *node)
         const Ast *arm = node->selection.arms.items[i];
         print_indent(printer);
         print_list(printer, arm->match_arm.conditions, ", ");
-        print_wrapped(printer, arm->match_arm.conditions.count ? " => " : "default => ", arm->match_arm.result, ",\n");
+        /* PHP forgets the indentation inside an arm. */
+        Printer inner = {printer->out, printer->resolver, 0};
+        print_wrapped(&inner, arm->match_arm.conditions.count ? " => " : "default => ", arm->match_arm.result, ",\n");
     }
     printer->indent--;
     print_indent(printer);

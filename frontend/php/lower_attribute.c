@@ -96,13 +96,11 @@ static void lower_argument(Lowering *lower, Attribute *attribute, Ast *node)
 AttributeList lower_attributes(Lowering *lower, AstList nodes, AttributeTarget target, AttributeTarget twin)
 {
     AttributeList attributes = {0};
-    SourceRange range = lower->code.range;
 
     for (uint32_t i = 0; i < nodes.count; i++) {
         const Ast *node = nodes.items[i];
         if (is_steering_attribute(lower, node))
             continue;
-        locate(lower, node);
         if (node->flags & AST_CALLABLE_SYNTAX)
             refuse(lower, "Cannot create Closure as attribute argument");
         Attribute attribute = {.name = resolve_class_name(lower, node->call.callee), .line = node->line};
@@ -113,7 +111,7 @@ AttributeList lower_attributes(Lowering *lower, AstList nodes, AttributeTarget t
             lower_argument(lower, &attribute, node->call.arguments.items[j]);
         VEC_PUSH(lower->arena, attributes, attribute);
     }
-    lower->code.range = range;
+
     check_builtin_attributes(lower, &attributes, target);
     return attributes;
 }

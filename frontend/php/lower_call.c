@@ -7,6 +7,7 @@ typedef struct Arguments {
     uint32_t cells;
     uint32_t flags; /* CallFlags */
     VEC(Key) names;
+    const Func *callee; /* if the file has already declared it, or else NULL */
 } Arguments;
 
 /* Arguments */
@@ -27,11 +28,21 @@ static void pass_operand(Lowering *lower, Arguments *arguments, String *name, Op
     emit_pass(lower, OP_Pass, arguments, name)->imm[2].operand = operand;
 }
 
+static bool is_known_by_value(const Arguments *arguments)
+{
+    const FuncInfo *callee = arguments->callee ? &arguments->callee->info : NULL;
+
+    return callee && arguments->cells < callee->params.count &&
+           !(callee->params.items[arguments->cells].flags & PARAM_BY_REF);
+}
+
 static void pass_value(Lowering *lower, Arguments *arguments, String *name, Ast *node)
 {
     locate(lower, node);
-    if (is_variable(node) && !is_immediate(lower, node) && !is_short_circuited(node) &&
-        !is_variable_named(node, SLICE("GLOBALS"))) {
+    if (!name && is_known_by_value(arguments)) {
+        pass_operand(lower, arguments, name, lower_operand(lower, node));
+    } else if (is_variable(node) && !is_immediate(lower, node) && !is_short_circuited(node) &&
+               !is_variable_named(node, SLICE("GLOBALS"))) {
         Path *path = lower_plain_path(lower, node, PATH_ARGUMENT);
         emit_pass(lower, OP_PassPath, arguments, name)->imm[2].path = path;
     } else if (node->kind == AST_ASSIGN_REFERENCE && is_local(node->binary.left)) {
@@ -99,9 +110,18 @@ static void throw_for_repeated_name(Lowering *lower, const String *name)
     emit_unary(lower, OP_Throw, STACK_OPERAND);
 }
 
-static Arguments pass_arguments(Lowering *lower, AstList nodes, uint32_t flags)
+static const Func *known_callee(Lowering *lower, const Ast *call)
 {
-    Arguments arguments = {.flags = flags};
+    if (call->kind != AST_CALL || call->call.callee->kind != AST_NAME || !lower->file->hoisted_functions.entries.count)
+        return NULL;
+    ResolvedName function = resolve_name(lower, call->call.callee, IMPORT_FUNCTION);
+    return function.fallback ? NULL : name_map_find(&lower->file->hoisted_functions, string_slice(function.name));
+}
+
+static Arguments pass_arguments(Lowering *lower, const Ast *call, uint32_t flags)
+{
+    AstList nodes = call->call.arguments;
+    Arguments arguments = {.flags = flags, .callee = known_callee(lower, call)};
     NameMap names = {0};
 
     for (uint32_t i = 0; i < nodes.count; i++) {
@@ -340,7 +360,7 @@ static Operand lower_assertion(Lowering *lower, Ast *node)
     uint32_t skipped = builder_label(&lower->code), end = builder_label(&lower->code);
     emit_index(lower, OP_JumpNoAsserts, skipped);
     push_function(lower, node->call.callee);
-    Arguments arguments = pass_arguments(lower, node->call.arguments, 0);
+    Arguments arguments = pass_arguments(lower, node, 0);
     if (node->call.arguments.count == 1) {
         Buffer text = {0};
         buffer_append(&text, SLICE("assert("));
@@ -378,7 +398,7 @@ Operand lower_call(Lowering *lower, Ast *node, uint32_t flags, uint32_t *null_ex
         emit(lower, OP_MakeCallable);
         return STACK_OPERAND;
     }
-    Arguments arguments = pass_arguments(lower, node->call.arguments, flags);
+    Arguments arguments = pass_arguments(lower, node, flags);
     SourceRange last = lower->code.range;
     locate_call(lower, node);
     emit_call(lower, &arguments);

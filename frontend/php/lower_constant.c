@@ -85,8 +85,10 @@ static bool check_node(const Ast *node, void *context)
                     "\"static::\" is not allowed in compile-time constants");
         return true;
     case AST_CLASS_NAME:
-        check_class(lower, node->operand, "(expression)::class cannot be used in constant expressions",
-                    "static::class cannot be used for compile-time class name resolution");
+        if (node->operand->kind != AST_NAME && node->operand->kind != AST_STRING)
+            refuse(lower, "(expression)::class cannot be used in constant expressions");
+        else if (node->operand->kind == AST_NAME && class_keyword_of(node->operand) == OPERAND_STATIC)
+            refuse(lower, "static::class cannot be used for compile-time class name resolution");
         return false;
     case AST_CAST:
         if (node->cast.type == AST_CAST_OBJECT && !check->allows_objects)
@@ -125,6 +127,7 @@ Initializer lower_initializer(Lowering *lower, Ast *node, bool allows_objects)
 
     Func *func = unit_add_function(lower->file->unit, intern(lower, SLICE("{initializer}")));
     Lowering inner = begin_function(lower->file, func, lower->scope);
+    inner.scope.is_constant = true;
     func->info.flags |= FUNC_INITIALIZER;
     func->info.line = node->range.line;
     func->info.end_line = node->range.end_line;

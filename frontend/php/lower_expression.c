@@ -11,8 +11,9 @@ Operand lower_class_operand(Lowering *lower, Ast *node)
         name = keyword == OPERAND_LITERAL ? resolve_class_name(lower, node) : NULL;
     } else {
         Operand operand = lower_operand(lower, node);
-        if (operand_kind(operand) != OPERAND_LITERAL)
-            return operand;
+        /* PHP does not fold a cast, so a wrong type is then an error at run time. */
+        if (operand_kind(operand) != OPERAND_LITERAL || node->kind == AST_CAST)
+            return node->kind == AST_CAST ? emit_push(lower, operand) : operand;
         if (!operand_is_literal(operand, MAY_BE_STRING)) {
             refuse(lower, "Illegal class name");
             return operand;
@@ -23,7 +24,8 @@ Operand lower_class_operand(Lowering *lower, Ast *node)
         if (keyword == OPERAND_LITERAL && class_keyword(string_slice(name)) != OPERAND_LITERAL)
             refuse(lower, "'\\%s' is an invalid class name", name->data);
     }
-    check_class_keyword(lower, keyword);
+    if (!lower->scope.is_constant)
+        check_class_keyword(lower, keyword);
     return keyword == OPERAND_LITERAL ? literal(lower, value_string(name)) : operand_of_kind(keyword);
 }
 
@@ -58,22 +60,17 @@ static Operand lower_class_constant(Lowering *lower, Ast *node)
 
 static Operand lower_class_name(Lowering *lower, Ast *base)
 {
-    if (base->kind == AST_NAME)
-        return emit_unary(lower, OP_ClassName, lower_class_operand(lower, base));
-    if (base->kind == AST_STRING)
-        return lower_class_operand(lower, base);
-    if (base->kind == AST_INT || base->kind == AST_FLOAT)
-        refuse(lower, "Illegal class name");
+    Value value;
 
-    Operand object = lower_operand(lower, base);
-    if (operand_kind(object) == OPERAND_LITERAL) {
-        Value value = *object.literal;
-        refuse(lower, "Cannot use \"::class\" on %s",
-               !value_is(value, MAY_BE_BOOL) ? literal_type_name(value)
-               : value.tag == KIND_TRUE      ? "true"
-                                             : "false");
+    if (base->kind == AST_NAME) {
+        check_class_keyword(lower, class_keyword_of(base));
+    } else if (!fold(lower, base, &value) || base->kind == AST_CAST) {
+        return emit_unary(lower, OP_ClassName, emit_push(lower, lower_operand(lower, base)));
+    } else if (value.tag != KIND_STRING && base->kind != AST_INT && base->kind != AST_FLOAT) {
+        refuse(lower, "Cannot use \"::class\" on %s", value_name(NULL, value));
     }
-    return emit_unary(lower, OP_ClassName, object);
+    Operand class = lower_class_operand(lower, base);
+    return operand_kind(class) == OPERAND_LITERAL ? class : emit_unary(lower, OP_ClassName, class);
 }
 
 /* What does not fold is __CLASS__ in a trait, and __CLASS__ and __METHOD__ in an anonymous class. */

@@ -160,7 +160,6 @@ static void warn_about_dollar_brace(Lowering *lower, const Ast *term)
 {
     if (!(term->flags & AST_DOLLAR_BRACE))
         return;
-    locate(lower, term);
     if (term->kind == AST_DYNAMIC_VARIABLE)
         warn(lower, E_DEPRECATED, "Using ${expr} (variable variables) in strings is deprecated, use {${expr}} instead");
     else

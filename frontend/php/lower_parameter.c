@@ -127,7 +127,7 @@ static void lower_default_entries(Lowering *lower, AstList parameters)
     Builder main = lower->code;
 
     lower->code.block = NULL;
-    lower->scope.keeps_class_names = true;
+    lower->scope.is_constant = lower->scope.keeps_class_names = true;
     lower->file->muted++;
     for (uint32_t i = lower->func->info.required_count; i < parameters.count; i++) {
         const ParamInfo *param = &lower->func->info.params.items[i];
@@ -145,7 +145,7 @@ static void lower_default_entries(Lowering *lower, AstList parameters)
     }
     builder_jump(&lower->code, lower->func->main_entry);
     lower->file->muted--;
-    lower->scope.keeps_class_names = false;
+    lower->scope.is_constant = lower->scope.keeps_class_names = false;
     lower->code = main;
 }
 

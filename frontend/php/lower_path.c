@@ -155,7 +155,7 @@ bool gives_writable_result(const Ast *node)
     case AST_NEW:
     case AST_INCLUDE:
     case AST_SHELL:
-    case AST_YIELD:
+
     case AST_ASSIGN_REFERENCE: return true;
     case AST_BINARY: return node->binary.op == BINARY_PIPE;
     case AST_UNARY: return node->unary.op == UNARY_SILENCE && gives_writable_result(node->unary.operand);

@@ -51,7 +51,8 @@ typedef struct Scope {
     const Func *function; /* the function, method, hook or closure that the source is in, or NULL */
     Slice property;       /* in a property's hook or default value */
     Slice hook;
-    bool is_known;          /* the class at run time is `class`: not so in closures, traits and files */
+    bool is_known;    /* the class at run time is `class`: not so in closures, traits and files */
+    bool is_constant; /* in a constant expression, where a `self` or `parent` that means nothing fails at run time */
     bool keeps_class_names; /* in a parameter's default, where reflection shows self::X and not its value */
 } Scope;
 
