@@ -58,7 +58,7 @@ static bool is_silent(Operator kind, Value left, Value right)
     return value_is(left, kinds) && value_is(right, kinds);
 }
 
-/* Whether the result has the kind of the left side, so that no type can refuse it. */
+/* Whether the result has the kind of the left side, so that no type can refuse it and it can grow in place. */
 static bool keeps_kind(Operator kind, Value left)
 {
     return (kind == OPERATOR_CONCAT && value_kind(left) == KIND_STRING) ||
@@ -71,7 +71,7 @@ Value place_update(Vm *vm, Place place, Operator kind, Value right)
 
     if (!is_silent(kind, left, right))
         place_pin(vm, &place, &pin);
-    if (keeps_kind(kind, left) || !(place.typed || is_typed_ref(place.value))) {
+    if (keeps_kind(kind, left)) {
         Value *target = place_deref(place.value);
         place_operate(vm->cx, kind, target, right);
         result = target->tag == KIND_UNINIT ? VALUE_NULL : value_dup(value_deref(value_load(target)));
