@@ -259,6 +259,14 @@ void print_arguments(Printer *printer, const Ast *call)
     print(printer, ")");
 }
 
+static void print_wrapped(Printer *printer, const char *before, const Ast *node, const char *after)
+{
+    print(printer, before);
+    if (node)
+        print_node(printer, node);
+    print(printer, after);
+}
+
 static void print_call(Printer *printer, const Ast *node)
 {
     const Ast *callee = node->call.callee;
@@ -275,17 +283,11 @@ static void print_call(Printer *printer, const Ast *node)
         print_member(printer, callee, "::", node->call.method);
     else if (node->kind == AST_CALL && callee->kind == AST_NAME)
         print_name(printer, callee, IMPORT_FUNCTION);
+    else if (callee->kind == AST_CLOSURE)
+        print_wrapped(printer, "(", callee, ")");
     else
         print_node(printer, callee);
     print_arguments(printer, node);
-}
-
-static void print_wrapped(Printer *printer, const char *before, const Ast *node, const char *after)
-{
-    print(printer, before);
-    if (node)
-        print_node(printer, node);
-    print(printer, after);
 }
 
 /* Operators */

@@ -206,6 +206,8 @@ static void print_trait_rule(Printer *printer, const Ast *node)
     print(printer, node->kind == AST_TRAIT_ALIAS ? " as " : " insteadof ");
     print_list(printer, node->trait_rule.excluded, ", ");
     print_modifiers(printer, node->trait_rule.modifiers & MODIFIER_VISIBILITY);
+    if (node->kind == AST_TRAIT_ALIAS && !node->trait_rule.alias.length)
+        printer->out->length--; /* the space after the last word */
     print_named(printer, "", node->trait_rule.alias);
     print(printer, ";");
 }
