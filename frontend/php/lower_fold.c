@@ -10,7 +10,7 @@
 
 typedef struct Folder {
     Context context; /* first, so that the hooks can find the folder */
-    Object thrown;   /* stands for any exception */
+    Object *thrown;  /* stands for any exception */
     bool has_raised;
 } Folder;
 
@@ -24,7 +24,7 @@ static void note_diagnostic(Context *cx, UNUSED ErrorLevel level, UNUSED String 
 static void note_exception(Context *cx, UNUSED const char *class_name, UNUSED String *message)
 {
     ((Folder *)cx)->has_raised = true;
-    cx->exception = &((Folder *)cx)->thrown;
+    cx->exception = ((Folder *)cx)->thrown;
 }
 
 static Context *context_of(Lowering *lower)
@@ -33,6 +33,7 @@ static Context *context_of(Lowering *lower)
 
     if (!lower->file->folder) {
         lower->file->folder = ARENA_NEW(lower->file->scratch, Folder);
+        lower->file->folder->thrown = ARENA_NEW(lower->file->scratch, Object);
         context_init(&lower->file->folder->context, &hooks);
     }
     return &lower->file->folder->context;
