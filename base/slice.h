@@ -38,6 +38,24 @@ static inline Slice slice_from(Slice text, size_t start)
     return (Slice){text.data + start, text.length - start};
 }
 
+/* memcpy, without the call for the short runs that most strings are. */
+ALWAYS_INLINE void copy_bytes(char *to, const char *from, size_t size)
+{
+    if (size > 16) {
+        memcpy(to, from, size);
+    } else if (size >= 8) {
+        memcpy(to, from, 8);
+        memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(to, from, 4);
+        memcpy(to + size - 4, from + size - 4, 4);
+    } else if (size) {
+        to[0] = from[0];
+        to[size / 2] = from[size / 2];
+        to[size - 1] = from[size - 1];
+    }
+}
+
 /* PHP folds the case of names by ASCII rules, whatever the locale. */
 static inline char ascii_lower(char byte)
 {

@@ -20,6 +20,7 @@ typedef struct Function {
     NativeFunction *native;
     struct NativeSignature *signature;
     struct Code *code;
+    const char *display_name;
     Value *statics; /* one for each static variable, KIND_UNINIT or a reference; a closure has its own */
 
     const FuncInfo *info;

@@ -31,5 +31,8 @@ void iterator_start(Vm *vm, Iterator *iterator, Value source, bool by_ref);
 /* Gives the next value, and its key if `key` is not NULL. False at the end, or if that threw. */
 bool iterator_next(Vm *vm, Iterator *iterator, Value *key, Value *value);
 
+/* The IterNext instruction: assigns the next value and key to locals, or ends the iterator and returns false. */
+bool iterator_advance(Vm *vm, Iterator *iterator, Value *key_local, Value *value_local);
+
 /* Every started iterator is ended; ending one again does nothing. */
 void iterator_end(Vm *vm, Iterator *iterator);

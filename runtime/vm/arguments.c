@@ -1,0 +1,292 @@
+#include "runtime/vm/arguments.h"
+
+#include "runtime/loader/unit.h"
+#include "runtime/vm/callable.h"
+#include "runtime/vm/constraint.h"
+#include "runtime/vm/stack.h"
+
+static uint32_t find_named_parameter(const FuncInfo *info, const String *name)
+{
+    for (uint32_t i = 0; i < info->params.count - function_is_variadic(info); i++) {
+        if (string_equal(info->params.items[i].name, name))
+            return i;
+    }
+    return NO_INDEX;
+}
+
+const ParamInfo *argument_parameter(const Function *function, uint32_t position, const String *name)
+{
+    return function_param_at(function->info, name ? find_named_parameter(function->info, name) : position);
+}
+
+/* "#2 ($name)", or just "#2" for a variadic parameter. */
+static String *describe_argument(Vm *vm, const ParamInfo *param, uint32_t position)
+{
+    if (param->flags & PARAM_VARIADIC)
+        return string_format(vm->cx, "#%u", position + 1);
+    return string_format(vm->cx, "#%u ($%s)", position + 1, param->name->data);
+}
+
+Value argument_from_value(Vm *vm, const Function *function, uint32_t position, const String *name, Value value)
+{
+    const ParamInfo *param = function->takes_refs ? argument_parameter(function, position, name) : NULL;
+
+    if (!param || !(param->flags & PARAM_BY_REF))
+        return value_dup(value_deref(value));
+    if (value.tag == TAG_REF || (param->flags & PARAM_PREFERS_REF))
+        return value_dup(value);
+
+    Value boxed = value_ref(ref_new_take(vm->cx, value_dup(value)));
+    String *which = describe_argument(vm, param, name ? (uint32_t)(param - function->info->params.items) : position);
+    diagnose(vm->cx, E_WARNING, "%s(): Argument %s must be passed by reference, value given",
+             function_display_name(vm, function), which->data);
+    string_release(vm->cx, which);
+    return boxed;
+}
+
+void arguments_abandon(Vm *vm, Frame *frame)
+{
+    /* Destructors put their frames where this one is, so its values move out first. */
+    Array *doomed = array_new(vm->cx, (size_t)frame->argc + 2);
+
+    for (uint32_t i = 0; i < frame->argc; i++) {
+        if (value_is_counted(frame->cells[i]))
+            array_append_take(vm->cx, doomed, frame->cells[i]);
+    }
+    if (frame->flags & FRAME_NAMED_EXTRAS)
+        array_append_take(vm->cx, doomed, *named_extras_cell(frame));
+    if (value_is_counted(frame->self))
+        array_append_take(vm->cx, doomed, frame->self);
+    array_release(vm->cx, doomed);
+}
+
+static bool accepts_unknown_names(const Function *function)
+{
+    return function_is_variadic(function->info) &&
+           (!function->native || function->forwards_to || (function->info->effects & EFFECT_CALLS_BACK));
+}
+
+static bool add_named(Vm *vm, Frame *frame, Array **unknown, String *name, Value value)
+{
+    uint32_t position = find_named_parameter(frame->function->info, name);
+
+    if (position == NO_INDEX && !accepts_unknown_names(frame->function)) {
+        if (function_is_variadic(frame->function->info))
+            throw_error(vm->cx, "ArgumentCountError", "%s() does not accept unknown named parameters",
+                        function_display_name(vm, frame->function));
+        else
+            throw_error(vm->cx, "Error", "Unknown named parameter $%s", name->data);
+        return false;
+    }
+    if (position == NO_INDEX) {
+        *unknown = *unknown ? *unknown : array_new_map(vm->cx, 4);
+        array_set_take(vm->cx, *unknown, key_name(name), value_dup(value));
+        return true;
+    }
+    while (frame->argc <= position)
+        frame->cells[frame->argc++] = VALUE_UNINIT;
+    if (frame->cells[position].tag != KIND_UNINIT) {
+        throw_error(vm->cx, "Error", "Named parameter $%s overwrites previous argument", name->data);
+        return false;
+    }
+    frame->cells[position] = value_dup(value);
+    return true;
+}
+
+bool arguments_add(Vm *vm, Frame *frame, const Array *more)
+{
+    Array *unknown = NULL;
+    bool has_names = false, ok = true;
+
+    stack_reserve(vm, &frame->cells[(size_t)frame->argc + more->count + frame->function->info->params.count]);
+    for (uint32_t at = array_skip_holes(more, 0); ok && at < more->used; at = array_skip_holes(more, at + 1)) {
+        String *name = array_key_at(more, at).string;
+        if (name) {
+            has_names = true;
+            ok = add_named(vm, frame, &unknown, name, more->values[at]);
+        } else if (has_names) {
+            throw_error(vm->cx, "Error", "Cannot use positional argument after named argument");
+            ok = false;
+        } else {
+            frame->cells[frame->argc++] = value_dup(more->values[at]);
+        }
+    }
+    if (unknown) {
+        frame->flags |= FRAME_NAMED_EXTRAS;
+        *named_extras_cell(frame) = value_array(unknown);
+    }
+    if (!ok)
+        arguments_abandon(vm, frame);
+    return ok;
+}
+
+static bool refuse_argument(Vm *vm, const Frame *frame, const char *class_name, const ParamInfo *param,
+                            uint32_t position, String *problem)
+{
+    String *which = describe_argument(vm, param, position);
+
+    throw_error(vm->cx, class_name, "%s(): Argument %s %s", function_display_name(vm, frame->function), which->data,
+                problem->data);
+    string_release(vm->cx, which);
+    string_release(vm->cx, problem);
+    return false;
+}
+
+bool argument_fill_gap(Vm *vm, Frame *frame, uint32_t position)
+{
+    const Function *function = frame->function;
+    const ParamInfo *param = &function->info->params.items[position];
+
+    if (position < function->info->required_count || (param->flags & PARAM_NO_DEFAULT) ||
+        !initializer_is_present(&param->default_value)) {
+        Slice problem = position < function->info->required_count
+                            ? SLICE("not passed")
+                            : SLICE("must be passed explicitly, because the default value is not known");
+        return refuse_argument(vm, frame, "ArgumentCountError", param, position, string_new(vm->cx, problem));
+    }
+    Value value = initializer_evaluate(vm, &param->default_value, function->unit, function->scope);
+    frame->cells[position] = param->flags & PARAM_BY_REF ? value_ref(ref_new_take(vm->cx, value)) : value;
+    return !vm_threw(vm);
+}
+
+/* The frame of the user's code that made the call, or NULL if a builtin did. */
+static const Frame *direct_caller(const Frame *frame)
+{
+    const Frame *caller = frame->caller;
+    return caller && !caller->function->is_builtin && !caller->function->native ? caller : NULL;
+}
+
+static bool refuse_type(Vm *vm, const Frame *frame, const ParamInfo *param, uint32_t position, Value value)
+{
+    const Function *function = frame->function;
+    const Constraint *constraint = &param->constraint;
+    const Frame *caller = direct_caller(frame);
+    String *problem, *why = NULL;
+    Callable callable;
+
+    if (function->is_builtin && (constraint->flags & CONSTRAINT_CALLABLE) && !(constraint->kinds & ~MAY_BE_NULL) &&
+        !callable_resolve(vm, value, &callable, &why) && why) {
+        problem =
+            string_format(vm->cx, "must be a valid callback%s, %s", constraint->kinds ? " or null" : "", why->data);
+        string_release(vm->cx, why);
+        return refuse_argument(vm, frame, "TypeError", param, position, problem);
+    }
+    String *expected = constraint_describe(vm, constraint, function->scope, frame_static_class(frame));
+    if (caller && !function->is_builtin)
+        problem = string_format(vm->cx, "must be of type %s, %s given, called in %s on line %u", expected->data,
+                                value_name(vm->cx, value), function_file(caller->function)->data, frame_line(caller));
+    else
+        problem = string_format(vm->cx, "must be of type %s, %s given", expected->data, value_name(vm->cx, value));
+    string_release(vm->cx, expected);
+    return refuse_argument(vm, frame, "TypeError", param, position, problem);
+}
+
+/* A builtin takes null for a scalar, with a deprecation. */
+static bool coerce_null(Vm *vm, const Frame *frame, const ParamInfo *param, uint32_t position, Value *cell)
+{
+    KindMask kinds = param->constraint.kinds;
+
+    if (kinds & MAY_BE_INT)
+        *cell = value_int(0);
+    else if (kinds & MAY_BE_DOUBLE)
+        *cell = value_double(0);
+    else if (kinds & MAY_BE_STRING)
+        *cell = value_string(string_empty());
+    else if ((kinds & MAY_BE_BOOL) == MAY_BE_BOOL)
+        *cell = VALUE_FALSE;
+    else
+        return false;
+
+    String *which = describe_argument(vm, param, position);
+    diagnose(vm->cx, E_DEPRECATED, "%s(): Passing null to parameter %s of type %s is deprecated",
+             function_display_name(vm, frame->function), which->data, param->constraint.spelling->data);
+    string_release(vm->cx, which);
+    return true;
+}
+
+/* A reference that a typed property is bound to must fit as it is. */
+static bool coerce_cell(Vm *vm, const Frame *frame, const Constraint *constraint, Value *cell, bool strict)
+{
+    Value *place = place_deref(cell);
+    Value value = value_dup(*place);
+    bool fits = constraint_coerce(vm, constraint, &value, frame->function->scope, frame_static_class(frame), strict);
+
+    if (fits && value_kind(value) != value_kind(*place)) {
+        fits = cell->tag != TAG_REF || !cell->ref->sources;
+        if (fits)
+            value_replace_take(vm->cx, place, value_dup(value));
+    }
+    value_release(vm->cx, value);
+    return fits;
+}
+
+bool argument_check(Vm *vm, Frame *frame, const ParamInfo *param, uint32_t position, Value *cell)
+{
+    const Constraint *constraint = &param->constraint;
+
+    if (!constraint->spelling || value_is(value_deref(*cell), constraint->kinds))
+        return true;
+
+    const Frame *caller = direct_caller(frame);
+    bool strict = caller && (caller->function->info->flags & FUNC_STRICT_TYPES);
+    if (frame->function->is_builtin && !strict && cell->tag == KIND_NULL &&
+        coerce_null(vm, frame, param, position, cell))
+        return !vm_threw(vm);
+    if (coerce_cell(vm, frame, constraint, cell, strict) || vm_threw(vm))
+        return !vm_threw(vm);
+    return refuse_type(vm, frame, param, position, value_deref(*cell));
+}
+
+bool argument_count_check(Vm *vm, const Frame *frame)
+{
+    const Function *function = frame->function;
+    uint32_t least = function->info->required_count, most = function->info->params.count;
+    bool variadic = function_is_variadic(function->info), too_few = frame->argc < least;
+
+    if (!too_few && (variadic || frame->argc <= most || !function->is_builtin))
+        return true;
+
+    const char *name = function_display_name(vm, function);
+    const Frame *caller = direct_caller(frame);
+    if (function->is_builtin) {
+        uint32_t expected = too_few ? least : most;
+        const char *bound = too_few ? "at least" : "at most";
+        throw_error(vm->cx, "ArgumentCountError", "%s() expects %s %u argument%s, %u given", name,
+                    least == most ? "exactly" : bound, expected, expected == 1 ? "" : "s", frame->argc);
+        return false;
+    }
+    const char *bound = least == most - variadic ? "exactly" : "at least";
+    if (caller)
+        throw_error(vm->cx, "ArgumentCountError",
+                    "Too few arguments to function %s(), %u passed in %s on line %u and %s %u expected", name,
+                    frame->argc, function_file(caller->function)->data, frame_line(caller), bound, least);
+    else
+        throw_error(vm->cx, "ArgumentCountError", "Too few arguments to function %s(), %u passed and %s %u expected",
+                    name, frame->argc, bound, least);
+    return false;
+}
+
+bool return_check(Vm *vm, const Frame *frame, Value *cell)
+{
+    const Function *function = frame->function;
+    const Constraint *constraint = &function->info->returns;
+    bool strict = function->info->flags & FUNC_STRICT_TYPES;
+
+    if (!constraint->spelling && cell)
+        return true;
+    if (cell && (value_is(value_deref(*cell), constraint->kinds) || coerce_cell(vm, frame, constraint, cell, strict) ||
+                 vm_threw(vm)))
+        return !vm_threw(vm);
+
+    const char *name = function_display_name(vm, function);
+    if (!constraint->spelling || (constraint->flags & CONSTRAINT_NEVER)) {
+        throw_error(vm->cx, "TypeError", "%s(): never-returning %s must not implicitly return", name,
+                    function->scope ? "method" : "function");
+        return false;
+    }
+    String *expected = constraint_describe(vm, constraint, function->scope, frame_static_class(frame));
+    throw_error(vm->cx, "TypeError", "%s(): Return value must be of type %s, %s returned", name, expected->data,
+                cell ? value_name(vm->cx, value_deref(*cell)) : "none");
+    string_release(vm->cx, expected);
+    return false;
+}

@@ -1,0 +1,35 @@
+/* runtime/vm/arguments.h: matching arguments to parameters, and checking them and return values. */
+#pragma once
+
+#include "runtime/vm/frame.h"
+
+/* The parameter that receives an argument, which has `name` or, if that is NULL, `position`; or NULL. */
+const ParamInfo *argument_parameter(const Function *function, uint32_t position, const String *name);
+
+/* Adds the elements of `more` to the arguments of a frame that has not been entered: those with integer keys next, and
+ * the others by name, leaving KIND_UNINIT in any gap. If that throws it releases the frame and returns false. */
+bool arguments_add(Vm *vm, Frame *frame, const Array *more);
+
+/* The cell of the array that a frame with FRAME_NAMED_EXTRAS has. */
+static inline Value *named_extras_cell(const Frame *frame)
+{
+    return (Value *)&frame->cells[MAX(frame->argc, frame->function->info->params.count)];
+}
+
+/* Releases the arguments and `self` of a frame that will not be entered. */
+void arguments_abandon(Vm *vm, Frame *frame);
+
+/* What a call from C passes for `value`, owned. A by-reference parameter that gets no reference warns. */
+Value argument_from_value(Vm *vm, const Function *function, uint32_t position, const String *name, Value value);
+
+/* The rest are for the current frame, and return false after throwing. */
+
+/* Gives a parameter that named arguments skipped its default. */
+bool argument_fill_gap(Vm *vm, Frame *frame, uint32_t position);
+
+/* Checks and coerces the argument at `position`, in `cell`, which may hold a reference. */
+bool argument_check(Vm *vm, Frame *frame, const ParamInfo *param, uint32_t position, Value *cell);
+bool argument_count_check(Vm *vm, const Frame *frame);
+
+/* `cell` is NULL where the function ran off its end. */
+bool return_check(Vm *vm, const Frame *frame, Value *cell);

@@ -1,0 +1,118 @@
+#include "runtime/vm/call.h"
+
+#include "runtime/vm/arguments.h"
+#include "runtime/vm/enter.h"
+#include "runtime/vm/interpreter.h"
+#include "runtime/vm/register/op_calls.h"
+#include "runtime/vm/stack.h"
+#include "runtime/vm/variables.h"
+
+/* NULL if nothing may be called now. */
+ALWAYS_INLINE Frame *push_frame(Vm *vm, Function *function, Value self, uint32_t argc, uint32_t flags)
+{
+    if (vm_threw(vm) ||
+        (UNLIKELY((const char *)__builtin_frame_address(0) < vm->cx->stack_floor) && !context_has_stack(vm->cx)))
+        return NULL;
+
+    Frame *frame = stack_top(vm);
+    stack_reserve(vm, &frame->cells[argc]);
+    value_store(&frame->self, value_dup(self));
+    frame->function = function;
+    frame->caller = vm->frame;
+    frame->argc = argc;
+    frame->flags = flags | FRAME_DYNAMIC;
+    return frame;
+}
+
+/* Passing may warn, and the handler's frame would overwrite a half-built one, so the arguments are gathered first. */
+static Value call_gathered(Vm *vm, const Callable *callable, const Value *args, uint32_t argc, const Array *more,
+                           uint32_t flags)
+{
+    Array *all = array_new(vm->cx, (size_t)argc + more->count);
+    bool has_names = false;
+
+    for (uint32_t i = 0; i < argc; i++)
+        array_append_take(vm->cx, all, argument_from_value(vm, callable->function, i, NULL, args[i]));
+    ARRAY_EACH (position, more) {
+        String *name = array_key_at(more, position).string;
+        if (!name && has_names) {
+            throw_error(vm->cx, "Error", "Cannot use positional argument after named argument");
+            break;
+        }
+        Value value = argument_from_value(vm, callable->function, all->count, name, more->values[position]);
+        array_set_take(vm->cx, all, name ? key_name(name) : key_index(all->count), value);
+        has_names |= name != NULL;
+    }
+
+    Frame *frame = push_frame(vm, callable->function, callable->self, 0, flags);
+    bool ready = frame && arguments_add(vm, frame, all);
+    array_release(vm->cx, all);
+    return ready ? frame_run(vm, frame) : VALUE_NULL;
+}
+
+ALWAYS_INLINE Value call(Vm *vm, Function *function, Value self, const Value *args, uint32_t argc, uint32_t flags)
+{
+    if (UNLIKELY(function->takes_refs))
+        return call_gathered(vm, &(Callable){function, self}, args, argc, array_empty(), flags);
+
+    Frame *frame = push_frame(vm, function, self, argc, flags);
+    if (!frame)
+        return VALUE_NULL;
+    for (uint32_t i = 0; i < argc; i++)
+        value_store(&frame->cells[i], value_dup(value_deref(value_load(&args[i]))));
+    if (!frame_enter_directly(vm, frame, function, argc))
+        return frame_run(vm, frame);
+    frame->flags |= FRAME_ENTRY;
+    return interpret(vm, frame, function->entry);
+}
+
+Value vm_call_function(Vm *vm, Function *function, Value self, const Value *args, uint32_t argc)
+{
+    return call(vm, function, self, args, argc, 0);
+}
+
+Value vm_call_keeping_ref(Vm *vm, Function *function, Value self, const Value *args, uint32_t argc)
+{
+    return call(vm, function, self, args, argc, FRAME_KEEPS_REF);
+}
+
+Value vm_call_with_array(Vm *vm, const Callable *callable, const Value *args, uint32_t argc, const Array *more)
+{
+    if (!more)
+        return vm_call(vm, callable, args, argc);
+    if (argc == 0 && array_is_packed(more))
+        return vm_call(vm, callable, more->values, more->count);
+    return call_gathered(vm, callable, args, argc, more, 0);
+}
+
+Value vm_call_method(Vm *vm, Object *object, const char *name, const Value *args, uint32_t argc)
+{
+    Function *method = class_find_method(object->class, slice_of(name));
+
+    if (!method)
+        return throw_error(vm->cx, "Error", "Call to undefined method %s::%s()", object->class->name->data, name);
+    Value self = method->modifiers & MOD_STATIC ? value_class(object->class) : value_object(object);
+    return vm_call_function(vm, method, self, args, argc);
+}
+
+Value vm_run_pseudomain(Vm *vm, Function *pseudomain, Value self, VariableTable *table)
+{
+    Frame *frame = push_frame(vm, pseudomain, self, 0, FRAME_ENTRY);
+    if (!frame)
+        return VALUE_NULL;
+
+    const Op *entry = frame_enter(vm, frame);
+    variables_attach(vm, table, frame);
+    frame_set_variable_table(frame, table);
+    return interpret(vm, frame, entry);
+}
+
+const char *function_display_name(Vm *vm, const Function *function)
+{
+    if (!function->scope)
+        return function->name->data;
+    if (!function->display_name)
+        ((Function *)function)->display_name =
+            arena_format(&vm->arena, "%s::%s", function->scope->name->data, function->name->data);
+    return function->display_name;
+}

@@ -1,0 +1,113 @@
+#include "runtime/vm/code.h"
+
+#include "runtime/loader/unit.h"
+#include "runtime/vm/errors.h"
+#include "runtime/vm/lower/lower.h"
+
+static uint32_t pending_call_count(const Body *body, uint32_t fpi)
+{
+    uint32_t count = 0;
+    for (; fpi != NO_INDEX; fpi = body->fpi.items[fpi].parent)
+        count++;
+    return count;
+}
+
+typedef struct OperandCensus {
+    uint32_t on_stack;
+    bool has_moves;
+} OperandCensus;
+
+static void count_operand(void *context, Operand *operand, UNUSED ImmediateKind role)
+{
+    OperandCensus *census = context;
+    census->on_stack += operand_kind(*operand) == OPERAND_STACK;
+    census->has_moves |= operand_kind(*operand) == OPERAND_MOVE;
+}
+
+/* Activation records lie among the cells of the stack, so a cell's place depends on the calls pending below it. */
+static void place_step(Vm *vm, Code *code, uint32_t index, uint32_t pending_calls)
+{
+    const Instruction *instruction = &code->body->code.items[index];
+    const OpInfo *info = &op_info[instruction->op];
+    Step *step = &code->steps[index];
+    uint32_t cells = code->body->states[index].depth + pending_calls * CELLS_PER_ACTIVATION;
+    OperandCensus census = {0};
+
+    instruction_visit_operands(instruction, count_operand, &census);
+    step->has_moves = census.has_moves;
+    step->top = code->layout.starts[AREA_STACK] + cells * (uint32_t)sizeof(Value);
+    step->base = step->top - (info->pop_count + census.on_stack) * (uint32_t)sizeof(Value);
+    if (info->flags & OP_BEGINS_CALL) {
+        step->site = ARENA_NEW(&vm->arena, CallSite);
+        step->site->offset = step->base + info->push_count * (uint32_t)sizeof(Value);
+        step->site->push = index;
+    }
+}
+
+static void link_step(Code *code, uint32_t index)
+{
+    const Body *body = code->body;
+    const Instruction *instruction = &body->code.items[index];
+    uint32_t flags = op_info[instruction->op].flags;
+    Step *step = &code->steps[index];
+    const uint32_t *target;
+
+    if (flags & (OP_IN_CALL | OP_ENDS_CALL))
+        step->site = code->steps[body->fpi.items[body->states[index].fpi].push].site;
+    if (flags & OP_ENDS_CALL)
+        step->base = step->site->offset;
+    for (uint32_t which = 0; (target = instruction_target(instruction, which)); which++)
+        code->steps[*target].is_label = true;
+    /* One register operation has one handler, so none may span two regions. */
+    if (index && body->states[index].eh != body->states[index - 1].eh)
+        step->is_label = true;
+}
+
+static void mark_entries(Code *code)
+{
+    code->steps[0].is_label = true;
+    VEC_EACH (entry, code->body->default_entries) {
+        if (*entry != NO_INDEX)
+            code->steps[*entry].is_label = true;
+    }
+    VEC_EACH (region, code->body->eh) {
+        if (region->funclet != NO_INDEX)
+            code->steps[region->funclet].is_label = true;
+        VEC_EACH (catch, region->catches)
+            code->steps[catch->handler].is_label = true;
+    }
+}
+
+static void make_steps(Vm *vm, Code *code)
+{
+    const Body *body = code->body;
+    uint32_t fpi = NO_INDEX, pending_calls = 0;
+
+    code->steps = ARENA_ARRAY(&vm->arena, Step, body->code.count);
+    for (uint32_t index = 0; index < body->code.count; index++) {
+        if (body->states[index].fpi != fpi) {
+            fpi = body->states[index].fpi;
+            pending_calls = pending_call_count(body, fpi);
+        }
+        place_step(vm, code, index, pending_calls);
+    }
+    for (uint32_t index = 0; index < body->code.count; index++)
+        link_step(code, index);
+    mark_entries(code);
+}
+
+Code *function_load_code(Vm *vm, Function *function)
+{
+    Code *code = ARENA_NEW(&vm->arena, Code);
+    Diagnostic error = {0};
+
+    code->body = unit_read_body(function->unit->stored, function->index, &vm->arena, &error);
+    if (!code->body)
+        fatal_damage(vm, &error);
+    if (!frame_layout_compute(&code->layout, function->info, code->body, &vm->arena))
+        fatal_error(vm->cx, "%s() needs a frame of more than %d cells", function->name->data, MAX_FRAME_CELLS);
+    make_steps(vm, code);
+    function->code = code;
+    lower_function(vm, function);
+    return code;
+}

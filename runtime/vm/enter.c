@@ -1,0 +1,176 @@
+#include "runtime/vm/enter.h"
+
+#include "runtime/vm/arguments.h"
+#include "runtime/vm/closure.h"
+#include "runtime/vm/errors.h"
+#include "runtime/vm/interpreter.h"
+#include "runtime/vm/stack.h"
+#include "runtime/vm/variables.h"
+
+/* Moves the arguments from `first` on, and the unknown named ones, into an array. */
+static Array *collect_arguments(Vm *vm, Frame *frame, uint32_t first)
+{
+    if (frame->argc <= first && !(frame->flags & FRAME_NAMED_EXTRAS))
+        return array_empty();
+
+    Array *rest = array_new(vm->cx, frame->argc > first ? frame->argc - first : 0);
+    for (uint32_t i = first; i < frame->argc; i++)
+        array_append_take(vm->cx, rest, frame->cells[i]);
+    if (frame->flags & FRAME_NAMED_EXTRAS) {
+        Array *named = named_extras_cell(frame)->array;
+        ARRAY_EACH (position, named)
+            array_set_take(vm->cx, rest, array_key_at(named, position), value_dup(named->values[position]));
+        array_release(vm->cx, named);
+        frame->flags &= ~(uint32_t)FRAME_NAMED_EXTRAS;
+    }
+    return rest;
+}
+
+void frame_forward(Vm *vm, Frame *frame)
+{
+    const Function *stand_in = frame->function;
+    Array *arguments = collect_arguments(vm, frame, 0);
+
+    frame->function = stand_in->forwards_to;
+    frame->cells[0] = value_dup(value_string(stand_in->name));
+    frame->cells[1] = value_array(arguments);
+    frame->argc = 2;
+}
+
+void frame_enter_closure(Frame *frame)
+{
+    const Code *code = frame->function->code;
+    const FuncInfo *info = frame->function->info;
+    Object *closure = frame->self.object;
+
+    for (uint32_t i = 0; i < info->captures.count; i++) {
+        Value *local = frame_cell(frame, code->layout.locals[info->captures.items[i].local]);
+        value_store(local, value_dup(value_load(&closure->slots[i])));
+    }
+    value_store(frame_cell(frame, code_closure_offset(code)), value_load(&frame->self));
+    value_store(&frame->self, value_load(&closure_of(closure)->self));
+    frame->self.tag &= ~(uint64_t)COUNTED;
+}
+
+/* Gives the frame its layout, and runs no PHP code. */
+static void arrange(Vm *vm, Frame *frame, const Code *code, uint32_t fixed_count)
+{
+    Array *rest = collect_arguments(vm, frame, fixed_count);
+    const Value *end = frame_cell(frame, code->layout.starts[AREA_INTS]);
+
+    for (Value *cell = &frame->cells[MIN(frame->argc, fixed_count)]; cell < end; cell++)
+        cell->tag = KIND_UNINIT;
+    if (rest->count) {
+        frame_extras(frame)->arguments = rest;
+        frame->flags |= FRAME_EXTRA_ARGUMENTS;
+    }
+    if (frame->function->info->flags & FUNC_CLOSURE)
+        frame_enter_closure(frame);
+}
+
+static bool receive_fixed(Vm *vm, Frame *frame, uint32_t count)
+{
+    const ParamInfo *params = frame->function->info->params.items;
+
+    for (uint32_t i = 0; i < count; i++) {
+        frame->position = parameter_position(&params[i]);
+        if (frame->cells[i].tag == KIND_UNINIT && !argument_fill_gap(vm, frame, i))
+            return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        frame->position = parameter_position(&params[i]);
+        if (!argument_check(vm, frame, &params[i], i, &frame->cells[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool receive_variadic(Vm *vm, Frame *frame, uint32_t position)
+{
+    const ParamInfo *param = &frame->function->info->params.items[position];
+    Array *rest = frame->flags & FRAME_EXTRA_ARGUMENTS ? frame_extras(frame)->arguments : array_empty();
+
+    frame->position = parameter_position(param);
+    for (uint32_t i = 0; i < rest->used; i++) {
+        if (!argument_check(vm, frame, param, position + i, &rest->values[i]))
+            return false;
+    }
+    frame->cells[position] = value_array(array_dup(rest));
+    return true;
+}
+
+void frame_warn_deprecated(Vm *vm, Frame *frame)
+{
+    const Function *function = frame->function;
+    bool is_method = function->scope && !(function->info->flags & FUNC_CLOSURE);
+    String *what =
+        string_format(vm->cx, "%s %s()", is_method ? "Method" : "Function", function_display_name(vm, function));
+
+    /* The deprecation belongs to the caller. */
+    frame->flags |= FRAME_LEAVING;
+    diagnose_deprecated(vm, what->data, &function->info->attributes, function->unit, function->scope);
+    frame->flags &= ~(uint32_t)FRAME_LEAVING;
+    string_release(vm->cx, what);
+}
+
+const Op *frame_enter(Vm *vm, Frame *frame)
+{
+    Function *function = frame->function;
+    const FuncInfo *info = function->info;
+    uint32_t fixed_count = info->params.count - function_is_variadic(info);
+    uint32_t passed = MIN(frame->argc, fixed_count);
+
+    vm->frame = frame->caller;
+    const Code *code = function->code ? function->code : function_load_code(vm, function);
+    stack_reserve(vm, frame_cell(frame, code->layout.starts[AREA_COUNT]));
+    arrange(vm, frame, code, fixed_count);
+    frame->position = NULL;
+    vm->frame = frame;
+
+    if (info->flags & FUNC_DEPRECATED)
+        frame_warn_deprecated(vm, frame);
+    if (vm_threw(vm) || (function->is_builtin && !argument_count_check(vm, frame)))
+        return NULL;
+    if (!receive_fixed(vm, frame, passed))
+        return NULL;
+    if (passed < info->required_count) {
+        frame->position = parameter_position(&info->params.items[passed]);
+        argument_count_check(vm, frame);
+        return NULL;
+    }
+    if (fixed_count < info->params.count && !receive_variadic(vm, frame, fixed_count))
+        return NULL;
+
+    uint32_t entry = passed < fixed_count ? code->body->default_entries.items[passed] : 0;
+    return code->steps[entry == NO_INDEX ? 0 : entry].op;
+}
+
+void frame_leave(Vm *vm, Frame *frame)
+{
+    VariableTable *variables = frame_variable_table(frame);
+    bool is_pseudomain = frame->function->info->flags & FUNC_PSEUDOMAIN;
+    const Value *end = frame_cell(frame, frame->function->code->layout.starts[AREA_COUNTED + 1]);
+
+    vm->frame = frame;
+    frame->flags |= FRAME_LEAVING;
+    if (variables && is_pseudomain)
+        variables_detach(vm, variables);
+    for (Value *cell = frame->cells; cell < end; cell++)
+        value_replace_take(vm->cx, cell, VALUE_UNINIT);
+    if (variables && !is_pseudomain)
+        variables_free(vm, variables);
+    if (frame->flags & FRAME_EXTRA_ARGUMENTS)
+        array_release(vm->cx, frame_extras(frame)->arguments);
+    value_release(vm->cx, frame->self);
+    vm->frame = frame->caller;
+}
+
+Value frame_run(Vm *vm, Frame *frame)
+{
+    if (frame->function->forwards_to)
+        frame_forward(vm, frame);
+    if (frame->function->native)
+        return native_invoke(vm, frame);
+    frame->flags |= FRAME_ENTRY;
+    return interpret(vm, frame, frame_enter(vm, frame));
+}

@@ -1,0 +1,26 @@
+/* runtime/vm/enter.h: the two ends of a frame's life, in full. Register code does the plain cases itself. */
+#pragma once
+
+#include "runtime/vm/code.h"
+
+/* Takes a frame whose record and arguments are in place, and whose function is not native, to its first instruction.
+ * It makes the frame current. NULL if that threw; the frame is then ready to unwind. */
+const Op *frame_enter(Vm *vm, Frame *frame);
+
+/* Turns a call to a stand-in into the call to __call or __callStatic. */
+void frame_forward(Vm *vm, Frame *frame);
+
+/* For a frame whose `self` is its Closure: copies the captured values, and takes on the bound `self`. */
+void frame_enter_closure(Frame *frame);
+
+/* For the current frame, whose function is #[\Deprecated]. */
+void frame_warn_deprecated(Vm *vm, Frame *frame);
+
+/* Releases what the frame holds outside its stack and iterators, and makes its caller current. */
+void frame_leave(Vm *vm, Frame *frame);
+
+/* Runs a frame whose function is native, and releases it. The result is null if that threw. */
+Value native_invoke(Vm *vm, Frame *frame);
+
+/* Runs any frame that is ready for frame_enter, recursing in C. */
+Value frame_run(Vm *vm, Frame *frame);

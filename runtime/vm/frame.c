@@ -1,0 +1,106 @@
+#include "runtime/vm/frame.h"
+
+#include "runtime/vm/native.h"
+#include "runtime/vm/register/op.h"
+
+Frame *frame_find_user(Frame *frame)
+{
+    while (frame && (frame->function->is_builtin || frame->function->native || (frame->flags & FRAME_LEAVING)))
+        frame = frame->caller;
+    return frame;
+}
+
+Class *vm_scope(const Vm *vm)
+{
+    for (const Frame *frame = vm->frame; frame; frame = frame->caller) {
+        if (!(frame->flags & FRAME_LEAVING) && (frame->function->scope || !frame->function->is_builtin))
+            return frame->function->scope;
+    }
+    return NULL;
+}
+
+Step *frame_step(const Frame *frame)
+{
+    uintptr_t marks = (uintptr_t)frame->position & (POSITION_IS_STEP | POSITION_IS_PARAMETER);
+
+    if (marks == POSITION_IS_STEP)
+        return (Step *)((const char *)frame->position - POSITION_IS_STEP);
+    if (marks || !frame->position)
+        return NULL;
+    return &frame->function->code->steps[((const Op *)frame->position)->step];
+}
+
+const Instruction *frame_instruction(const Frame *frame)
+{
+    const Step *step = frame_step(frame);
+    return step ? step_instruction(frame->function->code, step) : NULL;
+}
+
+uint32_t frame_line(const Frame *frame)
+{
+    if ((uintptr_t)frame->position & POSITION_IS_PARAMETER)
+        return ((const ParamInfo *)((const char *)frame->position - POSITION_IS_PARAMETER))->line;
+    const Instruction *instruction = frame_instruction(frame);
+    return instruction ? instruction->range.line : frame->function->info->line;
+}
+
+const LocalList *frame_locals(const Frame *frame)
+{
+    return &frame->function->code->body->locals;
+}
+
+Value *frame_local(const Frame *frame, uint32_t local)
+{
+    return frame_cell(frame, frame->function->code->layout.locals[local]);
+}
+
+Object *frame_closure(const Frame *frame)
+{
+    if (!(frame->function->info->flags & FUNC_CLOSURE))
+        return NULL;
+    return frame_cell(frame, code_closure_offset(frame->function->code))->object;
+}
+
+VariableTable *frame_variable_table(const Frame *frame)
+{
+    return frame->flags & FRAME_VARIABLES ? frame_extras(frame)->variables : NULL;
+}
+
+void frame_set_variable_table(Frame *frame, VariableTable *table)
+{
+    frame_extras(frame)->variables = table;
+    frame->flags = table ? frame->flags | FRAME_VARIABLES : frame->flags & ~(uint32_t)FRAME_VARIABLES;
+}
+
+static void add_arguments(Vm *vm, Array *list, const Array *arguments, bool with_names)
+{
+    ARRAY_EACH (position, arguments) {
+        Key key = array_key_at(arguments, position);
+        if (!key.string)
+            array_append_take(vm->cx, list, value_dup(value_deref(arguments->values[position])));
+        else if (with_names)
+            array_set_take(vm->cx, list, key, value_dup(value_deref(arguments->values[position])));
+    }
+}
+
+Array *frame_arguments(Vm *vm, const Frame *frame, bool with_names)
+{
+    const Function *function = frame->function;
+    uint32_t fixed_count = function->info->params.count - function_is_variadic(function->info);
+    uint32_t in_cells = function->native ? frame->argc : MIN(frame->argc, fixed_count);
+    const Array *rest = function->native ? native_named_extras(frame->cells) : NULL;
+
+    if (frame->flags & FRAME_EXTRA_ARGUMENTS)
+        rest = frame_extras(frame)->arguments;
+    if (!in_cells && !rest)
+        return array_empty();
+
+    Array *list = array_new(vm->cx, frame->argc);
+    for (uint32_t i = 0; i < in_cells; i++) {
+        Value value = value_deref(frame->cells[i]);
+        array_append_take(vm->cx, list, value.tag == KIND_UNINIT ? VALUE_NULL : value_dup(value));
+    }
+    if (rest)
+        add_arguments(vm, list, rest, with_names);
+    return list;
+}

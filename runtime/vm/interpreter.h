@@ -1,0 +1,11 @@
+/* runtime/vm/interpreter.h: the loop that runs register code. */
+#pragma once
+
+#include "runtime/vm/code.h"
+
+void interpreter_start(Vm *vm);
+void interpreter_stop(Vm *vm);
+
+/* Runs `frame`, which has FRAME_ENTRY, until it returns, suspends or throws. It starts at `op`; if that is NULL, by
+ * unwinding with the pending exception. Calls between interpreted functions use no C stack. */
+Value interpret(Vm *vm, Frame *frame, const Op *op);

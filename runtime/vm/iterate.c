@@ -1,0 +1,199 @@
+#include "runtime/vm/iterate.h"
+
+#include "runtime/vm/call.h"
+#include "runtime/vm/constraint.h"
+#include "runtime/vm/generator.h"
+#include "runtime/vm/property.h"
+#include "value/array_cursor.h"
+
+static Value call_magic(Vm *vm, Value object, Magic which)
+{
+    return vm_call_function(vm, object.object->class->magic[which], object, NULL, 0);
+}
+
+static bool is_traversable(Value value)
+{
+    return value_kind(value) == KIND_OBJECT && (value.object->class->traits & IS_TRAVERSABLE);
+}
+
+/* A builtin iterator allows foreach by reference with a hidden method that returns the current element by reference. */
+static Function *iterator_current_by_ref(const Class *class)
+{
+    Function *method = class_find_method(class, SLICE("currentByReference"));
+    return method && method->is_builtin && class->magic[MAGIC_CURRENT]->is_builtin ? method : NULL;
+}
+
+/* Follows getIterator until it gives an Iterator. */
+static Value innermost_iterator(Vm *vm, Value source)
+{
+    Value object = value_dup(source);
+
+    while (!vm_threw(vm) && object.object->class->magic[MAGIC_GET_ITERATOR]) {
+        Value inner = call_magic(vm, object, MAGIC_GET_ITERATOR);
+        if (!vm_threw(vm) && (!is_traversable(inner) || inner.object == object.object))
+            throw_error(vm->cx, "Exception",
+                        "Objects returned by %s::getIterator() must be traversable or implement interface Iterator",
+                        object.object->class->name->data);
+        value_replace_take(vm->cx, &object, inner);
+    }
+    return object;
+}
+
+static void start_traversable(Vm *vm, Iterator *iterator, Value source)
+{
+    iterator->source = innermost_iterator(vm, source);
+    iterator->kind = ITERATOR_OBJECT;
+    if (vm_threw(vm))
+        return;
+
+    Object *object = iterator->source.object;
+    if (object->class == vm->known_classes[KNOWN_Generator]) {
+        iterator->kind = ITERATOR_GENERATOR;
+        generator_begin_traversal(vm, object, iterator->by_ref);
+    } else if (!object->class->magic[MAGIC_REWIND]) {
+        throw_error(vm->cx, "Error", "Object of type %s did not create an Iterator", object->class->name->data);
+    } else if (iterator->by_ref && !iterator_current_by_ref(object->class)) {
+        throw_error(vm->cx, "Error", "An iterator cannot be used with foreach by reference");
+    } else {
+        value_release(vm->cx, call_magic(vm, iterator->source, MAGIC_REWIND));
+    }
+}
+
+void iterator_start(Vm *vm, Iterator *iterator, Value source, bool by_ref)
+{
+    Value *subject = place_deref(&source);
+
+    *iterator = (Iterator){.by_ref = by_ref};
+    if (is_traversable(*subject)) {
+        start_traversable(vm, iterator, *subject);
+    } else if (value_kind(*subject) == KIND_ARRAY && by_ref) {
+        iterator->kind = ITERATOR_ARRAY_REF;
+        iterator->source = value_dup(source);
+        iterator->cursor = array_cursor_new(vm->cx, place_writable_array(vm->cx, subject));
+        iterator->cursor->position = 0;
+    } else {
+        iterator->kind = value_kind(*subject) == KIND_ARRAY ? ITERATOR_ARRAY : ITERATOR_PROPERTIES;
+        iterator->source = value_dup(*subject);
+    }
+    if (vm_threw(vm))
+        iterator_end(vm, iterator);
+}
+
+static Value *next_element(const Array *array, uint32_t *position, Value *key)
+{
+    uint32_t at = array_skip_holes(array, *position);
+
+    if (at >= array->used)
+        return NULL;
+    *position = at + 1;
+    if (key)
+        *key = value_dup(key_value(array_key_at(array, at)));
+    return &array->values[at];
+}
+
+static bool next_by_ref(Vm *vm, Iterator *iterator, Value *key, Value *value)
+{
+    Value *subject = place_deref(&iterator->source);
+
+    if (value_kind(*subject) != KIND_ARRAY) {
+        diagnose(vm->cx, E_WARNING, "foreach() argument must be of type array|object, %s given",
+                 value_name(vm->cx, *subject));
+        return false;
+    }
+    Value *element =
+        next_element(array_cursor_follow(vm->cx, iterator->cursor, subject), &iterator->cursor->position, key);
+    if (element)
+        *value = value_dup(value_ref(place_box(vm->cx, element)));
+    return element;
+}
+
+static bool next_property(Vm *vm, Iterator *iterator, Value *key, Value *value)
+{
+    Value name;
+
+    if (!object_next_property(vm, iterator->source.object, vm_scope(vm), &iterator->position, iterator->by_ref, &name,
+                              value))
+        return false;
+    if (key)
+        *key = name;
+    else
+        value_release(vm->cx, name);
+    return true;
+}
+
+static bool next_from_object(Vm *vm, Iterator *iterator, Value *key, Value *value)
+{
+    Value object = iterator->source;
+
+    if (iterator->position)
+        value_release(vm->cx, call_magic(vm, object, MAGIC_NEXT));
+    iterator->position = 1;
+
+    Value valid = call_magic(vm, object, MAGIC_VALID);
+    bool has_more = value_to_bool(vm->cx, valid);
+    value_release(vm->cx, valid);
+    if (!has_more || vm_threw(vm))
+        return false;
+
+    if (iterator->by_ref)
+        *value = vm_call_keeping_ref(vm, iterator_current_by_ref(object.object->class), object, NULL, 0);
+    else
+        *value = call_magic(vm, object, MAGIC_CURRENT);
+    if (key)
+        *key = call_magic(vm, object, MAGIC_KEY);
+    if (vm_threw(vm))
+        value_release(vm->cx, *value);
+    return !vm_threw(vm);
+}
+
+bool iterator_next(Vm *vm, Iterator *iterator, Value *key, Value *value)
+{
+    const Value *element;
+    bool started;
+
+    switch (iterator->kind) {
+    case ITERATOR_ARRAY:
+        element = next_element(iterator->source.array, &iterator->position, key);
+        if (element)
+            *value = value_dup(value_deref(*element));
+        return element;
+    case ITERATOR_ARRAY_REF: return next_by_ref(vm, iterator, key, value);
+    case ITERATOR_PROPERTIES: return next_property(vm, iterator, key, value);
+    case ITERATOR_OBJECT: return next_from_object(vm, iterator, key, value);
+    case ITERATOR_GENERATOR:
+        started = iterator->position;
+        iterator->position = 1;
+        return generator_traverse(vm, iterator->source.object, started, iterator->by_ref, key, value);
+    default: return false;
+    }
+}
+
+bool iterator_advance(Vm *vm, Iterator *iterator, Value *key_local, Value *value_local)
+{
+    Value key = VALUE_NULL, value;
+
+    if (!iterator_next(vm, iterator, key_local ? &key : NULL, &value)) {
+        if (!vm_threw(vm))
+            iterator_end(vm, iterator);
+        return false;
+    }
+    if (value.tag == TAG_REF)
+        value_replace_take(vm->cx, value_local, value);
+    else
+        place_assign_take(vm, value_local, value);
+    if (key_local && !vm_threw(vm))
+        place_assign_take(vm, key_local, key);
+    else
+        value_release(vm->cx, key);
+    return true;
+}
+
+void iterator_end(Vm *vm, Iterator *iterator)
+{
+    if (iterator->kind == ITERATOR_ENDED)
+        return;
+    if (iterator->kind == ITERATOR_ARRAY_REF)
+        array_cursor_free(vm->cx, iterator->cursor);
+    iterator->kind = ITERATOR_ENDED;
+    value_replace_take(vm->cx, &iterator->source, VALUE_NULL);
+}

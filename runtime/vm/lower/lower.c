@@ -1,0 +1,299 @@
+#include "runtime/vm/lower/lower.h"
+
+#include "runtime/loader/declarations.h"
+#include "runtime/vm/lower/lowering.h"
+
+enum {
+    /* Op.lead is a byte, and deferred values and assertions add to it. */
+    LONGEST_LEAD = 200,
+    LAST_GENERATION = 12
+};
+
+static bool lower_copy(Lowering *l, Operand operand)
+{
+    Input input = operand_input(l, operand);
+
+    if (operand_kind(operand) == OPERAND_MOVE)
+        draft_result(l, draft_with(l, R_Copy, input));
+    else if (operand_kind(operand) != OPERAND_STACK)
+        defer(l, input);
+    return true;
+}
+
+static bool lower_pop(Lowering *l)
+{
+    bool is_null = !current_step(l)->is_label && instruction_at(l, l->index - 1)->op == OP_JumpUnlessNull;
+
+    flush_deferred(l);
+    if (!is_null)
+        draft_with(l, R_Release, cell_input(current_step(l)->base));
+    return true;
+}
+
+static bool lower_dup(Lowering *l)
+{
+    flush_deferred(l);
+    draft_with(l, R_Dup, cell_input(current_step(l)->base))->op.a = (int32_t)current_step(l)->top;
+    return true;
+}
+
+static bool lower_element_store(Lowering *l, bool has_key)
+{
+    const Immediate *imm = current_immediates(l);
+
+    flush_deferred(l);
+    Input key = has_key ? operand_input(l, imm[0].operand) : cell_input(0);
+    Input value = operand_input(l, imm[has_key].operand);
+    Draft *store = draft_with(l, has_key ? R_SetElement : R_Append, cell_input(current_step(l)->base));
+    set_input(store, FIELD_C, key);
+    set_input(store, FIELD_D, value);
+    return true;
+}
+
+static bool lower_list_get(Lowering *l)
+{
+    flush_deferred(l);
+    Input key = operand_input(l, current_immediates(l)[0].operand);
+    Draft *get = draft_with(l, R_ListGet, cell_input(current_step(l)->base));
+
+    set_input(get, FIELD_C, key);
+    draft_result_at(l, get, current_step(l)->base + sizeof(Value));
+    /* Only an absorbed store can throw, and at that step the source is still on the stack. */
+    get->op.lead += l->next - 1 - get->op.step;
+    get->op.step = l->next - 1;
+    return true;
+}
+
+static bool lower_jump(Lowering *l, Opcode op)
+{
+    uint32_t target = current_immediates(l)[0].index;
+
+    if (lower_return(l, target))
+        return true;
+    Draft *jump = draft(l, R_Jump);
+    jump->target = target;
+    jump->op.options = op == OP_JumpNoPoll ? OPTION_NO_POLL : 0;
+    return true;
+}
+
+static bool lower_branch(Lowering *l, Opcode op)
+{
+    const Immediate *imm = current_immediates(l);
+    Draft *test = draft_with(l, R_IsTrue, operand_input(l, imm[0].operand));
+
+    test->variant = op == OP_JumpIf ? VARIANT_IF : VARIANT_UNLESS;
+    test->target = imm[1].index;
+    return true;
+}
+
+static bool lower_null_branch(Lowering *l, Opcode op)
+{
+    flush_deferred(l);
+    Draft *test = draft_with(l, R_IsKind, cell_input(current_step(l)->base));
+
+    test->op.c = MAY_BE_NULL;
+    test->op.options = OPTION_NO_POLL;
+    test->variant = op == OP_JumpIfNull ? VARIANT_IF : VARIANT_UNLESS;
+    test->target = current_immediates(l)[0].index;
+    return true;
+}
+
+static bool lower_switch(Lowering *l, Kind kind)
+{
+    const Immediate *imm = current_immediates(l);
+    const Cases *cases = imm[1].cases;
+    Context *cx = l->vm->cx;
+
+    if (operand_kind(imm[0].operand) != OPERAND_LOCAL || cases->otherwise <= l->index)
+        return false;
+    for (uint32_t i = 0; i < cases->count; i++) {
+        if (cases->items[i].target <= l->index)
+            return false;
+    }
+    Array *table = array_new(cx, cases->count);
+    for (uint32_t i = 0; i < cases->count; i++) {
+        Value key = cases->items[i].key;
+        array_set_take(cx, table, kind == KIND_INT ? key_index(key.integer) : key_name(key.string),
+                       value_int(cases->items[i].target));
+    }
+    Draft *jump = draft_with(l, R_Switch, operand_input(l, imm[0].operand));
+    jump->op.c = kind;
+    jump->op.x.table = table;
+    jump->target = cases->otherwise;
+    return true;
+}
+
+static bool lower_iteration(Lowering *l, Opcode op)
+{
+    const Immediate *imm = current_immediates(l);
+    const uint32_t *locals = l->code->layout.locals;
+
+    if (op == OP_IterInit) {
+        draft_with(l, R_IterInit, operand_input(l, imm[1].operand))->op.a =
+            (int32_t)code_iterator_offset(l->code, imm[0].index);
+    } else if (op == OP_IterNext) {
+        bool has_key = imm[2].index != NO_INDEX;
+        Draft *next = draft_with(l, has_key ? R_IterNextPair : R_IterNext,
+                                 cell_input(code_iterator_offset(l->code, imm[0].index)));
+        next->op.c = (int32_t)locals[imm[1].index];
+        next->op.d = has_key ? (int32_t)locals[imm[2].index] : 0;
+        next->target = imm[3].index;
+    } else if (imm[0].indexes->count == 1) {
+        draft_with(l, R_IterFree, cell_input(code_iterator_offset(l->code, imm[0].indexes->items[0])));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool lower_yield(Lowering *l, bool has_key)
+{
+    const Immediate *imm = current_immediates(l);
+    Input key = has_key ? operand_input(l, imm[0].operand) : cell_input(0);
+    Draft *yield = draft_with(l, R_Yield, operand_input(l, imm[has_key].operand));
+
+    set_input(yield, FIELD_C, key);
+    yield->op.options = has_key ? OPTION_KEEPS : 0;
+    return true;
+}
+
+static bool lower_constant(Lowering *l)
+{
+    const Value *value = current_step(l)->constant;
+
+    if (!value)
+        value = constant_find(l->vm, current_immediates(l)[0].string);
+    if (value)
+        defer(l, literal_input(*value));
+    return value;
+}
+
+static bool lower_class_constant(Lowering *l)
+{
+    const Immediate *imm = current_immediates(l);
+
+    if (!operand_is_literal(imm[1].operand, MAY_BE_STRING))
+        return false;
+    if (operand_kind(imm[0].operand) == OPERAND_STATIC) {
+        draft_result(l, draft(l, R_LateConstant));
+        return true;
+    }
+    const Class *class = known_class_operand(l, imm[0].operand);
+    const Value *value = class ? class_constant_find(class, imm[1].operand.literal->string, l->scope) : NULL;
+    if (value)
+        defer(l, literal_input(*value));
+    return value;
+}
+
+static bool lower_instruction(Lowering *l, const Instruction *instruction)
+{
+    const Immediate *imm = instruction->imm;
+    Opcode op = instruction->op;
+    Operator kind;
+
+    switch (op) {
+    case OP_AssertLocal:
+    case OP_AssertStack: return !l->vm->options.checks_types;
+    case OP_Push: return lower_copy(l, imm[0].operand);
+    case OP_Pop: return lower_pop(l);
+    case OP_Dup: return lower_dup(l);
+    case OP_SetLocal:
+    case OP_InitLocal:
+        draft_store_to_local(l, draft_with(l, R_Copy, operand_input(l, imm[1].operand)), l->index);
+        return true;
+    case OP_UnsetLocal: draft_with(l, R_Release, cell_input(l->code->layout.locals[imm[0].index])); return true;
+    case OP_Not: draft_test(l, draft_with(l, R_IsTrue, operand_input(l, imm[0].operand)), true); return true;
+    case OP_Cast: return lower_cast(l);
+    case OP_Join: return lower_list(l, R_Join, imm[0].operands, NULL);
+    case OP_IsKind:
+        return imm[0].index != MAY_BE_RESOURCE &&
+               lower_kind_test(l, operand_input(l, imm[1].operand), imm[0].index, false);
+    case OP_InstanceOf: return lower_instance_of(l);
+    case OP_NewList: return lower_list(l, R_NewArray, imm[0].operands, NULL);
+    case OP_NewRecord: return lower_list(l, R_NewArray, imm[1].operands, imm[0].keys);
+    case OP_AddElement:
+    case OP_AppendElement: return lower_element_store(l, op == OP_AddElement);
+    case OP_ListGet: return lower_list_get(l);
+    case OP_Get:
+    case OP_GetQuiet:
+    case OP_Isset:
+    case OP_Empty: return lower_read(l, op, imm[0].path);
+    case OP_Set:
+    case OP_SetOp:
+    case OP_IncDec:
+    case OP_Unset:
+    case OP_Box: return lower_write(l, op, imm[0].path);
+    case OP_Jump:
+    case OP_JumpNoPoll: return lower_jump(l, op);
+    case OP_JumpIf:
+    case OP_JumpUnless: return lower_branch(l, op);
+    case OP_JumpIfNull:
+    case OP_JumpUnlessNull: return lower_null_branch(l, op);
+    case OP_SwitchInt: return lower_switch(l, KIND_INT);
+    case OP_SwitchString: return lower_switch(l, KIND_STRING);
+    case OP_Return: return lower_return(l, l->index);
+    case OP_CheckReturn: return lower_return(l, l->index) || lower_check_return(l);
+    case OP_IterInit:
+    case OP_IterNext:
+    case OP_IterFree: return lower_iteration(l, op);
+    case OP_Pass:
+    case OP_PassPath:
+    case OP_PassResult: return lower_pass(l, op);
+    case OP_Call: return lower_call(l);
+    case OP_Yield:
+    case OP_YieldPair: return lower_yield(l, op == OP_YieldPair);
+    case OP_Constant: return lower_constant(l);
+    case OP_ClassConstant: return lower_class_constant(l);
+    default:
+        if (op_info[op].flags & OP_BEGINS_CALL)
+            return lower_push(l, op);
+        return op_operator(op, &kind) && lower_binary(l, op, kind);
+    }
+}
+
+static void lower_step(Lowering *l, uint32_t index)
+{
+    const Instruction *instruction = instruction_at(l, index);
+    const Step *step = &l->code->steps[index];
+
+    if (step->is_label || index - l->group > LONGEST_LEAD)
+        start_group(l, index);
+    l->index = index;
+    l->next = index + 1;
+    l->has_drafted = false;
+    l->next_operand = step->base + op_info[instruction->op].pop_count * (uint32_t)sizeof(Value);
+
+    if (!lower_instruction(l, instruction)) {
+        /* The steps make the deferred copies themselves, as they belong to the group. */
+        l->deferred_count = 0;
+        draft(l, R_Steps);
+    }
+    if (l->has_drafted) {
+        l->deferred_count = 0;
+        l->group = l->next;
+    }
+}
+
+void lower_function(Vm *vm, Function *function)
+{
+    Code *code = function->code;
+    uint32_t count = code->body->code.count;
+    Lowering l = {.vm = vm, .function = function, .code = code, .scope = function->scope};
+
+    l.has_self = l.scope && l.scope->kind != CLASS_TRAIT &&
+                 !(function->info->flags & (FUNC_CLOSURE | FUNC_PSEUDOMAIN | FUNC_INITIALIZER));
+    l.has_this = l.has_self && !(function->modifiers & MOD_STATIC);
+    l.starts = ARENA_ARRAY(&l.scratch, uint32_t, count + 1);
+
+    uint32_t check_count = lower_prologue(&l);
+    l.starts[0] = 0;
+    for (uint32_t index = 0; index < count; index = l.next)
+        lower_step(&l, index);
+    function->entry = finish_drafts(&l);
+    code->checked_entry = function->entry + check_count;
+    arena_free(&l.scratch);
+
+    /* Lowering costs about as much as running every step once, and each time waits four times as long for the next. */
+    code->patience = code->generation < LAST_GENERATION ? (int64_t)(count / 2 + 8) << 2 * code->generation : INT64_MAX;
+    code->generation++;
+}

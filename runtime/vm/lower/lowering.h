@@ -1,0 +1,150 @@
+/* runtime/vm/lower/lowering.h: the state of one lowering, and the drafting of its Ops.
+ *
+ * Steps are lowered in one pass, in order. The depth of the stack is known at each, so its cells become registers.
+ * A step that only pushes a local, a literal or a property of $this is *deferred*: if the next Op consumes that cell it
+ * reads the value where it is, and otherwise the copy is made just before that Op. In the other direction, an Op
+ * absorbs a following store to a local, a branch or a Pop.
+ */
+#pragma once
+
+#include "runtime/vm/register/op.h"
+
+typedef struct Input {
+    Source source;
+    int32_t offset;
+    Value literal;
+    bool is_place; /* SOURCE_PLACE rather than SOURCE_LITERAL */
+} Input;
+
+typedef struct Draft {
+    Op op;
+    RegisterOp kind;
+    Variant variant;
+    uint32_t target;             /* the step that `a` branches to, or NO_INDEX */
+    Value literals[FIELD_COUNT]; /* KIND_UNINIT where the field is not one */
+} Draft;
+
+typedef struct Deferred {
+    Input input;
+    uint32_t cell, step;
+} Deferred;
+
+enum {
+    MAX_DEFERRED = 8
+};
+
+typedef struct Lowering {
+    Vm *vm;
+    Function *function;
+    Code *code;
+    Class *scope;
+    bool has_self; /* the frame's `self` is an instance or a subclass of `scope` */
+    bool has_this;
+    Arena scratch;
+    VEC(Draft) drafts;
+    uint32_t *starts; /* for each step that starts a group, its first draft plus one */
+
+    uint32_t index; /* the step being lowered */
+    uint32_t next;  /* the first that it has not absorbed */
+    uint32_t group; /* the first that no draft stands for yet */
+    bool has_drafted;
+    uint32_t next_operand;
+    Deferred deferred[MAX_DEFERRED]; /* always the top of the stack */
+    uint32_t deferred_count;
+} Lowering;
+
+static inline Step *current_step(const Lowering *l)
+{
+    return &l->code->steps[l->index];
+}
+
+static inline const Instruction *instruction_at(const Lowering *l, uint32_t index)
+{
+    return &l->code->body->code.items[index];
+}
+
+static inline const Immediate *current_immediates(const Lowering *l)
+{
+    return instruction_at(l, l->index)->imm;
+}
+
+static inline Input cell_input(uint32_t offset)
+{
+    return (Input){.source = SOURCE_CELL, .offset = (int32_t)offset};
+}
+
+static inline Input literal_input(Value value)
+{
+    return (Input){.source = SOURCE_LITERAL, .literal = value};
+}
+
+static inline bool input_is_literal(Input input, KindMask kinds)
+{
+    return input.source == SOURCE_LITERAL && value_is(input.literal, kinds);
+}
+
+static inline uint32_t scratch_cell(const Lowering *l)
+{
+    return l->code->layout.starts[AREA_COUNT] - (uint32_t)sizeof(Value);
+}
+
+/* draft.c */
+
+/* Operands are read in the order in which they are written. */
+Input operand_input(Lowering *l, Operand operand);
+Input stack_input(const Lowering *l, uint32_t cell);
+
+/* Pushes the input as the result of the current step, whose own inputs must not be deferred. */
+void defer(Lowering *l, Input input);
+
+/* Puts every deferred value in its cell. A step that needs that calls it before reading any operand. */
+void flush_deferred(Lowering *l);
+void start_group(Lowering *l, uint32_t index);
+
+/* A new Op for the current step. The pointer lasts until the next. */
+Draft *draft(Lowering *l, RegisterOp kind);
+Draft *draft_with(Lowering *l, RegisterOp kind, Input b);
+void set_input(Draft *draft, Field field, Input input);
+
+/* The next instruction that is not an assertion, if the current step's Op may stand for it too; or NULL. */
+const Instruction *upcoming(const Lowering *l);
+void absorb_upcoming(Lowering *l);
+bool absorb_pop(Lowering *l);
+
+/* These settle where the last Op of a step leaves its outcome. */
+void draft_result(Lowering *l, Draft *draft);
+void draft_result_at(Lowering *l, Draft *draft, uint32_t cell);
+void draft_store_to_local(const Lowering *l, Draft *draft, uint32_t index);
+void draft_test(Lowering *l, Draft *draft, bool negated);
+
+/* What the assertions just before step `index` say of a local or a cell of the stack. */
+InferredType asserted_type(const Lowering *l, uint32_t index, Opcode assertion, uint32_t which);
+
+/* Writes the Ops to the Vm's arena, points the steps to them, and returns the first. */
+Op *finish_drafts(Lowering *l);
+
+/* Each of the rest lowers the current step, or returns false, having drafted nothing, to leave it to a Steps. */
+
+/* operators.c */
+bool lower_binary(Lowering *l, Opcode op, Operator kind);
+bool lower_cast(Lowering *l);
+bool lower_list(Lowering *l, RegisterOp kind, const OperandList *operands, const Array *keys);
+bool lower_kind_test(Lowering *l, Input input, KindMask kinds, bool negated);
+bool lower_instance_of(Lowering *l);
+
+/* paths.c */
+bool lower_read(Lowering *l, Opcode op, const Path *path);
+bool lower_write(Lowering *l, Opcode op, const Path *path);
+
+/* The class that an operand names, where that is settled and declared; or NULL. */
+Class *known_class_operand(const Lowering *l, Operand operand);
+
+/* calls.c */
+bool lower_push(Lowering *l, Opcode op);
+bool lower_pass(Lowering *l, Opcode op);
+bool lower_call(Lowering *l);
+bool lower_return(Lowering *l, uint32_t index);
+bool lower_check_return(Lowering *l);
+
+/* Drafts the Ops that a direct call starts with, and returns how many of them only check types. */
+uint32_t lower_prologue(Lowering *l);

@@ -1,0 +1,154 @@
+/* runtime/vm/lower/operators.c: lowering operators, tests and the construction of strings and arrays. */
+#include "runtime/vm/lower/lowering.h"
+
+/* R_Steps where there is none. */
+static RegisterOp checked_op(Operator kind)
+{
+    static const uint8_t ops[] = {
+        [OPERATOR_ADD] = R_Add,
+        [OPERATOR_SUBTRACT] = R_Subtract,
+        [OPERATOR_MULTIPLY] = R_Multiply,
+        [OPERATOR_DIVIDE] = R_Divide,
+        [OPERATOR_MODULO] = R_Modulo,
+        [OPERATOR_POWER] = R_Power,
+        [OPERATOR_CONCAT] = R_Concat,
+        [OPERATOR_BIT_AND] = R_BitAnd,
+        [OPERATOR_BIT_OR] = R_BitOr,
+        [OPERATOR_BIT_XOR] = R_BitXor,
+        [OPERATOR_SHIFT_LEFT] = R_ShiftLeft,
+        [OPERATOR_SHIFT_RIGHT] = R_ShiftRight,
+        [OPERATOR_XOR] = R_Steps,
+        [OPERATOR_SAME] = R_Same,
+        [OPERATOR_NOT_SAME] = R_Same,
+        [OPERATOR_EQUAL] = R_Equal,
+        [OPERATOR_NOT_EQUAL] = R_Equal,
+        [OPERATOR_LESS] = R_Less,
+        [OPERATOR_LESS_OR_EQUAL] = R_LessOrEqual,
+        [OPERATOR_GREATER] = R_Greater,
+        [OPERATOR_GREATER_OR_EQUAL] = R_GreaterOrEqual,
+        [OPERATOR_COMPARE] = R_Compare,
+    };
+    return ops[kind];
+}
+
+static RegisterOp typed_op(Opcode op, RegisterOp checked)
+{
+    switch (op) {
+    case OP_AddInt: return R_AddInt;
+    case OP_SubtractInt: return R_SubtractInt;
+    case OP_AddDouble: return R_AddDouble;
+    case OP_SubtractDouble: return R_SubtractDouble;
+    case OP_MultiplyDouble: return R_MultiplyDouble;
+    default: return checked;
+    }
+}
+
+/* The Op that gives the same with its inputs exchanged, or R_Steps. Doubles differ only in the payload of a NAN. */
+static RegisterOp mirrored(RegisterOp kind)
+{
+    switch (kind) {
+    case R_Add:
+    case R_AddInt:
+    case R_Multiply:
+    case R_BitAnd:
+    case R_BitOr:
+    case R_BitXor:
+    case R_Same:
+    case R_Equal: return kind;
+    case R_Less: return R_Greater;
+    case R_LessOrEqual: return R_GreaterOrEqual;
+    case R_Greater: return R_Less;
+    case R_GreaterOrEqual: return R_LessOrEqual;
+    default: return R_Steps;
+    }
+}
+
+bool lower_kind_test(Lowering *l, Input input, KindMask kinds, bool negated)
+{
+    Draft *test = draft_with(l, R_IsKind, input);
+
+    test->op.c = (int32_t)kinds;
+    draft_test(l, test, negated);
+    return true;
+}
+
+bool lower_binary(Lowering *l, Opcode op, Operator kind)
+{
+    RegisterOp chosen = checked_op(kind);
+    bool negated = kind == OPERATOR_NOT_SAME || kind == OPERATOR_NOT_EQUAL;
+    Input left = operand_input(l, current_immediates(l)[0].operand);
+    Input right = operand_input(l, current_immediates(l)[1].operand);
+
+    if (chosen == R_Steps)
+        return false;
+    /* A proved type is that of the value read, and a property's slot may still be unset or a reference. */
+    if (left.source != SOURCE_THIS && right.source != SOURCE_THIS)
+        chosen = typed_op(op, chosen);
+    if (left.source == SOURCE_LITERAL && right.source != SOURCE_LITERAL && mirrored(chosen) != R_Steps) {
+        Input first = left;
+        left = right;
+        right = first;
+        chosen = mirrored(chosen);
+    }
+    if (chosen == R_Same && input_is_literal(right, MAY_BE_NULL | MAY_BE_BOOL))
+        return lower_kind_test(l, left, 1U << value_kind(right.literal), negated);
+
+    Draft *made = draft_with(l, chosen, left);
+    if (chosen == R_Same && input_is_literal(right, MAY_BE_STRING)) {
+        made->kind = R_SameString;
+        made->op.x.string = right.literal.string;
+    } else {
+        set_input(made, FIELD_C, right);
+    }
+    if (kind >= OPERATOR_SAME && kind != OPERATOR_COMPARE)
+        draft_test(l, made, negated);
+    else
+        draft_result(l, made);
+    return true;
+}
+
+bool lower_cast(Lowering *l)
+{
+    static const RegisterOp ops[] = {
+        [CAST_BOOL] = R_IsTrue, [CAST_INT] = R_ToInt, [CAST_DOUBLE] = R_ToDouble, [CAST_STRING] = R_ToString};
+    const Immediate *imm = current_immediates(l);
+
+    if (imm[0].index >= COUNT_OF(ops))
+        return false;
+    Draft *cast = draft_with(l, ops[imm[0].index], operand_input(l, imm[1].operand));
+    if (imm[0].index == CAST_BOOL)
+        draft_test(l, cast, false);
+    else
+        draft_result(l, cast);
+    return true;
+}
+
+bool lower_list(Lowering *l, RegisterOp kind, const OperandList *operands, const Array *keys)
+{
+    if (keys && keys->count != operands->count)
+        return false;
+
+    InputList *list = arena_alloc(&l->vm->arena, sizeof *list + operands->count * sizeof list->items[0]);
+    list->keys = keys;
+    VEC_EACH (operand, *operands) {
+        Input input = operand_input(l, *operand);
+        list->items[list->count++] = (struct ListedInput){input.source, input.offset, input.literal};
+    }
+    Draft *made = draft(l, kind);
+    made->op.x.list = list;
+    draft_result(l, made);
+    return true;
+}
+
+bool lower_instance_of(Lowering *l)
+{
+    const Immediate *imm = current_immediates(l);
+    Class *class = known_class_operand(l, imm[1].operand);
+
+    if (!class && !operand_is_literal(imm[1].operand, MAY_BE_STRING))
+        return false;
+    Draft *test = draft_with(l, class ? R_InstanceOf : R_InstanceOfName, operand_input(l, imm[0].operand));
+    test->op.x.class = class;
+    draft_test(l, test, false);
+    return true;
+}

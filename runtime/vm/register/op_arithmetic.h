@@ -1,0 +1,172 @@
+/* runtime/vm/register/op_arithmetic.h: register operations on the numbers `b` and `c`. Numbers need no releasing. */
+#pragma once
+
+#include <math.h>
+
+#include "runtime/vm/register/machine.h"
+
+/* Any operator on numbers, perhaps behind references, where it raises nothing; otherwise KIND_UNINIT. */
+Value operate_on_numbers(Context *cx, Operator kind, Value left, Value right);
+
+ALWAYS_INLINE bool operate_on_ints(Operator kind, int64_t left, int64_t right, int64_t *result)
+{
+    switch (kind) {
+    case OPERATOR_ADD: return !__builtin_add_overflow(left, right, result);
+    case OPERATOR_SUBTRACT: return !__builtin_sub_overflow(left, right, result);
+    case OPERATOR_MULTIPLY: return !__builtin_mul_overflow(left, right, result);
+    case OPERATOR_BIT_AND: *result = left & right; return true;
+    case OPERATOR_BIT_OR: *result = left | right; return true;
+    case OPERATOR_BIT_XOR: *result = left ^ right; return true;
+    case OPERATOR_SHIFT_LEFT: *result = (int64_t)((uint64_t)left << (right & 63)); return (uint64_t)right < 64;
+    case OPERATOR_SHIFT_RIGHT: *result = left >> (right & 63); return (uint64_t)right < 64;
+    case OPERATOR_MODULO:
+        if (UNLIKELY(right <= 0))
+            return false;
+        /* A 32-bit division is quicker. */
+        *result = (uint64_t)(left | right) >> 32 ? left % right : (uint32_t)left % (uint32_t)right;
+        return true;
+    default: return false;
+    }
+}
+
+ALWAYS_INLINE bool operate_on_doubles(Operator kind, double left, double right, double *result)
+{
+    switch (kind) {
+    case OPERATOR_ADD: *result = left + right; return true;
+    case OPERATOR_SUBTRACT: *result = left - right; return true;
+    case OPERATOR_MULTIPLY: *result = left * right; return true;
+    case OPERATOR_DIVIDE:
+        if (UNLIKELY(right == 0))
+            return false;
+        *result = left / right;
+        return true;
+    default: return false;
+    }
+}
+
+ALWAYS_INLINE bool operate_quickly(const Machine *m, Operator kind, Value left, Value right, Value *result)
+{
+    int64_t integer;
+    double number;
+
+    if (LIKELY(left.tag == KIND_INT && right.tag == KIND_INT) &&
+        LIKELY(operate_on_ints(kind, left.integer, right.integer, &integer)))
+        *result = value_int(integer);
+    else if (left.tag == KIND_DOUBLE && right.tag == KIND_DOUBLE &&
+             operate_on_doubles(kind, left.number, right.number, &number))
+        *result = value_double(number);
+    else
+        *result = operate_on_numbers(m->vm->cx, kind, left, right);
+    return LIKELY(result->tag != KIND_UNINIT);
+}
+
+ALWAYS_INLINE Outcome run_operator(const Machine *m, const Op *op, Shape shape, Operator kind, Value *result)
+{
+    return operate_quickly(m, kind, raw_input(m, op, shape, FIELD_B), raw_input(m, op, shape, FIELD_C), result)
+               ? OUTCOME_DONE
+               : OUTCOME_SLOW;
+}
+
+/* The analysis has proved the kinds, and that the result fits. */
+ALWAYS_INLINE Outcome run_on_ints(const Machine *m, const Op *op, Shape shape, Operator kind, Value *result)
+{
+    *result = value_int(0);
+    operate_on_ints(kind, raw_input(m, op, shape, FIELD_B).integer, raw_input(m, op, shape, FIELD_C).integer,
+                    &result->integer);
+    return OUTCOME_DONE;
+}
+
+ALWAYS_INLINE Outcome run_on_doubles(const Machine *m, const Op *op, Shape shape, Operator kind, Value *result)
+{
+    double number = 0;
+
+    operate_on_doubles(kind, input_cell(m, op, shape, FIELD_B)->number, input_cell(m, op, shape, FIELD_C)->number,
+                       &number);
+    *result = value_double(number);
+    return OUTCOME_DONE;
+}
+
+#define ARITHMETIC(function, how, kind)                                                                                \
+    ALWAYS_INLINE Outcome function(Machine *m, const Op *op, Shape shape, Value *result)                               \
+    {                                                                                                                  \
+        return how(m, op, shape, kind, result);                                                                        \
+    }
+
+ARITHMETIC(run_add, run_operator, OPERATOR_ADD)
+ARITHMETIC(run_subtract, run_operator, OPERATOR_SUBTRACT)
+ARITHMETIC(run_multiply, run_operator, OPERATOR_MULTIPLY)
+ARITHMETIC(run_divide, run_operator, OPERATOR_DIVIDE)
+ARITHMETIC(run_modulo, run_operator, OPERATOR_MODULO)
+ARITHMETIC(run_power, run_operator, OPERATOR_POWER)
+ARITHMETIC(run_bit_and, run_operator, OPERATOR_BIT_AND)
+ARITHMETIC(run_bit_or, run_operator, OPERATOR_BIT_OR)
+ARITHMETIC(run_bit_xor, run_operator, OPERATOR_BIT_XOR)
+ARITHMETIC(run_shift_left, run_operator, OPERATOR_SHIFT_LEFT)
+ARITHMETIC(run_shift_right, run_operator, OPERATOR_SHIFT_RIGHT)
+ARITHMETIC(run_compare, run_operator, OPERATOR_COMPARE)
+ARITHMETIC(run_add_int, run_on_ints, OPERATOR_ADD)
+ARITHMETIC(run_subtract_int, run_on_ints, OPERATOR_SUBTRACT)
+ARITHMETIC(run_add_double, run_on_doubles, OPERATOR_ADD)
+ARITHMETIC(run_subtract_double, run_on_doubles, OPERATOR_SUBTRACT)
+ARITHMETIC(run_multiply_double, run_on_doubles, OPERATOR_MULTIPLY)
+
+ALWAYS_INLINE Outcome run_to_int(Machine *m, const Op *op, Shape shape, Value *result)
+{
+    Value value = value_deref(raw_input(m, op, shape, FIELD_B));
+
+    if (value.tag == KIND_DOUBLE && fabs(value.number) < 0x1p63)
+        value = value_int((int64_t)value.number);
+    else if (value_is(value, MAY_BE_NULL | MAY_BE_BOOL))
+        value = value_int(value.tag == KIND_TRUE);
+    *result = value;
+    return value.tag == KIND_INT ? OUTCOME_DONE : OUTCOME_SLOW;
+}
+
+ALWAYS_INLINE Outcome run_to_double(Machine *m, const Op *op, Shape shape, Value *result)
+{
+    Value value = value_deref(raw_input(m, op, shape, FIELD_B));
+
+    *result = value.tag == KIND_INT ? value_double((double)value.integer) : value;
+    return result->tag == KIND_DOUBLE ? OUTCOME_DONE : OUTCOME_SLOW;
+}
+
+/* `b op= c`. The kind must stay the same, so that no declared type needs checking. */
+ALWAYS_INLINE Outcome update_in_place(const Machine *m, const Op *op, Shape shape, Operator kind)
+{
+    Value *place = place_deref(written_cell(m, op, shape));
+    Value old = value_load(place), result;
+
+    if (!operate_quickly(m, kind, old, raw_input(m, op, shape, FIELD_C), &result) || result.tag != old.tag)
+        return OUTCOME_SLOW;
+    place->integer = result.integer;
+    return OUTCOME_DONE;
+}
+
+ALWAYS_INLINE Outcome run_add_to(Machine *m, const Op *op, Shape shape)
+{
+    return update_in_place(m, op, shape, OPERATOR_ADD);
+}
+
+ALWAYS_INLINE Outcome run_subtract_from(Machine *m, const Op *op, Shape shape)
+{
+    return update_in_place(m, op, shape, OPERATOR_SUBTRACT);
+}
+
+/* The Operator is `d`. */
+ALWAYS_INLINE Outcome run_update(Machine *m, const Op *op, Shape shape)
+{
+    return update_in_place(m, op, shape, (Operator)op->d);
+}
+
+/* Adds `x` to the int `b`, and gives the new value, or with OPTION_POSTFIX the old. */
+ALWAYS_INLINE Outcome run_inc_dec(Machine *m, const Op *op, Shape shape, Value *result)
+{
+    Value *place = place_deref(written_cell(m, op, shape));
+    int64_t changed;
+
+    if (UNLIKELY(place->tag != KIND_INT || __builtin_add_overflow(place->integer, op->x.integer, &changed)))
+        return OUTCOME_SLOW;
+    *result = value_int(op->options & OPTION_POSTFIX ? place->integer : changed);
+    place->integer = changed;
+    return OUTCOME_DONE;
+}

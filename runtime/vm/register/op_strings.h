@@ -1,0 +1,83 @@
+/* runtime/vm/register/op_strings.h: register operations that build strings out of strings and ints. */
+#pragma once
+
+#include "runtime/vm/register/machine.h"
+#include "value/number_text.h"
+
+/* NULL, with nothing done, unless every input is a string or an int. */
+String *join_inputs(Vm *vm, Frame *frame, const InputList *list);
+
+/* `a . b` for strings or ints, or NULL. `left` is consumed if `takes_left`. */
+String *concat_plain_values(Context *cx, Value left, Value right, bool takes_left);
+
+ALWAYS_INLINE Outcome run_to_string(Machine *m, const Op *op, Shape shape, Value *result)
+{
+    Value value = value_deref(raw_input(m, op, shape, FIELD_B));
+
+    if (value_kind(value) == KIND_STRING)
+        return take_input(m, op, shape, FIELD_B, result) ? OUTCOME_DONE : OUTCOME_SLOW;
+    if (value.tag != KIND_INT)
+        return OUTCOME_SLOW;
+    save_position(m, op);
+    *result = value_string(string_from_int(m->vm->cx, value.integer));
+    return OUTCOME_DONE;
+}
+
+ALWAYS_INLINE Outcome run_concat(Machine *m, const Op *op, Shape shape, Value *result)
+{
+    bool takes_left = is_temp(op, FIELD_B);
+
+    save_position(m, op);
+    String *joined =
+        concat_plain_values(m->vm->cx, raw_input(m, op, shape, FIELD_B), raw_input(m, op, shape, FIELD_C), takes_left);
+    if (UNLIKELY(!joined))
+        return OUTCOME_SLOW;
+    if (takes_left)
+        frame_cell(m->frame, op->b)->tag = KIND_UNINIT;
+    consume(m, op, shape, FIELD_C);
+    *result = value_string(joined);
+    return OUTCOME_DONE;
+}
+
+/* The inputs are `x`. */
+ALWAYS_INLINE Outcome run_join(Machine *m, const Op *op, UNUSED Shape shape, Value *result)
+{
+    save_position(m, op);
+    String *joined = join_inputs(m->vm, m->frame, op->x.list);
+    if (UNLIKELY(!joined))
+        return OUTCOME_SLOW;
+    *result = value_string(joined);
+    return OUTCOME_DONE;
+}
+
+ALWAYS_INLINE bool append_byte_in_place(String *string, char byte)
+{
+    if (string->header.count != 1 || string->length >= string_capacity(string))
+        return false;
+    string->data[string->length++] = byte;
+    string->data[string->length] = '\0';
+    string->hash = 0;
+    string->header.flags = 0;
+    return true;
+}
+
+/* `b .= c`, where `b` is a string. */
+ALWAYS_INLINE Outcome run_concat_to(Machine *m, const Op *op, Shape shape)
+{
+    Value *place = place_deref(written_cell(m, op, shape));
+    Value tail = raw_input(m, op, shape, FIELD_C);
+
+    if (UNLIKELY(value_kind(*place) != KIND_STRING))
+        return OUTCOME_SLOW;
+    if (tail.tag == KIND_STRING && tail.string->length == 1 &&
+        append_byte_in_place(place->string, tail.string->data[0]))
+        return OUTCOME_DONE;
+
+    save_position(m, op);
+    String *joined = concat_plain_values(m->vm->cx, value_load(place), tail, true);
+    if (UNLIKELY(!joined))
+        return OUTCOME_SLOW;
+    value_store(place, value_string(joined));
+    consume(m, op, shape, FIELD_C);
+    return OUTCOME_DONE;
+}
