@@ -5,7 +5,7 @@ bool is_steering_attribute(const Lowering *lower, const Ast *attribute)
 {
     return is_system(lower) &&
            is_one_of(attribute->call.callee->name.text, "Native Tentative PreferRef NoDefault Hidden "
-                                                        "NotSerializable NotCloneable "
+                                                        "Unchecked NotSerializable NotCloneable "
                                                         "NoDynamicProperties ");
 }
 
@@ -76,6 +76,8 @@ void steer_parameter(const Lowering *lower, AstList attributes, ParamInfo *param
         param->flags |= PARAM_PREFERS_REF | PARAM_BY_REF;
     if (find_steering(lower, attributes, "NoDefault"))
         param->flags |= PARAM_NO_DEFAULT;
+    if (find_steering(lower, attributes, "Unchecked"))
+        param->flags |= PARAM_UNCHECKED;
 }
 
 void steer_class(const Lowering *lower, AstList attributes, ClassInfo *class)

@@ -2,46 +2,69 @@
 #include "runtime/vm/callable.h"
 #include "runtime/vm/native.h"
 
-/* With `forwards`, a static callee keeps the caller's late static class if that is a subclass of its own. */
-static Value call_back(Vm *vm, const Value *args, uint32_t count, const Array *more, bool forwards)
+/* A static callee keeps the caller's late static class, if that is a subclass of its own. */
+static void forward_late_class(const Frame *caller, Callable *callable)
+{
+    Class *late = caller ? frame_static_class(caller) : NULL;
+
+    if (late && callable->self.tag == KIND_CLASS && class_is_a(late, callable->self.class))
+        callable->self = value_class(late);
+}
+
+static Value call_with_rest(Vm *vm, const Value *args, bool forwards)
+{
+    const Frame *caller = native_frame(args)->caller;
+    Callable callable;
+    Value result;
+
+    if (!callable_from_argument(vm, args, 0, &callable))
+        return VALUE_NULL;
+    if (forwards)
+        forward_late_class(caller, &callable);
+    if (forwards && !(caller && caller->function->scope))
+        result = throw_error(vm->cx, "Error", "Cannot call forward_static_call() when no class scope is active");
+    else
+        result = vm_call_with_array(vm, &callable, args + 1, native_argc(args) - 1, native_named_extras(args));
+    callable_release(vm, &callable);
+    return result;
+}
+
+static Value call_with_array(Vm *vm, const Value *args, bool forwards)
 {
     Callable callable;
+    Value result;
 
-    if (!callable_resolve_quietly(vm, args[0], &callable, NULL))
+    if (!callable_from_argument(vm, args, 0, &callable))
         return VALUE_NULL;
-    if (forwards && callable.self.tag == KIND_CLASS && native_frame(args)->caller) {
-        Class *late = frame_static_class(native_frame(args)->caller);
-        if (late && class_is_a(late, callable.self.class))
-            callable.self = value_class(late);
-    }
-
-    Value result = vm_call_with_array(vm, &callable, args + 1, count, more);
+    if (forwards)
+        forward_late_class(native_frame(args)->caller, &callable);
+    if (value_kind(args[1]) == KIND_ARRAY)
+        result = vm_call_with_array(vm, &callable, NULL, 0, args[1].array);
+    else
+        result =
+            throw_argument_error(vm, "TypeError", 1, "must be of type array, %s given", value_name(vm->cx, args[1]));
     callable_release(vm, &callable);
     return result;
 }
 
 NATIVE(call_user_func)
 {
-    return call_back(vm, args, native_argc(args) - 1, native_named_extras(args), false);
+    return call_with_rest(vm, args, false);
 }
 
 NATIVE(call_user_func_array)
 {
-    return call_back(vm, args, 0, args[1].array, false);
+    return call_with_array(vm, args, false);
 }
 
 NATIVE(forward_static_call)
 {
-    const Frame *caller = native_frame(args)->caller;
-
-    if (!caller || !caller->function->scope)
-        return throw_error(vm->cx, "Error", "Cannot call forward_static_call() when no class scope is active");
-    return call_back(vm, args, native_argc(args) - 1, native_named_extras(args), true);
+    return call_with_rest(vm, args, true);
 }
 
 NATIVE(forward_static_call_array)
 {
-    return call_back(vm, args, 0, args[1].array, true);
+    return call_with_array(vm, args, true);
 }
 
 /* The frame whose arguments the running builtin reads. NULL after throwing `complaint` in top-level code. */

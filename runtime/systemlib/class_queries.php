@@ -21,10 +21,10 @@ function get_class(#[NoDefault] object $object = null): string {}
 function get_called_class(): string {}
 
 #[Native('reads_vm', 'calls_back')]
-function get_parent_class(#[NoDefault] object|string $object_or_class = null): string|false {}
+function get_parent_class(#[NoDefault, Unchecked] object|string $object_or_class = null): string|false {}
 
 #[Native('reads_vm', 'calls_back')]
-function get_class_methods(object|string $object_or_class): array {}
+function get_class_methods(#[Unchecked] object|string $object_or_class): array {}
 
 #[Native('reads_vm', 'calls_back')]
 function method_exists($object_or_class, string $method): bool {}

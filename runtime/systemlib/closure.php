@@ -18,7 +18,7 @@ final class Closure
     public function call(object $newThis, mixed ...$args): mixed {}
 
     #[Native('writes_vm', 'calls_back')]
-    public static function fromCallable(callable $callback): Closure {}
+    public static function fromCallable(#[Unchecked] callable $callback): Closure {}
 
     #[Native('reads_vm')]
     public static function getCurrent(): Closure {}

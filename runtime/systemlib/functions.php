@@ -3,16 +3,16 @@
 // Calling functions, and asking about functions and their arguments.
 
 #[Native('reads_vm', 'calls_back')]
-function call_user_func(callable $callback, mixed ...$args): mixed {}
+function call_user_func(#[Unchecked] callable $callback, mixed ...$args): mixed {}
 
 #[Native('reads_vm', 'calls_back')]
-function call_user_func_array(callable $callback, array $args): mixed {}
+function call_user_func_array(#[Unchecked] callable $callback, #[Unchecked] array $args): mixed {}
 
 #[Native('reads_vm', 'calls_back')]
-function forward_static_call(callable $callback, mixed ...$args): mixed {}
+function forward_static_call(#[Unchecked] callable $callback, mixed ...$args): mixed {}
 
 #[Native('reads_vm', 'calls_back')]
-function forward_static_call_array(callable $callback, array $args): mixed {}
+function forward_static_call_array(#[Unchecked] callable $callback, #[Unchecked] array $args): mixed {}
 
 #[Native('uses_caller')]
 function func_get_args(): array {}

@@ -224,7 +224,7 @@ bool argument_check(Vm *vm, Frame *frame, const ParamInfo *param, uint32_t posit
 {
     const Constraint *constraint = &param->constraint;
 
-    if (!constraint->spelling || value_is(value_deref(*cell), constraint->kinds))
+    if (!constraint->spelling || value_is(value_deref(*cell), constraint->kinds) || (param->flags & PARAM_UNCHECKED))
         return true;
 
     const Frame *caller = direct_caller(frame);

@@ -27,6 +27,10 @@ bool callable_resolve(Vm *vm, Value value, Callable *callable, String **why);
 /* The same without the deprecations of old forms, for a callback that has been checked before. */
 bool callable_resolve_quietly(Vm *vm, Value value, Callable *callable, String **why);
 
+/* For a builtin's parameter that is declared `#[Unchecked] callable`, so that it is resolved only once. False after
+ * throwing. */
+bool callable_from_argument(Vm *vm, const Value *args, uint32_t index, Callable *callable);
+
 /* Whether it has the form of a callback, whatever it names. */
 bool callable_has_syntax(const Vm *vm, Value value);
 

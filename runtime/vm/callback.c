@@ -7,6 +7,7 @@
 #include "runtime/vm/callable.h"
 #include "runtime/vm/closure.h"
 #include "runtime/vm/member/lookup.h"
+#include "runtime/vm/native.h"
 #include "value/string_builder.h"
 
 typedef struct Search {
@@ -216,6 +217,18 @@ bool callable_resolve(Vm *vm, Value value, Callable *callable, String **why)
 bool callable_resolve_quietly(Vm *vm, Value value, Callable *callable, String **why)
 {
     return resolve(&(Search){.vm = vm, .why = why, .is_quiet = true}, value, callable);
+}
+
+bool callable_from_argument(Vm *vm, const Value *args, uint32_t index, Callable *callable)
+{
+    String *why = NULL;
+
+    if (LIKELY(callable_resolve(vm, args[index], callable, &why)))
+        return true;
+    if (!vm_threw(vm))
+        throw_argument_error(vm, "TypeError", index, "must be a valid callback, %s", why->data);
+    string_release(vm->cx, why);
+    return false;
 }
 
 bool callable_has_syntax(const Vm *vm, Value value)

@@ -3,7 +3,7 @@
 
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/callable.h"
-#include "runtime/vm/errors.h"
+#include "runtime/vm/code.h"
 #include "runtime/vm/native.h"
 
 static uint32_t capture_count(const Closure *closure)
@@ -152,12 +152,9 @@ static void add_variable(Vm *vm, Array *variables, const String *name, Value val
 /* Only the function's body has their names. */
 static void add_captures(Vm *vm, Array *variables, const Object *object)
 {
-    const Function *function = closure_of(object)->function;
-    Diagnostic error = {0};
-    const Body *body = unit_read_body(function->unit->stored, function->index, &vm->arena, &error);
+    Function *function = closure_of(object)->function;
+    const Body *body = (function->code ? function->code : function_load_code(vm, function))->body;
 
-    if (!body)
-        fatal_damage(vm, &error);
     for (uint32_t i = 0; i < function->info->captures.count; i++)
         add_variable(vm, variables, body->locals.items[function->info->captures.items[i].local].name, object->slots[i]);
 }

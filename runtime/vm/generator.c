@@ -349,8 +349,8 @@ bool generator_traverse(Vm *vm, Object *object, bool advance, bool by_ref, Value
         resume(vm, generator_of(object), VALUE_NULL);
 
     Generator *generator = vm_threw(vm) ? NULL : current(vm, generator_of(object));
-    if (!generator)
-        return false;
+    if (!generator || !value)
+        return generator;
     value_store(value, value_dup(by_ref ? value_ref(place_box(vm->cx, &generator->value))
                                         : value_deref(value_load(&generator->value))));
     if (key)

@@ -134,6 +134,8 @@ static bool next_from_object(Vm *vm, Iterator *iterator, Value *key, Value *valu
     value_release(vm->cx, valid);
     if (!has_more || vm_threw(vm))
         return false;
+    if (!value)
+        return true;
 
     if (iterator->by_ref)
         *value = vm_call_keeping_ref(vm, iterator_current_by_ref(object.object->class), object, NULL, 0);

@@ -28,7 +28,8 @@ _Static_assert(sizeof(Iterator) == CELLS_PER_ITERATOR * sizeof(Value), "max_stac
  * ended. */
 void iterator_start(Vm *vm, Iterator *iterator, Value source, bool by_ref);
 
-/* Gives the next value, and its key if `key` is not NULL. False at the end, or if that threw. */
+/* Gives the next value, and its key if `key` is not NULL. False at the end, or if that threw. For a Traversable both
+ * may be NULL, and then it only moves on. */
 bool iterator_next(Vm *vm, Iterator *iterator, Value *key, Value *value);
 
 /* The IterNext instruction: assigns the next value and key to locals, or ends the iterator and returns false. */

@@ -30,7 +30,8 @@ static NOINLINE NativeSignature *make_signature(Vm *vm, Function *function)
     signature->is_plain = !(info->flags & FUNC_DEPRECATED) && !(info->effects & EFFECT_USES_CALLER);
     for (uint32_t i = 0; i < info->params.count; i++) {
         const Constraint *constraint = &info->params.items[i].constraint;
-        signature->params[i].kinds = constraint->spelling ? constraint->kinds : MAY_BE_ANY | MAY_BE_REF;
+        bool is_checked = constraint->spelling && !(info->params.items[i].flags & PARAM_UNCHECKED);
+        signature->params[i].kinds = is_checked ? constraint->kinds : MAY_BE_ANY | MAY_BE_REF;
     }
     return function->signature = signature;
 }
