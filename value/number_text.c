@@ -32,8 +32,7 @@ Slice int_to_text(char buffer[INT_TEXT_SIZE], int64_t integer)
     return (Slice){start, (size_t)(end - start)};
 }
 
-/* Digits outside those that the decimal has are zeros. */
-static char *write_digits(char *out, const Decimal *decimal, int from, int to)
+char *decimal_write_digits(char *out, const Decimal *decimal, int from, int to)
 {
     for (int at = from; at < to; at++)
         *out++ = (char)(at >= 0 && at < decimal->count ? decimal->digits[at] : '0');
@@ -44,7 +43,7 @@ static char *write_scientific(char *out, const Decimal *decimal)
 {
     *out++ = decimal->digits[0];
     *out++ = '.';
-    out = write_digits(out, decimal, 1, MAX(decimal->count, 2));
+    out = decimal_write_digits(out, decimal, 1, MAX(decimal->count, 2));
     *out++ = 'E';
     *out++ = decimal->point > 0 ? '+' : '-';
     char buffer[INT_TEXT_SIZE];
@@ -56,10 +55,10 @@ static char *write_plain(char *out, const Decimal *decimal)
 {
     if (decimal->point <= 0)
         *out++ = '0';
-    out = write_digits(out, decimal, 0, decimal->point);
+    out = decimal_write_digits(out, decimal, 0, decimal->point);
     if (decimal->count > decimal->point)
         *out++ = '.';
-    return write_digits(out, decimal, decimal->point, decimal->count);
+    return decimal_write_digits(out, decimal, decimal->point, decimal->count);
 }
 
 Slice double_to_text(char buffer[DOUBLE_TEXT_SIZE], double number, int precision)

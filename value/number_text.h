@@ -27,6 +27,9 @@ void decimal_shortest(Decimal *decimal, double number);
 void decimal_significant(Decimal *decimal, double number, int digits);
 void decimal_fixed(Decimal *decimal, double number, int places);
 
+/* Writes the digits at the positions [from, to), and returns the end. Those that the decimal lacks are zeros. */
+char *decimal_write_digits(char *out, const Decimal *decimal, int from, int to);
+
 typedef enum Numeric {
     NUMERIC_NO,     /* "abc"; the number is 0 */
     NUMERIC_PREFIX, /* "12abc" */

@@ -81,7 +81,8 @@ struct Vm {
     int assertions; /* zend.assertions */
     int exit_status;
     struct Output *output;
-    int argc; /* the program's path and arguments */
+    struct Locale *locale; /* NULL while it is the one that programs start in */
+    int argc;              /* the program's path and arguments */
     char *const *argv;
 };
 
