@@ -107,18 +107,29 @@ static bool next_by_ref(Vm *vm, Iterator *iterator, Value *key, Value *value)
     return element;
 }
 
+static bool next_dynamic_property(Vm *vm, Iterator *iterator, Value *key, Value *value)
+{
+    Object *object = iterator->source.object;
+    uint32_t declared = class_declared_positions(object->class), position = declared + iterator->cursor->position;
+    bool found = object_next_property(vm, object, vm_scope(vm), &position, iterator->by_ref, key, value);
+
+    iterator->cursor->position = position - declared;
+    return found;
+}
+
 static bool next_property(Vm *vm, Iterator *iterator, Value *key, Value *value)
 {
-    Value name;
+    Object *object = iterator->source.object;
+    uint32_t declared = class_declared_positions(object->class), position = iterator->position;
+    bool found = object_next_property(vm, object, vm_scope(vm), &position, iterator->by_ref, key, value);
 
-    if (!object_next_property(vm, iterator->source.object, vm_scope(vm), &iterator->position, iterator->by_ref, &name,
-                              value))
-        return false;
-    if (key)
-        *key = name;
-    else
-        value_release(vm->cx, name);
-    return true;
+    iterator->position = position;
+    if (found && position > declared) {
+        iterator->kind = ITERATOR_DYNAMIC_PROPERTIES;
+        iterator->cursor = array_cursor_new(vm->cx, object->dynamic);
+        iterator->cursor->position = position - declared;
+    }
+    return found;
 }
 
 static bool next_from_object(Vm *vm, Iterator *iterator, Value *key, Value *value)
@@ -161,6 +172,7 @@ bool iterator_next(Vm *vm, Iterator *iterator, Value *key, Value *value)
         return element;
     case ITERATOR_ARRAY_REF: return next_by_ref(vm, iterator, key, value);
     case ITERATOR_PROPERTIES: return next_property(vm, iterator, key, value);
+    case ITERATOR_DYNAMIC_PROPERTIES: return next_dynamic_property(vm, iterator, key, value);
     case ITERATOR_OBJECT: return next_from_object(vm, iterator, key, value);
     case ITERATOR_GENERATOR:
         started = iterator->position;
@@ -194,7 +206,7 @@ void iterator_end(Vm *vm, Iterator *iterator)
 {
     if (iterator->kind == ITERATOR_ENDED)
         return;
-    if (iterator->kind == ITERATOR_ARRAY_REF)
+    if (iterator->kind == ITERATOR_ARRAY_REF || iterator->kind == ITERATOR_DYNAMIC_PROPERTIES)
         array_cursor_free(vm->cx, iterator->cursor);
     iterator->kind = ITERATOR_ENDED;
     value_replace_take(vm->cx, &iterator->source, VALUE_NULL);

@@ -8,7 +8,8 @@ typedef enum IteratorKind {
     ITERATOR_ARRAY,
     ITERATOR_ARRAY_REF,
     ITERATOR_PROPERTIES,
-    ITERATOR_OBJECT, /* an Iterator */
+    ITERATOR_DYNAMIC_PROPERTIES, /* what that becomes after the declared ones, as these can move */
+    ITERATOR_OBJECT,             /* an Iterator */
     ITERATOR_GENERATOR
 } IteratorKind;
 
@@ -16,7 +17,7 @@ typedef struct Iterator {
     Value source; /* owned */
     union {
         uint32_t position;          /* the next one in an array or among properties; for objects, whether started */
-        struct ArrayCursor *cursor; /* of ITERATOR_ARRAY_REF */
+        struct ArrayCursor *cursor; /* of ITERATOR_ARRAY_REF and ITERATOR_DYNAMIC_PROPERTIES */
     };
     IteratorKind kind;
     bool by_ref;

@@ -50,5 +50,8 @@ Array *object_visible_properties(Vm *vm, Object *object, Class *scope);
 bool object_next_property(Vm *vm, Object *object, Class *scope, uint32_t *position, bool by_ref, Value *key,
                           Value *value);
 
+/* How many of those positions come before the ones in the array of dynamic properties. */
+uint32_t class_declared_positions(const Class *class);
+
 /* For builtins: the slot of a property that the builtin class `owner` declares, with no checks. */
 Value *object_slot(Object *object, const Class *owner, const char *name);

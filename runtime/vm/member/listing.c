@@ -28,7 +28,7 @@ String *property_mangled_name(Vm *vm, const Property *property)
 /* The positions of declared properties. Without hooks they are the slots. With hooks, they run through the properties
  * of each ancestor in turn, and a property stands where it was first declared. */
 
-static uint32_t declared_positions(const Class *class)
+uint32_t class_declared_positions(const Class *class)
 {
     if (!(class->traits & HAS_HOOKS))
         return class->slot_count;
@@ -121,7 +121,7 @@ static Array *computed_properties(Vm *vm, Object *object, bool only_public)
 {
     Array *listing = new_listing(vm, object);
 
-    for (uint32_t i = 0, count = declared_positions(object->class); i < count && !vm_threw(vm); i++) {
+    for (uint32_t i = 0, count = class_declared_positions(object->class); i < count && !vm_threw(vm); i++) {
         const Property *property = declared_at(object->class, i);
         if (!property || (only_public && !property_is_visible(property, NULL)))
             continue;
@@ -240,7 +240,7 @@ static bool next_visible(Vm *vm, Object *object, const Class *scope, uint32_t *p
                          Value *value)
 {
     const Class *class = object->class;
-    uint32_t declared = declared_positions(class);
+    uint32_t declared = class_declared_positions(class);
 
     while (*position < declared) {
         const Property *property = declared_at(class, (*position)++);

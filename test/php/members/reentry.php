@@ -36,3 +36,12 @@ $subject->text = 'hello';
 $alias = &$subject->text;
 $subject->text .= new Grower();
 echo $subject->text, ' ', $subject->p99, "\n";
+
+$bag = (object) ['a' => 1, 'b' => 2];
+foreach ($bag as $name => $value) {
+    echo $name, ' ';
+    unset($bag->a);
+    for ($i = 0; $name === 'b' && $i < 12; $i++) {
+        $bag->{"x$i"} = $i;
+    }
+}
