@@ -15,7 +15,7 @@ typedef struct Linker {
     Function *(*make_function)(void *context, struct SourceUnit *unit, uint32_t index);
     /* A declared class, hidden builtin ones included, or NULL. It runs no code. */
     Class *(*find_class)(void *context, Slice name);
-    /* Whether the constant expressions of two clashing trait members are equal. They are not both literals. */
+    /* Whether the constant expressions of two clashing trait members are equal. */
     bool (*same_value)(void *context, Class *scope, const Initializer *a, struct SourceUnit *a_unit,
                        const Initializer *b, struct SourceUnit *b_unit);
     uint32_t interface_count;

@@ -1,0 +1,168 @@
+#include "runtime/vm/variables.h"
+
+#include <time.h>
+
+#include "runtime/vm/environment.h"
+
+/* The table's entry for a name, which is added as null if it is missing. */
+static Value *entry_for(Vm *vm, const VariableTable *table, const String *name)
+{
+    return array_place(vm->cx, table->variables, key_name(name));
+}
+
+static Value *follow(const VariableTable *table, Value *entry)
+{
+    return entry->tag == KIND_LOCAL ? frame_cell(table->frame, entry->integer) : entry;
+}
+
+/* Gives each named local an entry. With `adopts`, a variable that the table has already moves into it. */
+static void link_locals(Vm *vm, VariableTable *table, Frame *frame, bool adopts)
+{
+    const LocalList *locals = frame_locals(frame);
+
+    table->frame = frame;
+    for (uint32_t local = 0; local < locals->count; local++) {
+        const String *name = locals->items[local].name;
+        if (!name)
+            continue;
+        Value *cell = frame_local(frame, local), *entry = array_find_name(table->variables, name);
+        if (adopts)
+            *cell = entry ? *entry : VALUE_UNINIT;
+        *(entry ? entry : entry_for(vm, table, name)) =
+            (Value){.integer = (char *)cell - (char *)frame, .tag = KIND_LOCAL};
+    }
+}
+
+VariableTable *frame_variables(Vm *vm, Frame *frame)
+{
+    VariableTable *table = frame_variable_table(frame);
+
+    if (!table) {
+        table = heap_alloc(&vm->cx->heap, sizeof *table);
+        table->variables = array_new_map(vm->cx, frame_locals(frame)->count);
+        link_locals(vm, table, frame, false);
+        frame_set_variable_table(frame, table);
+    }
+    return table;
+}
+
+void variables_attach(Vm *vm, VariableTable *table, Frame *frame)
+{
+    link_locals(vm, table, frame, true);
+}
+
+void variables_detach(Vm *vm, VariableTable *table)
+{
+    if (!table->frame)
+        return;
+
+    const LocalList *locals = frame_locals(table->frame);
+    for (uint32_t local = 0; local < locals->count; local++) {
+        const String *name = locals->items[local].name;
+        Value *cell = frame_local(table->frame, local);
+        if (name && cell->tag == KIND_UNINIT)
+            array_remove(vm->cx, table->variables, key_name(name));
+        else if (name)
+            *entry_for(vm, table, name) = *cell;
+        if (name)
+            *cell = VALUE_UNINIT;
+    }
+    table->frame = NULL;
+}
+
+void variables_free(Vm *vm, VariableTable *table)
+{
+    Array *variables = table->variables;
+
+    heap_free(&vm->cx->heap, table, sizeof *table);
+    array_release(vm->cx, variables);
+}
+
+static Value server_variables(Vm *vm)
+{
+    Context *cx = vm->cx;
+    Array *server = environment_to_array(vm), *arguments = array_new(cx, (size_t)vm->argc);
+    Value holder = value_array(server);
+    const char *const script_fields[] = {"PHP_SELF", "SCRIPT_NAME", "SCRIPT_FILENAME", "PATH_TRANSLATED"};
+    struct timespec now;
+
+    server = place_writable_array(cx, &holder);
+    for (size_t i = 0; i < COUNT_OF(script_fields); i++)
+        array_set_field_take(cx, server, script_fields[i], value_text(cx, slice_of(vm->argc ? vm->argv[0] : "")));
+    array_set_field_take(cx, server, "DOCUMENT_ROOT", value_string(string_empty()));
+    clock_gettime(CLOCK_REALTIME, &now);
+    array_set_field_take(cx, server, "REQUEST_TIME", value_int(now.tv_sec));
+    array_set_field_take(cx, server, "REQUEST_TIME_FLOAT",
+                         value_double((double)now.tv_sec + (double)now.tv_nsec / 1e9));
+    for (int i = 0; i < vm->argc; i++)
+        array_append_take(cx, arguments, value_text(cx, slice_of(vm->argv[i])));
+    array_set_field_take(cx, server, "argv", value_array(arguments));
+    array_set_field_take(cx, server, "argc", value_int(vm->argc));
+    return holder;
+}
+
+/* Each is made when it is first looked for, and so stays away once it has been unset. */
+static void fill_superglobal(Vm *vm, const String *name)
+{
+    static const char names[][9] = {"_SERVER", "_ENV", "_GET", "_POST", "_COOKIE", "_FILES", "_REQUEST"};
+    static const Module filled_module = {.size = COUNT_OF(names) * sizeof(bool)};
+
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        bool *filled =
+            slice_equal(string_slice(name), slice_of(names[i])) ? (bool *)vm_module(vm, &filled_module) + i : NULL;
+        if (!filled || *filled)
+            continue;
+        *filled = true;
+        Value value = i == 0 ? server_variables(vm) : value_array(i == 1 ? environment_to_array(vm) : array_empty());
+        *entry_for(vm, &vm->globals, name) = value;
+    }
+}
+
+static Value *find_entry(Vm *vm, const VariableTable *table, const String *name)
+{
+    Value *entry = array_find_name(table->variables, name);
+
+    if (entry || table != &vm->globals || name->data[0] != '_')
+        return entry;
+    fill_superglobal(vm, name);
+    return array_find_name(table->variables, name);
+}
+
+Value *variable_find(Vm *vm, VariableTable *table, String *name)
+{
+    Value *entry = find_entry(vm, table, name);
+    return entry && follow(table, entry)->tag != KIND_UNINIT ? follow(table, entry) : NULL;
+}
+
+Value *variable_place(Vm *vm, VariableTable *table, String *name)
+{
+    Value *entry = find_entry(vm, table, name);
+    Value *place = entry ? follow(table, entry) : entry_for(vm, table, name);
+
+    if (place->tag == KIND_UNINIT)
+        *place = VALUE_NULL;
+    return place;
+}
+
+void variable_unset(Vm *vm, VariableTable *table, String *name)
+{
+    Value *entry = find_entry(vm, table, name);
+
+    if (entry && entry->tag == KIND_LOCAL)
+        value_replace_take(vm->cx, follow(table, entry), VALUE_UNINIT);
+    else if (entry)
+        array_remove(vm->cx, table->variables, key_name(name));
+}
+
+Array *variables_to_array(Vm *vm, VariableTable *table)
+{
+    Array *copy = array_new_map(vm->cx, table->variables->count);
+
+    ARRAY_EACH (position, table->variables) {
+        Value value = *follow(table, &table->variables->values[position]);
+        if (value.tag != KIND_UNINIT)
+            array_set_take(vm->cx, copy, key_text(array_key_at(table->variables, position).string),
+                           value_dup_element(value));
+    }
+    return copy;
+}
