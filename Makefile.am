@@ -11,7 +11,7 @@ bin_PROGRAMS =
 noinst_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES = $(BUILT_SOURCES)
-EXTRA_DIST =
+EXTRA_DIST = bench docs examples scripts
 
 # What the compiler and the runtime share.
 libcommon_a_SOURCES =
