@@ -135,6 +135,7 @@ libcompiler_a_SOURCES += inspect/verify_repo.c
 
 # The runtime.
 libruntime_a_SOURCES =
+libruntime_a_SOURCES += runtime/lib/autoload.c
 libruntime_a_SOURCES += runtime/lib/class_queries.c
 libruntime_a_SOURCES += runtime/lib/core/assert.c
 libruntime_a_SOURCES += runtime/lib/core/errors.c
@@ -143,6 +144,7 @@ libruntime_a_SOURCES += runtime/lib/core/extensions.c
 libruntime_a_SOURCES += runtime/lib/core/output.c
 libruntime_a_SOURCES += runtime/lib/core/process.c
 libruntime_a_SOURCES += runtime/lib/core/settings.c
+libruntime_a_SOURCES += runtime/lib/enums.c
 libruntime_a_SOURCES += runtime/lib/functions.c
 libruntime_a_SOURCES += runtime/lib/gc.c
 libruntime_a_SOURCES += runtime/lib/iterables.c
@@ -160,6 +162,12 @@ libruntime_a_SOURCES += runtime/lib/variables/export.c
 libruntime_a_SOURCES += runtime/lib/variables/print.c
 libruntime_a_SOURCES += runtime/lib/variables/printer.c
 libruntime_a_SOURCES += runtime/lib/variables/types.c
+libruntime_a_SOURCES += runtime/loader/class_values.c
+libruntime_a_SOURCES += runtime/loader/classes.c
+libruntime_a_SOURCES += runtime/loader/constants.c
+libruntime_a_SOURCES += runtime/loader/include.c
+libruntime_a_SOURCES += runtime/loader/include_path.c
+libruntime_a_SOURCES += runtime/loader/unit.c
 libruntime_a_SOURCES += runtime/vm/arguments.c
 libruntime_a_SOURCES += runtime/vm/backtrace.c
 libruntime_a_SOURCES += runtime/vm/call.c
@@ -223,8 +231,10 @@ libruntime_a_SOURCES += runtime/vm/weak.c
 
 # The declarations of the builtins (runtime/systemlib/README.md).
 SYSTEMLIB =
+SYSTEMLIB += runtime/systemlib/autoload.php
 SYSTEMLIB += runtime/systemlib/class_queries.php
 SYSTEMLIB += runtime/systemlib/closure.php
+SYSTEMLIB += runtime/systemlib/core.php
 SYSTEMLIB += runtime/systemlib/errors.php
 SYSTEMLIB += runtime/systemlib/exceptions.php
 SYSTEMLIB += runtime/systemlib/functions.php

@@ -76,6 +76,15 @@ typedef struct Attribute {
 
 typedef VEC(Attribute) AttributeList;
 
+static inline bool has_attribute(const AttributeList *attributes, const char *name)
+{
+    VEC_EACH (attribute, *attributes) {
+        if (slice_equal_folded(string_slice(attribute->name), slice_of(name)))
+            return true;
+    }
+    return false;
+}
+
 typedef enum ParamFlags {
     PARAM_BY_REF = 1,
     PARAM_VARIADIC = 2,

@@ -27,7 +27,7 @@ typedef struct Property {
     Function *hooks[HOOK_COUNT];
     struct SourceUnit *unit; /* of `info` */
     Value static_value;      /* the runtime's; a subclass that does not redeclare it shares this Property */
-    String *mangled_name; /* the runtime's; NULL until it is needed */
+    String *mangled_name;    /* the runtime's; NULL until it is needed */
 } Property;
 
 typedef struct ClassConstant {
@@ -37,7 +37,7 @@ typedef struct ClassConstant {
     Class *owner;
     struct SourceUnit *unit;
     Value value; /* the runtime's; KIND_UNINIT until it is evaluated */
-    bool evaluating;
+    bool evaluating, is_warning;
 } ClassConstant;
 
 typedef enum Magic {

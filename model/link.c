@@ -46,15 +46,6 @@ const char *visibility_word(uint32_t modifiers)
     return modifiers & MOD_PROTECTED ? "protected" : "public";
 }
 
-bool has_attribute(const AttributeList *attributes, const char *name)
-{
-    VEC_EACH (attribute, *attributes) {
-        if (slice_equal_folded(string_slice(attribute->name), slice_of(name)))
-            return true;
-    }
-    return false;
-}
-
 static Class *builtin(const Linking *linking, const char *name)
 {
     return linking->linker->find_class(linking->linker->context, slice_of(name));

@@ -66,3 +66,7 @@ bool obligation_settle(Linker *linker, Obligation *obligation, bool is_last_chan
 
 /* As PHP's messages show it, such as "& Cart::add(int $count = 1): static". */
 const char *function_signature(Arena *arena, const Function *function);
+
+/* "class", "interface", "trait" or "enum"; and "public", "protected" or "private". */
+const char *class_kind_word(const Class *class, bool capital);
+const char *visibility_word(uint32_t modifiers);

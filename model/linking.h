@@ -31,10 +31,6 @@ bool link_fail(Linking *linking, const char *format, ...) PRINTF_LIKE(2, 3);
 bool link_fail_at(Linking *linking, const Function *method, const char *format, ...) PRINTF_LIKE(3, 4);
 void link_report(Linking *linking, ErrorLevel level, struct SourceUnit *unit, uint32_t line, const char *text);
 
-const char *class_kind_word(const Class *class, bool capital);
-const char *visibility_word(uint32_t modifiers);
-bool has_attribute(const AttributeList *attributes, const char *name);
-
 static inline void *add_member(Linking *linking, NameMap *members, const String *name, void *member)
 {
     return *name_map_place(linking->arena, members, string_slice(name)) = member;

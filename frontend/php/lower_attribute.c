@@ -34,11 +34,6 @@ static uint32_t count_attribute(const AttributeList *attributes, Slice name)
     return count;
 }
 
-bool has_attribute(const AttributeList *attributes, const char *name)
-{
-    return attributes->count && count_attribute(attributes, slice_of(name));
-}
-
 bool has_checked_attribute(const AttributeList *attributes, const char *name)
 {
     return has_attribute(attributes, name) && !has_attribute(attributes, "DelayedTargetValidation");

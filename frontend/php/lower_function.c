@@ -1,7 +1,7 @@
 /* frontend/php/lower_function.c: what functions, methods, hooks and closures share; and functions and closures. */
 #include "frontend/php/lowering.h"
 
-const char *function_display_name(Lowering *lower)
+const char *qualified_function_name(Lowering *lower)
 {
     const char *name = lower->func->info.name->data;
 
@@ -97,7 +97,7 @@ void lower_signature(Lowering *lower, const Ast *node)
         info->returns = lower_type(lower, node->function->return_type, false);
     if ((info->flags & FUNC_RETURNS_REF) && (info->returns.flags & CONSTRAINT_VOID))
         warn(lower, E_DEPRECATED, "%s(): Returning by reference from a void function is deprecated",
-             function_display_name(lower));
+             qualified_function_name(lower));
     lower_parameters(lower, node->function->parameters);
     if ((info->flags & FUNC_GENERATOR) && info->returns.spelling && !admits_generator(&info->returns))
         refuse(lower, "Generator return type must be a supertype of Generator, %s given", info->returns.spelling->data);

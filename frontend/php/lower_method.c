@@ -83,7 +83,7 @@ static void check_magic_return(Lowering *lower, const MagicRule *rule, const cha
 static void check_magic_method(Lowering *lower, const MagicRule *rule)
 {
     const FuncInfo *info = &lower->func->info;
-    const char *name = function_display_name(lower);
+    const char *name = qualified_function_name(lower);
 
     check_magic_arity(lower, rule, name);
     if (rule->is_static != !!(info->modifiers & MOD_STATIC))

@@ -75,7 +75,7 @@ static bool lower_parameter_type(Lowering *lower, const Ast *node, ParamInfo *pa
         warn(lower, E_DEPRECATED,
              "%s(): Implicitly marking parameter $%s as nullable is deprecated, the explicit nullable type must be "
              "used instead",
-             function_display_name(lower), param->name->data);
+             qualified_function_name(lower), param->name->data);
     }
     if (param->constraint.flags & (CONSTRAINT_VOID | CONSTRAINT_NEVER)) {
         refuse(lower, "%s cannot be used as a parameter type",
@@ -109,7 +109,7 @@ static void lower_parameter(Lowering *lower, const Ast *node, const Ast *require
             warn(lower, E_DEPRECATED,
                  "%s(): Optional parameter $%s declared before required parameter $%.*s is implicitly treated as a "
                  "required parameter",
-                 function_display_name(lower), param->name->data, SLICE_ARGS(required->parameter->name));
+                 qualified_function_name(lower), param->name->data, SLICE_ARGS(required->parameter->name));
         }
         param->default_value = (Initializer){0};
         param->default_text = NULL;

@@ -390,7 +390,7 @@ void lower_signature(Lowering *lower, const Ast *node);
 void lower_body(Lowering *lower, Ast *node);
 
 /* As messages show it: "f" or "A::f". */
-const char *function_display_name(Lowering *lower);
+const char *qualified_function_name(Lowering *lower);
 
 /* "function" or "method". */
 const char *function_noun(const Lowering *lower);
@@ -452,7 +452,6 @@ typedef enum AttributeTarget {
 
 /* A promoted parameter is lowered once for each of its two targets, with the other one as `twin`; else that is 0. */
 AttributeList lower_attributes(Lowering *lower, AstList nodes, AttributeTarget target, AttributeTarget twin);
-bool has_attribute(const AttributeList *attributes, const char *name);
 
 /* Whether the builtin attribute is there, and is not exempt from checks by #[\DelayedTargetValidation]. */
 bool has_checked_attribute(const AttributeList *attributes, const char *name);

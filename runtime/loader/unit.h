@@ -8,6 +8,7 @@ typedef struct SourceUnit {
     String *path;
     Function **functions; /* by index; NULL until asked for */
     Class **classes;      /* by index; NULL until declared */
+    Value halt_offset;
 } SourceUnit;
 
 /* The function at an index, in a scope; the same Function each time. Methods are their class's business. */

@@ -7,7 +7,7 @@
 
 static COLD void throw_inaccessible(Vm *vm, const Function *method, const char *noun, Slice name, const Class *scope)
 {
-    throw_error(vm->cx, "Error", "Call to %s %s%s::%.*s() from %s%s", visibility_name(method->modifiers), noun,
+    throw_error(vm->cx, "Error", "Call to %s %s%s::%.*s() from %s%s", visibility_word(method->modifiers), noun,
                 method->scope->name->data, SLICE_ARGS(name), SCOPE_ARGS(scope));
 }
 

@@ -121,7 +121,7 @@ static bool find_method(Search *search, Slice name, bool is_own, Callable *calla
     if (!search->object && !(method->modifiers & MOD_STATIC))
         return refuse(search, "non-static method %s::%s() cannot be called statically", class_name, method->name->data);
     if (!method_is_visible(method, search->scope))
-        return refuse(search, "cannot access %s method %s::%.*s()", visibility_name(method->modifiers), class_name,
+        return refuse(search, "cannot access %s method %s::%.*s()", visibility_word(method->modifiers), class_name,
                       SLICE_ARGS(name));
     *callable =
         search->object ? callable_on_object(method, search->object) : (Callable){method, value_class(search->called)};

@@ -67,7 +67,7 @@ Object *object_allocate(Vm *vm, Class *class, SizeClass size_class)
 
 Object *object_new_unchecked(Vm *vm, Class *class, uint32_t extra)
 {
-    size_t size = native_data_size(class) + sizeof(Object) + ((size_t)class->slot_count + extra) * sizeof(Value);
+    size_t size = native_data_size(class) + sizeof(Object) + ((size_t) class->slot_count + extra) * sizeof(Value);
     Object *object = object_allocate(vm, class, heap_class(size));
 
     for (uint32_t i = 0; i < class->slot_count; i++)
@@ -188,7 +188,7 @@ static bool may_call_destructor(Vm *vm, const Object *object, const Function *de
     if (LIKELY(!(destructor->modifiers & (MOD_PRIVATE | MOD_PROTECTED))))
         return true;
 
-    const char *visibility = visibility_name(destructor->modifiers), *name = object->class->name->data;
+    const char *visibility = visibility_word(destructor->modifiers), *name = object->class->name->data;
     if (!vm->frame) {
         diagnose(vm->cx, E_WARNING, "Call to %s %s::__destruct() from global scope during shutdown ignored", visibility,
                  name);
@@ -289,8 +289,8 @@ void object_destroy(Context *cx, Object *object)
     Vm *vm = vm_of(cx);
     const Class *class = object->class;
 
-    if (UNLIKELY(object->flags | (uintptr_t)object->dynamic | (uintptr_t)class->native |
-                 (uintptr_t)class->magic[MAGIC_DESTRUCT])) {
+    if (UNLIKELY(object->flags | (uintptr_t)object->dynamic | (uintptr_t) class->native |
+                 (uintptr_t) class->magic[MAGIC_DESTRUCT])) {
         destroy_slowly(vm, object);
         return;
     }

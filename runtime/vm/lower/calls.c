@@ -102,7 +102,7 @@ static Draft *draft_push(Lowering *l, RegisterOp kind, Input b)
     return push;
 }
 
-static bool lower_new(Lowering *l, Operand operand)
+static bool select_new(Lowering *l, Operand operand)
 {
     Class *class = known_class_operand(l, operand);
 
@@ -130,7 +130,7 @@ static bool lower_new(Lowering *l, Operand operand)
     return true;
 }
 
-bool lower_push(Lowering *l, Opcode op)
+bool select_push(Lowering *l, Opcode op)
 {
     const Immediate *imm = current_immediates(l);
     CallSite *site = current_step(l)->site;
@@ -145,7 +145,7 @@ bool lower_push(Lowering *l, Opcode op)
         return draft_push(l, R_PushMethod, operand_input(l, imm[0].operand));
     if (op == OP_PushCallable)
         return draft_push(l, R_PushClosure, operand_input(l, imm[0].operand));
-    return op == OP_PushNew && lower_new(l, imm[0].operand);
+    return op == OP_PushNew && select_new(l, imm[0].operand);
 }
 
 typedef enum Passing {
@@ -165,12 +165,12 @@ static Passing passing_at(const Lowering *l, uint32_t index)
     return param && (param->flags & PARAM_BY_REF) ? PASSING_BY_REF : PASSING_BY_VALUE;
 }
 
-static bool lower_pass_by_value(Lowering *l, Opcode op)
+static bool select_pass_by_value(Lowering *l, Opcode op)
 {
     const Immediate *imm = current_immediates(l);
 
     if (op == OP_PassPath)
-        return lower_read(l, OP_Get, imm[2].path);
+        return select_read(l, OP_Get, imm[2].path);
     if (op == OP_PassResult || operand_kind(imm[2].operand) == OPERAND_MOVE)
         return false;
     if (operand_kind(imm[2].operand) != OPERAND_STACK)
@@ -179,7 +179,7 @@ static bool lower_pass_by_value(Lowering *l, Opcode op)
 }
 
 /* The guard has to be in one group with the copy that it guards. */
-static bool lower_cautious_pass(Lowering *l, Opcode op)
+static bool select_cautious_pass(Lowering *l, Opcode op)
 {
     const Immediate *imm = current_immediates(l);
 
@@ -192,17 +192,17 @@ static bool lower_cautious_pass(Lowering *l, Opcode op)
     return true;
 }
 
-bool lower_pass(Lowering *l, Opcode op)
+bool select_pass(Lowering *l, Opcode op)
 {
     const Immediate *imm = current_immediates(l);
     Passing passing = passing_at(l, l->index);
 
     if (passing == PASSING_BY_VALUE)
-        return lower_pass_by_value(l, op);
+        return select_pass_by_value(l, op);
     if (passing == PASSING_UNKNOWN)
-        return lower_cautious_pass(l, op);
+        return select_cautious_pass(l, op);
     if (op == OP_PassPath)
-        return lower_write(l, OP_Box, imm[2].path);
+        return select_write(l, OP_Box, imm[2].path);
     if (op != OP_Pass || operand_kind(imm[2].operand) != OPERAND_LOCAL)
         return false;
     draft_with(l, R_Box, operand_input(l, imm[2].operand))->op.a = (int32_t)current_step(l)->base;
@@ -260,7 +260,7 @@ static const Intrinsic *find_intrinsic(const Function *function, uint32_t argc)
     return NULL;
 }
 
-static void lower_intrinsic(Lowering *l, const Intrinsic *intrinsic)
+static void select_intrinsic(Lowering *l, const Intrinsic *intrinsic)
 {
     uint32_t first = current_step(l)->base + (uint32_t)sizeof(Frame);
     Draft *made = draft_with(l, intrinsic->op, stack_input(l, first));
@@ -304,7 +304,7 @@ static RegisterOp call_op(const CallSite *site)
     }
 }
 
-bool lower_call(Lowering *l)
+bool select_call(Lowering *l)
 {
     const Immediate *imm = current_immediates(l);
     const CallSite *site = current_step(l)->site;
@@ -313,7 +313,7 @@ bool lower_call(Lowering *l)
     const Intrinsic *intrinsic = kind == R_CallFunction ? find_intrinsic(site->function, imm[0].index) : NULL;
 
     if (intrinsic) {
-        lower_intrinsic(l, intrinsic);
+        select_intrinsic(l, intrinsic);
         return true;
     }
     bool is_checked = is_bound && arguments_are_checked(l, site, imm[0].index);
@@ -353,7 +353,7 @@ static uint32_t skip_assertions(const Lowering *l, uint32_t index)
 }
 
 /* `index` is the current step, or the target of the current Jump. */
-bool lower_return(Lowering *l, uint32_t index)
+bool select_return(Lowering *l, uint32_t index)
 {
     uint32_t first = skip_assertions(l, index);
     bool checks = instruction_at(l, first)->op == OP_CheckReturn;
@@ -373,7 +373,7 @@ bool lower_return(Lowering *l, uint32_t index)
     return true;
 }
 
-bool lower_check_return(Lowering *l)
+bool select_check_return(Lowering *l)
 {
     flush_deferred(l);
     draft_with(l, R_CheckValue, cell_input(current_step(l)->base))->op.d =
@@ -396,7 +396,7 @@ static bool needs_own_check(const FuncInfo *info, uint32_t position)
            (param->constraint.classes.count || param->constraint.flags || (param->flags & PARAM_BY_REF));
 }
 
-static void lower_parameter_checks(Lowering *l, const FuncInfo *info)
+static void select_parameter_checks(Lowering *l, const FuncInfo *info)
 {
     for (uint32_t position = 0; position < info->params.count; position++) {
         if (needs_own_check(info, position))
@@ -414,7 +414,7 @@ static void lower_parameter_checks(Lowering *l, const FuncInfo *info)
     }
 }
 
-static void lower_default_dispatch(Lowering *l, uint32_t param_count)
+static void select_default_dispatch(Lowering *l, uint32_t param_count)
 {
     Array *entries = array_new(l->vm->cx, param_count + 1);
 
@@ -425,7 +425,7 @@ static void lower_default_dispatch(Lowering *l, uint32_t param_count)
     draft(l, R_EnterDefaults)->op.x.table = entries;
 }
 
-uint32_t lower_prologue(Lowering *l)
+uint32_t select_prologue(Lowering *l)
 {
     Function *function = l->function;
     const FuncInfo *info = function->info;
@@ -439,13 +439,13 @@ uint32_t lower_prologue(Lowering *l)
         MAX(info->required_count, MAX(count, (uint32_t)CELLS_CLEARED_BY_CALL) - CELLS_CLEARED_BY_CALL);
     function->direct_span = count - function->direct_min + 1;
 
-    lower_parameter_checks(l, info);
+    select_parameter_checks(l, info);
     uint32_t check_count = l->drafts.count;
     if (layout->starts[AREA_INTS] > sizeof(Frame) + (function->direct_min + CELLS_CLEARED_BY_CALL) * sizeof(Value))
         draft_with(l, R_ClearLocals, cell_input(layout->starts[AREA_INTS]));
     if (info->flags & FUNC_CLOSURE)
         draft(l, R_EnterClosure);
     if (function->direct_min < count)
-        lower_default_dispatch(l, count);
+        select_default_dispatch(l, count);
     return check_count;
 }

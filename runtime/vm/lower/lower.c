@@ -9,7 +9,7 @@ enum {
     LAST_GENERATION = 12
 };
 
-static bool lower_copy(Lowering *l, Operand operand)
+static bool select_copy(Lowering *l, Operand operand)
 {
     Input input = operand_input(l, operand);
 
@@ -20,7 +20,7 @@ static bool lower_copy(Lowering *l, Operand operand)
     return true;
 }
 
-static bool lower_pop(Lowering *l)
+static bool select_pop(Lowering *l)
 {
     bool is_null = !current_step(l)->is_label && instruction_at(l, l->index - 1)->op == OP_JumpUnlessNull;
 
@@ -30,14 +30,14 @@ static bool lower_pop(Lowering *l)
     return true;
 }
 
-static bool lower_dup(Lowering *l)
+static bool select_dup(Lowering *l)
 {
     flush_deferred(l);
     draft_with(l, R_Dup, cell_input(current_step(l)->base))->op.a = (int32_t)current_step(l)->top;
     return true;
 }
 
-static bool lower_element_store(Lowering *l, bool has_key)
+static bool select_element_store(Lowering *l, bool has_key)
 {
     const Immediate *imm = current_immediates(l);
 
@@ -50,7 +50,7 @@ static bool lower_element_store(Lowering *l, bool has_key)
     return true;
 }
 
-static bool lower_list_get(Lowering *l)
+static bool select_list_get(Lowering *l)
 {
     flush_deferred(l);
     Input key = operand_input(l, current_immediates(l)[0].operand);
@@ -64,11 +64,11 @@ static bool lower_list_get(Lowering *l)
     return true;
 }
 
-static bool lower_jump(Lowering *l, Opcode op)
+static bool select_jump(Lowering *l, Opcode op)
 {
     uint32_t target = current_immediates(l)[0].index;
 
-    if (lower_return(l, target))
+    if (select_return(l, target))
         return true;
     Draft *jump = draft(l, R_Jump);
     jump->target = target;
@@ -76,7 +76,7 @@ static bool lower_jump(Lowering *l, Opcode op)
     return true;
 }
 
-static bool lower_branch(Lowering *l, Opcode op)
+static bool select_branch(Lowering *l, Opcode op)
 {
     const Immediate *imm = current_immediates(l);
     Draft *test = draft_with(l, R_IsTrue, operand_input(l, imm[0].operand));
@@ -86,7 +86,7 @@ static bool lower_branch(Lowering *l, Opcode op)
     return true;
 }
 
-static bool lower_null_branch(Lowering *l, Opcode op)
+static bool select_null_branch(Lowering *l, Opcode op)
 {
     flush_deferred(l);
     Draft *test = draft_with(l, R_IsKind, cell_input(current_step(l)->base));
@@ -98,7 +98,7 @@ static bool lower_null_branch(Lowering *l, Opcode op)
     return true;
 }
 
-static bool lower_switch(Lowering *l, Kind kind)
+static bool select_switch(Lowering *l, Kind kind)
 {
     const Immediate *imm = current_immediates(l);
     const Cases *cases = imm[1].cases;
@@ -123,7 +123,7 @@ static bool lower_switch(Lowering *l, Kind kind)
     return true;
 }
 
-static bool lower_iteration(Lowering *l, Opcode op)
+static bool select_iteration(Lowering *l, Opcode op)
 {
     const Immediate *imm = current_immediates(l);
     const uint32_t *locals = l->code->layout.locals;
@@ -146,7 +146,7 @@ static bool lower_iteration(Lowering *l, Opcode op)
     return true;
 }
 
-static bool lower_yield(Lowering *l, bool has_key)
+static bool select_yield(Lowering *l, bool has_key)
 {
     const Immediate *imm = current_immediates(l);
     Input key = has_key ? operand_input(l, imm[0].operand) : cell_input(0);
@@ -157,7 +157,7 @@ static bool lower_yield(Lowering *l, bool has_key)
     return true;
 }
 
-static bool lower_constant(Lowering *l)
+static bool select_constant(Lowering *l)
 {
     const Value *value = current_step(l)->constant;
 
@@ -168,7 +168,7 @@ static bool lower_constant(Lowering *l)
     return value;
 }
 
-static bool lower_class_constant(Lowering *l)
+static bool select_class_constant(Lowering *l)
 {
     const Immediate *imm = current_immediates(l);
 
@@ -185,7 +185,7 @@ static bool lower_class_constant(Lowering *l)
     return value;
 }
 
-static bool lower_instruction(Lowering *l, const Instruction *instruction)
+static bool select_instruction(Lowering *l, const Instruction *instruction)
 {
     const Immediate *imm = instruction->imm;
     Opcode op = instruction->op;
@@ -194,64 +194,64 @@ static bool lower_instruction(Lowering *l, const Instruction *instruction)
     switch (op) {
     case OP_AssertLocal:
     case OP_AssertStack: return !l->vm->options.checks_types;
-    case OP_Push: return lower_copy(l, imm[0].operand);
-    case OP_Pop: return lower_pop(l);
-    case OP_Dup: return lower_dup(l);
+    case OP_Push: return select_copy(l, imm[0].operand);
+    case OP_Pop: return select_pop(l);
+    case OP_Dup: return select_dup(l);
     case OP_SetLocal:
     case OP_InitLocal:
         draft_store_to_local(l, draft_with(l, R_Copy, operand_input(l, imm[1].operand)), l->index);
         return true;
     case OP_UnsetLocal: draft_with(l, R_Release, cell_input(l->code->layout.locals[imm[0].index])); return true;
     case OP_Not: draft_test(l, draft_with(l, R_IsTrue, operand_input(l, imm[0].operand)), true); return true;
-    case OP_Cast: return lower_cast(l);
-    case OP_Join: return lower_list(l, R_Join, imm[0].operands, NULL);
+    case OP_Cast: return select_cast(l);
+    case OP_Join: return select_list(l, R_Join, imm[0].operands, NULL);
     case OP_IsKind:
         return imm[0].index != MAY_BE_RESOURCE &&
-               lower_kind_test(l, operand_input(l, imm[1].operand), imm[0].index, false);
-    case OP_InstanceOf: return lower_instance_of(l);
-    case OP_NewList: return lower_list(l, R_NewArray, imm[0].operands, NULL);
-    case OP_NewRecord: return lower_list(l, R_NewArray, imm[1].operands, imm[0].keys);
+               select_kind_test(l, operand_input(l, imm[1].operand), imm[0].index, false);
+    case OP_InstanceOf: return select_instance_of(l);
+    case OP_NewList: return select_list(l, R_NewArray, imm[0].operands, NULL);
+    case OP_NewRecord: return select_list(l, R_NewArray, imm[1].operands, imm[0].keys);
     case OP_AddElement:
-    case OP_AppendElement: return lower_element_store(l, op == OP_AddElement);
-    case OP_ListGet: return lower_list_get(l);
+    case OP_AppendElement: return select_element_store(l, op == OP_AddElement);
+    case OP_ListGet: return select_list_get(l);
     case OP_Get:
     case OP_GetQuiet:
     case OP_Isset:
-    case OP_Empty: return lower_read(l, op, imm[0].path);
+    case OP_Empty: return select_read(l, op, imm[0].path);
     case OP_Set:
     case OP_SetOp:
     case OP_IncDec:
     case OP_Unset:
-    case OP_Box: return lower_write(l, op, imm[0].path);
+    case OP_Box: return select_write(l, op, imm[0].path);
     case OP_Jump:
-    case OP_JumpNoPoll: return lower_jump(l, op);
+    case OP_JumpNoPoll: return select_jump(l, op);
     case OP_JumpIf:
-    case OP_JumpUnless: return lower_branch(l, op);
+    case OP_JumpUnless: return select_branch(l, op);
     case OP_JumpIfNull:
-    case OP_JumpUnlessNull: return lower_null_branch(l, op);
-    case OP_SwitchInt: return lower_switch(l, KIND_INT);
-    case OP_SwitchString: return lower_switch(l, KIND_STRING);
-    case OP_Return: return lower_return(l, l->index);
-    case OP_CheckReturn: return lower_return(l, l->index) || lower_check_return(l);
+    case OP_JumpUnlessNull: return select_null_branch(l, op);
+    case OP_SwitchInt: return select_switch(l, KIND_INT);
+    case OP_SwitchString: return select_switch(l, KIND_STRING);
+    case OP_Return: return select_return(l, l->index);
+    case OP_CheckReturn: return select_return(l, l->index) || select_check_return(l);
     case OP_IterInit:
     case OP_IterNext:
-    case OP_IterFree: return lower_iteration(l, op);
+    case OP_IterFree: return select_iteration(l, op);
     case OP_Pass:
     case OP_PassPath:
-    case OP_PassResult: return lower_pass(l, op);
-    case OP_Call: return lower_call(l);
+    case OP_PassResult: return select_pass(l, op);
+    case OP_Call: return select_call(l);
     case OP_Yield:
-    case OP_YieldPair: return lower_yield(l, op == OP_YieldPair);
-    case OP_Constant: return lower_constant(l);
-    case OP_ClassConstant: return lower_class_constant(l);
+    case OP_YieldPair: return select_yield(l, op == OP_YieldPair);
+    case OP_Constant: return select_constant(l);
+    case OP_ClassConstant: return select_class_constant(l);
     default:
         if (op_info[op].flags & OP_BEGINS_CALL)
-            return lower_push(l, op);
-        return op_operator(op, &kind) && lower_binary(l, op, kind);
+            return select_push(l, op);
+        return op_operator(op, &kind) && select_binary(l, op, kind);
     }
 }
 
-static void lower_step(Lowering *l, uint32_t index)
+static void select_step(Lowering *l, uint32_t index)
 {
     const Instruction *instruction = instruction_at(l, index);
     const Step *step = &l->code->steps[index];
@@ -263,7 +263,7 @@ static void lower_step(Lowering *l, uint32_t index)
     l->has_drafted = false;
     l->next_operand = step->base + op_info[instruction->op].pop_count * (uint32_t)sizeof(Value);
 
-    if (!lower_instruction(l, instruction)) {
+    if (!select_instruction(l, instruction)) {
         /* The steps make the deferred copies themselves, as they belong to the group. */
         l->deferred_count = 0;
         draft(l, R_Steps);
@@ -285,10 +285,10 @@ void lower_function(Vm *vm, Function *function)
     l.has_this = l.has_self && !(function->modifiers & MOD_STATIC);
     l.starts = ARENA_ARRAY(&l.scratch, uint32_t, count + 1);
 
-    uint32_t check_count = lower_prologue(&l);
+    uint32_t check_count = select_prologue(&l);
     l.starts[0] = 0;
     for (uint32_t index = 0; index < count; index = l.next)
-        lower_step(&l, index);
+        select_step(&l, index);
     function->entry = finish_drafts(&l);
     code->checked_entry = function->entry + check_count;
     arena_free(&l.scratch);

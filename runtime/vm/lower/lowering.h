@@ -126,25 +126,25 @@ Op *finish_drafts(Lowering *l);
 /* Each of the rest lowers the current step, or returns false, having drafted nothing, to leave it to a Steps. */
 
 /* operators.c */
-bool lower_binary(Lowering *l, Opcode op, Operator kind);
-bool lower_cast(Lowering *l);
-bool lower_list(Lowering *l, RegisterOp kind, const OperandList *operands, const Array *keys);
-bool lower_kind_test(Lowering *l, Input input, KindMask kinds, bool negated);
-bool lower_instance_of(Lowering *l);
+bool select_binary(Lowering *l, Opcode op, Operator kind);
+bool select_cast(Lowering *l);
+bool select_list(Lowering *l, RegisterOp kind, const OperandList *operands, const Array *keys);
+bool select_kind_test(Lowering *l, Input input, KindMask kinds, bool negated);
+bool select_instance_of(Lowering *l);
 
 /* paths.c */
-bool lower_read(Lowering *l, Opcode op, const Path *path);
-bool lower_write(Lowering *l, Opcode op, const Path *path);
+bool select_read(Lowering *l, Opcode op, const Path *path);
+bool select_write(Lowering *l, Opcode op, const Path *path);
 
 /* The class that an operand names, where that is settled and declared; or NULL. */
 Class *known_class_operand(const Lowering *l, Operand operand);
 
 /* calls.c */
-bool lower_push(Lowering *l, Opcode op);
-bool lower_pass(Lowering *l, Opcode op);
-bool lower_call(Lowering *l);
-bool lower_return(Lowering *l, uint32_t index);
-bool lower_check_return(Lowering *l);
+bool select_push(Lowering *l, Opcode op);
+bool select_pass(Lowering *l, Opcode op);
+bool select_call(Lowering *l);
+bool select_return(Lowering *l, uint32_t index);
+bool select_check_return(Lowering *l);
 
 /* Drafts the Ops that a direct call starts with, and returns how many of them only check types. */
-uint32_t lower_prologue(Lowering *l);
+uint32_t select_prologue(Lowering *l);

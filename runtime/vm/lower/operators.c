@@ -63,7 +63,7 @@ static RegisterOp mirrored(RegisterOp kind)
     }
 }
 
-bool lower_kind_test(Lowering *l, Input input, KindMask kinds, bool negated)
+bool select_kind_test(Lowering *l, Input input, KindMask kinds, bool negated)
 {
     Draft *test = draft_with(l, R_IsKind, input);
 
@@ -72,7 +72,7 @@ bool lower_kind_test(Lowering *l, Input input, KindMask kinds, bool negated)
     return true;
 }
 
-bool lower_binary(Lowering *l, Opcode op, Operator kind)
+bool select_binary(Lowering *l, Opcode op, Operator kind)
 {
     RegisterOp chosen = checked_op(kind);
     bool negated = kind == OPERATOR_NOT_SAME || kind == OPERATOR_NOT_EQUAL;
@@ -91,7 +91,7 @@ bool lower_binary(Lowering *l, Opcode op, Operator kind)
         chosen = mirrored(chosen);
     }
     if (chosen == R_Same && input_is_literal(right, MAY_BE_NULL | MAY_BE_BOOL))
-        return lower_kind_test(l, left, 1U << value_kind(right.literal), negated);
+        return select_kind_test(l, left, 1U << value_kind(right.literal), negated);
 
     Draft *made = draft_with(l, chosen, left);
     if (chosen == R_Same && input_is_literal(right, MAY_BE_STRING)) {
@@ -107,7 +107,7 @@ bool lower_binary(Lowering *l, Opcode op, Operator kind)
     return true;
 }
 
-bool lower_cast(Lowering *l)
+bool select_cast(Lowering *l)
 {
     static const RegisterOp ops[] = {
         [CAST_BOOL] = R_IsTrue, [CAST_INT] = R_ToInt, [CAST_DOUBLE] = R_ToDouble, [CAST_STRING] = R_ToString};
@@ -123,7 +123,7 @@ bool lower_cast(Lowering *l)
     return true;
 }
 
-bool lower_list(Lowering *l, RegisterOp kind, const OperandList *operands, const Array *keys)
+bool select_list(Lowering *l, RegisterOp kind, const OperandList *operands, const Array *keys)
 {
     if (keys && keys->count != operands->count)
         return false;
@@ -140,7 +140,7 @@ bool lower_list(Lowering *l, RegisterOp kind, const OperandList *operands, const
     return true;
 }
 
-bool lower_instance_of(Lowering *l)
+bool select_instance_of(Lowering *l)
 {
     const Immediate *imm = current_immediates(l);
     Class *class = known_class_operand(l, imm[1].operand);

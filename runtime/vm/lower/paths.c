@@ -160,7 +160,7 @@ static void finish_with_result(const Chain *chain, Draft *last, bool is_test, bo
     }
 }
 
-static bool lower_presence_test(Chain *chain, Opcode op)
+static bool select_presence_test(Chain *chain, Opcode op)
 {
     const Path *path = chain->path;
 
@@ -178,7 +178,7 @@ static bool lower_presence_test(Chain *chain, Opcode op)
     return true;
 }
 
-bool lower_read(Lowering *l, Opcode op, const Path *path)
+bool select_read(Lowering *l, Opcode op, const Path *path)
 {
     Chain chain;
 
@@ -189,7 +189,7 @@ bool lower_read(Lowering *l, Opcode op, const Path *path)
     if (op != OP_Get && operand_kind(path->base) == OPERAND_STACK)
         flush_deferred(l);
     if (op == OP_Isset || op == OP_Empty)
-        return lower_presence_test(&chain, op);
+        return select_presence_test(&chain, op);
 
     const Property *own = path->count == 1 ? own_property(&chain, false) : NULL;
     Draft *last;
@@ -299,7 +299,7 @@ static void finish_without_result(const Chain *chain)
         draft_release(chain, R_ReleaseRange);
 }
 
-static bool lower_set(Chain *chain)
+static bool select_set(Chain *chain)
 {
     Lowering *l = chain->l;
 
@@ -331,7 +331,7 @@ static RegisterOp update_op(Operator kind)
     }
 }
 
-static bool lower_set_op(Chain *chain)
+static bool select_set_op(Chain *chain)
 {
     const Immediate *imm = current_immediates(chain->l);
 
@@ -345,7 +345,7 @@ static bool lower_set_op(Chain *chain)
     return true;
 }
 
-static bool lower_inc_dec(Chain *chain)
+static bool select_inc_dec(Chain *chain)
 {
     IncDec kind = current_immediates(chain->l)[1].index;
     int64_t change = kind == PRE_INCREMENT || kind == POST_INCREMENT ? 1 : -1;
@@ -363,7 +363,7 @@ static bool lower_inc_dec(Chain *chain)
     return true;
 }
 
-static bool lower_unset(Chain *chain)
+static bool select_unset(Chain *chain)
 {
     const Path *path = chain->path;
 
@@ -376,7 +376,7 @@ static bool lower_unset(Chain *chain)
     return true;
 }
 
-static bool lower_box(Chain *chain)
+static bool select_box(Chain *chain)
 {
     const Path *path = chain->path;
     const Property *own = path->count == 1 ? own_property(chain, true) : NULL;
@@ -390,7 +390,7 @@ static bool lower_box(Chain *chain)
     return true;
 }
 
-bool lower_write(Lowering *l, Opcode op, const Path *path)
+bool select_write(Lowering *l, Opcode op, const Path *path)
 {
     Chain chain;
 
@@ -409,10 +409,10 @@ bool lower_write(Lowering *l, Opcode op, const Path *path)
         flush_deferred(l);
 
     switch (op) {
-    case OP_Set: return lower_set(&chain);
-    case OP_SetOp: return lower_set_op(&chain);
-    case OP_IncDec: return lower_inc_dec(&chain);
-    case OP_Unset: return lower_unset(&chain);
-    default: return lower_box(&chain);
+    case OP_Set: return select_set(&chain);
+    case OP_SetOp: return select_set_op(&chain);
+    case OP_IncDec: return select_inc_dec(&chain);
+    case OP_Unset: return select_unset(&chain);
+    default: return select_box(&chain);
     }
 }

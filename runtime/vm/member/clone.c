@@ -16,7 +16,7 @@ static bool may_clone(Vm *vm, const Class *class, const Class *scope)
         return false;
     }
     if (method && !method_is_visible(method, scope)) {
-        throw_error(vm->cx, "Error", "Call to %s method %s::__clone() from %s%s", visibility_name(method->modifiers),
+        throw_error(vm->cx, "Error", "Call to %s method %s::__clone() from %s%s", visibility_word(method->modifiers),
                     method->scope->name->data, SCOPE_ARGS(scope));
         return false;
     }

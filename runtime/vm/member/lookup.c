@@ -104,17 +104,10 @@ bool property_hook_is_running(const Vm *vm, const Object *object, const Property
     return own == property || (own && !((own->modifiers | property->modifiers) & MOD_PRIVATE));
 }
 
-const char *visibility_name(uint32_t modifiers)
-{
-    if (modifiers & MOD_PRIVATE)
-        return "private";
-    return modifiers & MOD_PROTECTED ? "protected" : "public";
-}
-
 void throw_property_refused(Vm *vm, const Class *class, const Property *property)
 {
     if (property) {
-        throw_error(vm->cx, "Error", "Cannot access %s property %s::$%s", visibility_name(property->modifiers),
+        throw_error(vm->cx, "Error", "Cannot access %s property %s::$%s", visibility_word(property->modifiers),
                     class->name->data, property->name->data);
     } else {
         throw_error(vm->cx, "Error", "Cannot access property starting with \"\\0\"");

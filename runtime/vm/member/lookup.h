@@ -1,6 +1,7 @@
 /* runtime/vm/member/lookup.h: what a property's name means from a scope, and PHP's errors where it is refused. */
 #pragma once
 
+#include "model/link.h"
 #include "runtime/vm/method.h"
 #include "runtime/vm/property.h"
 
@@ -40,8 +41,6 @@ static inline bool property_is_hooked(const Property *property)
 
 /* Whether the running function is a hook of this property on this object, and so reaches the stored value. */
 bool property_hook_is_running(const Vm *vm, const Object *object, const Property *property);
-
-const char *visibility_name(uint32_t modifiers);
 
 /* For MEANS_REFUSED. */
 void throw_property_refused(Vm *vm, const Class *class, const Property *property) COLD;

@@ -1,0 +1,355 @@
+/* runtime/loader/classes.c: finding, autoloading and declaring classes. */
+#include "runtime/loader/tables.h"
+#include "runtime/vm/errors.h"
+#include "runtime/vm/native.h"
+#include "runtime/vm/object.h"
+#include "value/static_value.h"
+
+#define KNOWN_CLASS(name) #name,
+static const char known_class_names[KNOWN_CLASS_COUNT][16] = {KNOWN_CLASSES(KNOWN_CLASS)};
+#undef KNOWN_CLASS
+
+static Class *find_builtin_class(Vm *vm, Slice name);
+
+static Function *make_method(void *vm, SourceUnit *unit, uint32_t index)
+{
+    return unit_make_function(vm, unit, index);
+}
+
+static Class *find_any_class(void *context, Slice name)
+{
+    Vm *vm = context;
+    Class *class = name_map_find(&vm->declarations->classes, name);
+    return class ? class : find_builtin_class(vm, name);
+}
+
+static bool initializers_agree(void *context, Class *scope, const Initializer *a, SourceUnit *a_unit,
+                               const Initializer *b, SourceUnit *b_unit)
+{
+    Vm *vm = context;
+    Value first = initializer_evaluate(vm, a, a_unit, scope), second = initializer_evaluate(vm, b, b_unit, scope);
+    bool same = !vm_threw(vm) && value_same(vm->cx, first, second);
+
+    value_release(vm->cx, first);
+    value_release(vm->cx, second);
+    return same;
+}
+
+void classes_start(Vm *vm)
+{
+    vm->declarations->linker = (Linker){&vm->arena, vm, make_method, find_any_class, initializers_agree, 0};
+}
+
+static void raise_messages(Vm *vm, const LinkMessages *messages)
+{
+    VEC_EACH (message, *messages) {
+        String *file = message->unit ? message->unit->path : string_new(vm->cx, SLICE("Unknown"));
+        diagnose_at(vm, message->level, file, message->line, "%s", message->text);
+    }
+}
+
+typedef Class *DependencyFinder(Vm *vm, String *name, const char *kind);
+
+static Class **find_all(Vm *vm, const StringList *names, DependencyFinder *find, const char *kind)
+{
+    Class **found = ARENA_ARRAY(&vm->arena, Class *, names->count);
+
+    for (uint32_t i = 0; i < names->count; i++) {
+        if (!(found[i] = find(vm, names->items[i], kind)))
+            return NULL;
+    }
+    return found;
+}
+
+/* False if a class that it needs was not found. */
+static bool make_request(Vm *vm, LinkRequest *request, SourceUnit *unit, const ClassInfo *info, DependencyFinder *find)
+{
+    *request = (LinkRequest){.info = info, .unit = unit, .name = info->name};
+    if (info->parent && !(request->parent = find(vm, info->parent, "Class")))
+        return false;
+    request->traits = find_all(vm, &info->traits, find, "Trait");
+    request->interfaces = request->traits ? find_all(vm, &info->interfaces, find, "Interface") : NULL;
+    return request->interfaces;
+}
+
+static Class *builtin_dependency(Vm *vm, String *name, UNUSED const char *kind)
+{
+    return find_builtin_class(vm, string_slice(name));
+}
+
+static void note_known_class(Vm *vm, Class *class)
+{
+    for (KnownClass which = 0; which < KNOWN_CLASS_COUNT; which++) {
+        if (strcmp(known_class_names[which], class->name->data) == 0 && class_prepare(vm, class))
+            vm->known_classes[which] = class;
+    }
+}
+
+static Class *find_builtin_class(Vm *vm, Slice name)
+{
+    Declarations *tables = vm->declarations;
+    Class *class = name_map_find(&tables->builtin_classes, name);
+    uint32_t index;
+    SourceUnit *unit = class ? NULL : system_symbol(vm, SYMBOL_CLASS, name, &index);
+    LinkRequest request;
+
+    if (!unit)
+        return class;
+    if (!make_request(vm, &request, unit, unit_class_info(vm, unit, index), builtin_dependency))
+        fatal_error(vm->cx, "The builtin class %.*s needs a class that does not exist", SLICE_ARGS(name));
+    request.is_builtin = true;
+
+    Link link = class_link(&tables->linker, &request);
+    raise_messages(vm, &link.messages);
+    class = unit->classes[index] = link.class;
+    if (request.info->flags & CLASS_NATIVE)
+        class->native = system_native_class(unit->stored->index, index);
+    else if (class->parent)
+        class->native = class->parent->native;
+    *name_map_place(&vm->arena, &tables->builtin_classes, string_slice(class->name)) = class;
+    note_known_class(vm, class);
+    return class;
+}
+
+static bool runs_system_code(const Vm *vm)
+{
+    return vm->frame && vm->frame->function->is_builtin && !vm->frame->function->native;
+}
+
+Class *class_find(Vm *vm, Slice name)
+{
+    Class *class = find_any_class(vm, name);
+    return class && (class->modifiers & MOD_HIDDEN) && !runs_system_code(vm) ? NULL : class;
+}
+
+Class *builtin_class(Vm *vm, const char *name)
+{
+    Class *class = find_builtin_class(vm, slice_of(name));
+    Object *pending = vm_take_exception(vm);
+
+    if (!class)
+        fatal_error(vm->cx, "There is no builtin class %s", name);
+    class_prepare(vm, class);
+    vm->cx->exception = pending;
+    return class;
+}
+
+Class *known_class_load(Vm *vm, KnownClass which)
+{
+    return vm->known_classes[which] = builtin_class(vm, known_class_names[which]);
+}
+
+static bool is_class_name(Slice name)
+{
+    for (size_t i = 0; i < name.length; i++) {
+        uint8_t byte = (uint8_t)ascii_lower(name.data[i]);
+        if (byte < 0x80 && byte != '_' && byte != '\\' && !(byte >= 'a' && byte <= 'z') &&
+            !(byte >= '0' && byte <= '9'))
+            return false;
+    }
+    return name.length;
+}
+
+/* An autoloader may register and unregister others, so each is found again by its function and object. */
+static uint32_t position_after(const Declarations *tables, const Callable *last, uint32_t position)
+{
+    for (uint32_t i = 0; i < tables->autoloaders.count; i++) {
+        const Callable *each = &tables->autoloaders.items[i].callable;
+        if (each->function == last->function && each->self.integer == last->self.integer)
+            return i + 1;
+    }
+    return position;
+}
+
+Class *class_autoload(Vm *vm, String *name)
+{
+    Declarations *tables = vm->declarations;
+    Value argument = value_string(name);
+    Class *class = NULL;
+
+    for (uint32_t i = 0; !class && !vm_threw(vm) && i < tables->autoloaders.count;) {
+        Callable loader = tables->autoloaders.items[i].callable;
+        value_dup(loader.self);
+        value_release(vm->cx, vm_call(vm, &loader, &argument, 1));
+        i = position_after(tables, &loader, i);
+        callable_release(vm, &loader);
+        class = vm_threw(vm) ? NULL : class_find(vm, string_slice(name));
+    }
+    return class;
+}
+
+Class *class_load(Vm *vm, String *name)
+{
+    Declarations *tables = vm->declarations;
+    Slice bare = slice_from(string_slice(name), name->data[0] == '\\');
+    Class *class = class_find(vm, bare);
+
+    if (class || !tables->autoloaders.count || !is_class_name(bare))
+        return class;
+    VEC_EACH (loading, tables->autoloading) {
+        if (slice_equal_folded(string_slice(*loading), bare))
+            return NULL;
+    }
+
+    String *wanted = string_substring(vm->cx, name, name->length - bare.length, bare.length);
+    VEC_PUSH(&vm->arena, tables->autoloading, wanted);
+    class = class_autoload(vm, wanted);
+    /* Not simply the last: fibers may take turns. */
+    uint32_t at = tables->autoloading.count - 1;
+    while (tables->autoloading.items[at] != wanted)
+        at--;
+    tables->autoloading.items[at] = VEC_POP(tables->autoloading);
+    string_release(vm->cx, wanted);
+    return class;
+}
+
+static Class *required_dependency(Vm *vm, String *name, const char *kind)
+{
+    Class *class = class_load(vm, name);
+
+    if (!class && !vm_threw(vm) && strcmp(kind, "Trait") == 0)
+        fatal_error(vm->cx, "Trait \"%s\" not found", name->data);
+    if (!class && !vm_threw(vm))
+        throw_error(vm->cx, "Error", "%s \"%s\" not found", kind, name->data);
+    return class;
+}
+
+Class *class_require(Vm *vm, String *name)
+{
+    return required_dependency(vm, name, "Class");
+}
+
+bool class_register(Vm *vm, String *name, Class *class)
+{
+    if (class_find(vm, string_slice(name)))
+        return false;
+    *name_map_place(&vm->arena, &vm->declarations->classes, string_slice(string_dup(name))) = class;
+    return true;
+}
+
+static void refuse_redeclaration(Vm *vm, const SourceUnit *unit, const ClassInfo *info)
+{
+    const Class *old = class_find(vm, string_slice(info->name));
+
+    if (old && (old->traits & IS_BUILTIN))
+        diagnose_at(vm, E_COMPILE_ERROR, unit->path, info->line, "Cannot redeclare %s %s", class_kind_word(old, false),
+                    old->name->data);
+    if (old)
+        diagnose_at(vm, E_COMPILE_ERROR, unit->path, info->line,
+                    "Cannot redeclare %s %s (previously declared in %s:%u)", class_kind_word(old, false),
+                    old->name->data, old->unit->path->data, old->info->line);
+}
+
+static void warn_of_deprecated_traits(Vm *vm, const Class *class)
+{
+    VEC_EACH (trait, class->used_traits) {
+        if (has_attribute(&(*trait)->info->attributes, "Deprecated"))
+            diagnose_deprecated(
+                vm, arena_format(&vm->arena, "Trait %s used by %s", (*trait)->name->data, class->name->data),
+                &(*trait)->info->attributes, (*trait)->unit, *trait);
+    }
+}
+
+/* Fatal if linking failed. */
+static Class *install(Vm *vm, const Link *link, SourceUnit *unit, uint32_t index)
+{
+    Class *class = link->class;
+
+    if (class) {
+        class->native = class->parent ? class->parent->native : NULL;
+        if (!class_register(vm, class->name, class))
+            refuse_redeclaration(vm, unit, class->info);
+        unit->classes[index] = class;
+    }
+    raise_messages(vm, &link->messages);
+    if (class)
+        warn_of_deprecated_traits(vm, class);
+    return class;
+}
+
+static Class *declared_dependency(Vm *vm, String *name, UNUSED const char *kind)
+{
+    return class_find(vm, string_slice(name));
+}
+
+void class_hoist(Vm *vm, SourceUnit *unit, uint32_t index)
+{
+    const ClassInfo *info = unit_class_info(vm, unit, index);
+    LinkRequest request;
+
+    if (class_find(vm, string_slice(info->name)) || !make_request(vm, &request, unit, info, declared_dependency))
+        return;
+    Link link = class_link(&vm->declarations->linker, &request);
+    if (!link.class || !link.obligations.count)
+        install(vm, &link, unit, index);
+}
+
+static bool try_to_settle(Vm *vm, Obligation *obligation, bool is_last_chance)
+{
+    LinkMessages messages = {0};
+    bool settled = obligation_settle(&vm->declarations->linker, obligation, is_last_chance, &messages);
+
+    raise_messages(vm, &messages);
+    return settled;
+}
+
+/* The class is already visible, so its declaration cannot be taken back. */
+static _Noreturn void fatal_uncaught_during(Vm *vm, const char *activity)
+{
+    String *text = value_to_string(vm->cx, value_object(vm_take_exception(vm)));
+    fatal_error(vm->cx, "%s: Uncaught %s", activity, text->data);
+}
+
+/* Autoloads what the obligation needs. One that needs a class which is itself being declared has to wait. */
+static void settle_or_keep(Vm *vm, Obligation obligation)
+{
+    while (!try_to_settle(vm, &obligation, false)) {
+        if (class_load(vm, (String *)obligation.missing))
+            continue;
+        if (vm_threw(vm))
+            fatal_uncaught_during(vm, arena_format(&vm->arena, "During inheritance of %s, while autoloading %s",
+                                                   obligation.class->name->data, obligation.missing->data));
+        VEC_PUSH(&vm->arena, vm->declarations->obligations, obligation);
+        return;
+    }
+}
+
+static String *anonymous_name(Vm *vm, const SourceUnit *unit, const ClassInfo *info)
+{
+    Buffer text = {0};
+
+    buffer_format(&text, "%s%c%s:%u$%x", info->name->data, 0, unit->path->data, info->line,
+                  vm->declarations->anonymous_count++);
+    String *name = static_string_init(arena_alloc(&vm->arena, static_string_size(text.length)), buffer_slice(&text));
+    buffer_free(&text);
+    return name;
+}
+
+Class *class_declare(Vm *vm, SourceUnit *unit, uint32_t index)
+{
+    Declarations *tables = vm->declarations;
+    const ClassInfo *info = unit_class_info(vm, unit, index);
+    bool is_anonymous = info->flags & CLASS_ANONYMOUS;
+    Class *class = unit->classes[index];
+    LinkRequest request;
+
+    if (class && (is_anonymous || info->hoisting != HOIST_NEVER))
+        return class;
+    if (!is_anonymous)
+        refuse_redeclaration(vm, unit, info);
+
+    tables->declaring_depth++;
+    class = NULL;
+    if (make_request(vm, &request, unit, info, required_dependency)) {
+        request.name = is_anonymous ? anonymous_name(vm, unit, info) : info->name;
+        Link link = class_link(&tables->linker, &request);
+        class = install(vm, &link, unit, index);
+        VEC_EACH (obligation, link.obligations)
+            settle_or_keep(vm, *obligation);
+    }
+    if (--tables->declaring_depth == 0) {
+        while (tables->obligations.count)
+            try_to_settle(vm, &VEC_POP(tables->obligations), true);
+    }
+    return vm_threw(vm) ? NULL : class;
+}

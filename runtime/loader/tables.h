@@ -1,0 +1,72 @@
+/* runtime/loader/tables.h: the tables behind runtime/loader/declarations.h. Each lists in the order of declaration. */
+#pragma once
+
+#include "model/link.h"
+#include "runtime/loader/declarations.h"
+#include "runtime/vm/call.h"
+
+typedef struct Constant {
+    String *name;
+    Value value;              /* KIND_UNINIT until a builtin one is evaluated */
+    const ConstantInfo *info; /* or NULL */
+    SourceUnit *unit;         /* or NULL */
+    bool is_deprecated, is_warning;
+} Constant;
+
+/* The units of one repo that have been read, by index. */
+typedef struct UnitShelf {
+    Repo *repo;
+    SourceUnit **units;
+} UnitShelf;
+
+typedef struct LateRepo {
+    Repo *repo;
+    Buffer bytes;
+} LateRepo;
+
+typedef struct Autoloader {
+    Callable callable;
+    Value given; /* what the program registered */
+} Autoloader;
+
+typedef struct Declarations {
+    NameMap functions, classes, constants;
+    NameMap builtin_functions, builtin_classes, builtin_constants; /* those that have been looked up */
+    NameMap included;                                              /* of SourceUnit, by path */
+    UnitShelf program, system;
+    VEC(LateRepo) late_repos;
+
+    Linker linker;
+    VEC(Obligation) obligations; /* that wait for a class which is being declared */
+    uint32_t declaring_depth;
+    uint32_t anonymous_count;
+    VEC(Autoloader) autoloaders;
+    VEC(String *) autoloading; /* the names that autoloaders are at work on */
+} Declarations;
+
+SourceUnit *shelf_unit(Vm *vm, UnitShelf *shelf, uint32_t index);
+SourceUnit *source_unit_read(Vm *vm, Repo *repo, uint32_t index);
+
+/* The unit of the system library that declares the name, with its index there; or NULL. */
+SourceUnit *system_symbol(Vm *vm, SymbolKind kind, Slice name, uint32_t *index);
+
+/* A new Function, with no scope. */
+Function *unit_make_function(Vm *vm, SourceUnit *unit, uint32_t index);
+const ClassInfo *unit_class_info(Vm *vm, SourceUnit *unit, uint32_t index);
+
+void classes_start(Vm *vm);
+
+/* Declares the class if that needs nothing which is not declared yet. */
+void class_hoist(Vm *vm, SourceUnit *unit, uint32_t index);
+
+/* Adds a name for a class. False if the name is taken. */
+bool class_register(Vm *vm, String *name, Class *class);
+
+/* Runs the autoloaders until one declares the class. */
+Class *class_autoload(Vm *vm, String *name);
+
+/* Finds without evaluating; NULL for an unknown name. */
+Constant *constant_lookup(Vm *vm, Slice name);
+
+/* Evaluates it if need be, and raises nothing else. NULL if that threw. */
+const Value *constant_value(Vm *vm, Constant *constant);

@@ -1,0 +1,152 @@
+/* runtime/loader/unit.c: reading units and their functions, and declaring functions. */
+#include "model/system.h"
+#include "runtime/loader/tables.h"
+#include "runtime/vm/backtrace.h"
+#include "runtime/vm/errors.h"
+#include "runtime/vm/native.h"
+
+void declarations_start(Vm *vm)
+{
+    Declarations *tables = vm->declarations = ARENA_NEW(&vm->arena, Declarations);
+
+    tables->functions.folds_case = tables->builtin_functions.folds_case = true;
+    tables->classes.folds_case = tables->builtin_classes.folds_case = true;
+    tables->program.repo = vm->options.repo;
+    classes_start(vm);
+}
+
+void declarations_stop(Vm *vm)
+{
+    VEC_EACH (late, vm->declarations->late_repos) {
+        repo_close(late->repo);
+        buffer_free(&late->bytes);
+    }
+}
+
+SourceUnit *source_unit_read(Vm *vm, Repo *repo, uint32_t index)
+{
+    Diagnostic error = {0};
+    StoredUnit *stored = repo_read_unit(repo, index, &vm->arena, &error);
+
+    if (!stored)
+        fatal_damage(vm, &error);
+    SourceUnit *unit = ARENA_NEW(&vm->arena, SourceUnit);
+    unit->stored = stored;
+    unit->path = stored->info.path;
+    unit->classes = ARENA_ARRAY(&vm->arena, Class *, stored->class_count);
+    return unit;
+}
+
+SourceUnit *shelf_unit(Vm *vm, UnitShelf *shelf, uint32_t index)
+{
+    if (!shelf->units)
+        shelf->units = ARENA_ARRAY(&vm->arena, SourceUnit *, repo_unit_count(shelf->repo));
+    if (!shelf->units[index])
+        shelf->units[index] = source_unit_read(vm, shelf->repo, index);
+    return shelf->units[index];
+}
+
+SourceUnit *system_symbol(Vm *vm, SymbolKind kind, Slice name, uint32_t *index)
+{
+    UnitShelf *shelf = &vm->declarations->system;
+    Diagnostic error = {0};
+    Symbol symbol;
+
+    if (!shelf->repo)
+        shelf->repo = system_repo();
+    if (!repo_find_symbol(shelf->repo, kind, name, &symbol, &error))
+        fatal_damage(vm, &error);
+    *index = symbol.index;
+    return symbol.unit == NO_INDEX ? NULL : shelf_unit(vm, shelf, symbol.unit);
+}
+
+Function *unit_make_function(Vm *vm, SourceUnit *unit, uint32_t index)
+{
+    Diagnostic error = {0};
+    const FuncInfo *info = unit_read_function(unit->stored, index, &error);
+
+    if (!info)
+        fatal_damage(vm, &error);
+    Function *function = function_new(&vm->arena, info, unit, index);
+    function->is_builtin = unit->stored->repo == vm->declarations->system.repo;
+    if (function->is_builtin && (info->flags & FUNC_NATIVE))
+        function->native = system_native_function(unit->stored->index, index);
+    return function;
+}
+
+const ClassInfo *unit_class_info(Vm *vm, SourceUnit *unit, uint32_t index)
+{
+    Diagnostic error = {0};
+    const ClassInfo *info = unit_read_class(unit->stored, index, &error);
+
+    if (!info)
+        fatal_damage(vm, &error);
+    return info;
+}
+
+Function *unit_function(Vm *vm, SourceUnit *unit, uint32_t index, Class *scope)
+{
+    if (!unit->functions)
+        unit->functions = ARENA_ARRAY(&vm->arena, Function *, unit->stored->function_count);
+
+    Function **variant = &unit->functions[index];
+    while (*variant && (*variant)->scope != scope)
+        variant = &(*variant)->next_variant;
+    if (!*variant) {
+        *variant = unit_make_function(vm, unit, index);
+        (*variant)->scope = scope;
+    }
+    return *variant;
+}
+
+Value initializer_evaluate(Vm *vm, const Initializer *initializer, SourceUnit *unit, Class *scope)
+{
+    if (!initializer->function)
+        return initializer->value.tag == KIND_UNINIT ? VALUE_NULL : initializer->value;
+    return vm_call_function(vm, unit_function(vm, unit, initializer->function, scope),
+                            scope ? value_class(scope) : VALUE_UNINIT, NULL, 0);
+}
+
+String *function_file(const Function *function)
+{
+    return function->info->original_file ? function->info->original_file : function->unit->path;
+}
+
+static Function *find_builtin_function(Vm *vm, Slice name)
+{
+    NameMap *known = &vm->declarations->builtin_functions;
+    Function *function = name_map_find(known, name);
+    uint32_t index;
+    SourceUnit *unit = function ? NULL : system_symbol(vm, SYMBOL_FUNCTION, name, &index);
+
+    if (unit) {
+        function = unit_make_function(vm, unit, index);
+        *name_map_place(&vm->arena, known, string_slice(function->name)) = function;
+    }
+    return function;
+}
+
+Function *function_find(Vm *vm, Slice name, bool for_system)
+{
+    Function *function = for_system ? NULL : name_map_find(&vm->declarations->functions, name);
+
+    if (function)
+        return function;
+    function = find_builtin_function(vm, name);
+    return function && (for_system || !(function->modifiers & MOD_HIDDEN)) ? function : NULL;
+}
+
+void function_declare(Vm *vm, SourceUnit *unit, uint32_t index)
+{
+    Function *function = unit_function(vm, unit, index, NULL);
+    const Function *old = function_find(vm, string_slice(function->name), false);
+    uint32_t line = function->info->line;
+
+    if (old && old->is_builtin)
+        diagnose_at(vm, E_COMPILE_ERROR, unit->path, line, "Cannot redeclare function %s()", function->name->data);
+    if (old)
+        diagnose_at(vm, E_COMPILE_ERROR, unit->path, line,
+                    "Cannot redeclare function %s() (previously declared in %s:%u)", function->name->data,
+                    function_file(old)->data, old->info->line);
+    *name_map_place(&vm->arena, &vm->declarations->functions, string_slice(function->name)) = function;
+}

@@ -1,0 +1,6 @@
+<?php
+
+// Autoloading.
+
+#[Native('writes_vm', 'calls_back')]
+function spl_autoload_register(?callable $callback = null, bool $throw = true, bool $prepend = false): bool {}
