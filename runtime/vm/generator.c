@@ -510,4 +510,8 @@ static void free_generator(Vm *vm, Object *object)
 }
 
 NATIVE_CLASS(Generator) = {
-    .size = sizeof(Generator), .destruct = destruct_generator, .free = free_generator, .visit = visit_generator};
+    .size = sizeof(Generator),
+    .refusal = "The \"Generator\" class is reserved for internal use and cannot be manually instantiated",
+    .destruct = destruct_generator,
+    .free = free_generator,
+    .visit = visit_generator};

@@ -222,7 +222,7 @@ call_indirectly : {
 }
 CallSlowly:
     save_position(&m, op);
-    if (!step_prepare_call(m.vm, m.frame, &m.frame->function->code->steps[op->step]))
+    if (!step_prepare_call(m.vm, m.frame, &m.frame->function->code->steps[op->step], (uint32_t)op->d))
         goto threw;
     if (record_at(&m, op->b)->function->forwards_to)
         frame_forward(m.vm, record_at(&m, op->b));

@@ -47,6 +47,7 @@ static void start_traversable(Vm *vm, Iterator *iterator, Value source)
         return;
 
     Object *object = iterator->source.object;
+    iterator->id = object_id_reserve(vm);
     if (object->class == vm->known_classes[KNOWN_Generator]) {
         iterator->kind = ITERATOR_GENERATOR;
         generator_begin_traversal(vm, object, iterator->by_ref);
@@ -208,6 +209,9 @@ void iterator_end(Vm *vm, Iterator *iterator)
         return;
     if (iterator->kind == ITERATOR_ARRAY_REF || iterator->kind == ITERATOR_DYNAMIC_PROPERTIES)
         array_cursor_free(vm->cx, iterator->cursor);
+    uint32_t id = iterator->kind >= ITERATOR_OBJECT ? iterator->id : 0;
     iterator->kind = ITERATOR_ENDED;
     value_replace_take(vm->cx, &iterator->source, VALUE_NULL);
+    if (id)
+        object_id_release(vm, id);
 }

@@ -19,8 +19,9 @@ typedef struct Iterator {
         uint32_t position;          /* the next one in an array or among properties; for objects, whether started */
         struct ArrayCursor *cursor; /* of ITERATOR_ARRAY_REF and ITERATOR_DYNAMIC_PROPERTIES */
     };
-    IteratorKind kind;
+    uint8_t kind; /* an IteratorKind */
     bool by_ref;
+    uint32_t id; /* PHP spends an object id on the iterator of a Traversable */
 } Iterator;
 
 _Static_assert(sizeof(Iterator) == CELLS_PER_ITERATOR * sizeof(Value), "max_stack_cells counts on this");

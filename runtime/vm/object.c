@@ -31,11 +31,6 @@ static void grow_table(Vm *vm)
     table->capacity = capacity;
 }
 
-static Object *free_entry(uint32_t next_free_id)
-{
-    return (Object *)((uintptr_t)next_free_id << 1 | 1); /* NOLINT(performance-no-int-to-ptr) */
-}
-
 uint32_t object_table_extend(Vm *vm)
 {
     ObjectTable *table = &vm->objects;
@@ -98,6 +93,10 @@ Object *object_new(Vm *vm, Class *class)
     const char *kind = uninstantiable_kind(class);
     if (kind) {
         throw_error(vm->cx, "Error", "Cannot instantiate %s %s", kind, class->name->data);
+        return NULL;
+    }
+    if (class->native && class->native->refusal) {
+        throw_error(vm->cx, "Error", "%s", class->native->refusal);
         return NULL;
     }
     return class_prepare(vm, class) ? object_new_unchecked(vm, class, 0) : NULL;
@@ -257,10 +256,7 @@ void object_clear(Vm *vm, Object *object)
 
 ALWAYS_INLINE void free_block(Vm *vm, Object *object, size_t data_size)
 {
-    ObjectTable *table = &vm->objects;
-
-    table->items[object->id] = free_entry(table->free_id);
-    table->free_id = object->id;
+    object_id_release(vm, object->id);
     heap_free_class(&vm->cx->heap, (char *)object - data_size, object->header.size_class);
 }
 

@@ -26,7 +26,8 @@ typedef void ValueVisitor(void *context, Value value);
 
 /* Every hook may be NULL. */
 typedef struct NativeClass {
-    size_t size; /* of its data, which lies just before the Object and starts zeroed */
+    size_t size;         /* of its data, which lies just before the Object and starts zeroed */
+    const char *refusal; /* the error for `new`, if users may not instantiate it */
     void (*init)(Vm *vm, Object *object);
     void (*destruct)(Vm *vm, Object *object); /* at the moment of __destruct; may run PHP code */
     void (*free)(Vm *vm, Object *object);     /* releases the data, and leaves it safe to visit */
@@ -43,8 +44,13 @@ typedef struct NativeClass {
 /* Takes a never-used id, growing the table and telling the cycle collector as needed. */
 uint32_t object_table_extend(Vm *vm);
 
-/* Makes `object`, in a block of that size class, a live object whose slots the caller fills in. */
-ALWAYS_INLINE void object_register(Vm *vm, Object *object, Class *class, SizeClass size_class)
+ALWAYS_INLINE Object *free_entry(uint32_t next_id)
+{
+    return (Object *)((uintptr_t)next_id << 1 | 1); // NOLINT(performance-no-int-to-ptr)
+}
+
+/* Takes an id that names no object yet. */
+ALWAYS_INLINE uint32_t object_id_reserve(Vm *vm)
 {
     ObjectTable *table = &vm->objects;
     uint32_t id = table->free_id;
@@ -53,7 +59,22 @@ ALWAYS_INLINE void object_register(Vm *vm, Object *object, Class *class, SizeCla
         table->free_id = (uint32_t)((uintptr_t)table->items[id] >> 1);
     else
         id = object_table_extend(vm);
-    table->items[id] = object;
+    table->items[id] = free_entry(0);
+    return id;
+}
+
+ALWAYS_INLINE void object_id_release(Vm *vm, uint32_t id)
+{
+    vm->objects.items[id] = free_entry(vm->objects.free_id);
+    vm->objects.free_id = id;
+}
+
+/* Makes `object`, in a block of that size class, a live object whose slots the caller fills in. */
+ALWAYS_INLINE void object_register(Vm *vm, Object *object, Class *class, SizeClass size_class)
+{
+    uint32_t id = object_id_reserve(vm);
+
+    vm->objects.items[id] = object;
     *object = (Object){.header = {1, KIND_OBJECT, 0, size_class}, .id = id, .class = class};
 }
 

@@ -149,6 +149,9 @@ static bool select_iteration(Lowering *l, Opcode op)
 static bool select_yield(Lowering *l, bool has_key)
 {
     const Immediate *imm = current_immediates(l);
+
+    if (l->function->info->flags & FUNC_RETURNS_REF)
+        return false;
     Input key = has_key ? operand_input(l, imm[0].operand) : cell_input(0);
     Draft *yield = draft_with(l, R_Yield, operand_input(l, imm[has_key].operand));
 

@@ -292,8 +292,7 @@ Value step_pass_spread(Execution *run)
     else if (is_object && (source->object->class->traits & IS_TRAVERSABLE))
         spread_traversable(run, place_writable_array(cx, step_input(run)), *source);
     else if (!vm_threw(run->vm))
-        throw_error(cx, is_object ? "TypeError" : "Error", "Only arrays and Traversables can be unpacked, %s given",
-                    value_name(cx, *source));
+        throw_error(cx, "TypeError", "Only arrays and Traversables can be unpacked, %s given", value_name(cx, *source));
     value_release(cx, copy);
     return step_input_take(run);
 }
@@ -319,16 +318,15 @@ static Value gather_tail(Vm *vm, Frame *callee, bool spreads, const Array *names
     return tail;
 }
 
-Frame *step_prepare_call(Vm *vm, Frame *frame, const Step *step)
+Frame *step_prepare_call(Vm *vm, Frame *frame, const Step *step, uint32_t flags)
 {
-    const Code *code = frame->function->code;
-    const Immediate *imm = step_instruction(code, step)->imm;
+    const Immediate *imm = step_instruction(frame->function->code, step)->imm;
     Frame *callee = pending_record(frame, step->site);
     Value tail = VALUE_UNINIT;
 
     callee->caller = frame;
     callee->argc = imm[0].index;
-    callee->flags = call_frame_flags(code, step);
+    callee->flags = flags;
     if ((imm[1].index & CALL_UNUSED) && (callee->function->info->flags & FUNC_NO_DISCARD))
         diagnose_discarded(vm, callee->function);
     if (imm[2].keys || (imm[1].index & CALL_SPREADS))

@@ -28,7 +28,8 @@ static Value step_set_local(Execution *run, bool holds_nothing)
 
 static Value step_call(Execution *run)
 {
-    Frame *callee = step_prepare_call(run->vm, run->frame, run->step);
+    Frame *callee =
+        step_prepare_call(run->vm, run->frame, run->step, call_frame_flags(run->frame->function->code, run->step));
     return callee ? frame_run(run->vm, callee) : VALUE_NULL;
 }
 
@@ -204,10 +205,26 @@ ALWAYS_INLINE void run_in_frame(Execution *run, const Instruction *instruction)
         value_release(run->vm->cx, value_load(cell));
 }
 
+/* `verb` is "returned" or "yielded". */
+static void expect_reference(const Execution *run, Value value, const char *verb)
+{
+    const FuncInfo *info = run->frame->function->info;
+
+    if (value.tag != TAG_REF && (info->flags & FUNC_RETURNS_REF) && !(info->returns.flags & CONSTRAINT_VOID))
+        diagnose(run->vm->cx, E_NOTICE, "Only variable references should be %s by reference", verb);
+}
+
+/* KIND_UNINIT if it threw before leaving the frame. */
 static Value run_return(Execution *run)
 {
-    Value result = step_input_take(run);
+    if (!(run->frame->flags & FRAME_GENERATOR))
+        expect_reference(run, *step_input(run), "returned");
 
+    Value result = step_input_take(run);
+    if (vm_threw(run->vm)) {
+        value_release(run->vm->cx, result);
+        return VALUE_UNINIT;
+    }
     if (!(run->frame->flags & FRAME_KEEPS_REF))
         result = value_unbox_take(run->vm->cx, result);
     else if (result.tag != TAG_REF && (run->frame->function->info->flags & FUNC_RETURNS_REF))
@@ -225,6 +242,8 @@ static bool run_yield(Execution *run, const Instruction *instruction)
     release_inputs(run, instruction, step_input(run));
     if (instruction->op == OP_YieldFrom)
         return generator_delegate_take(run->vm, run->frame, run->step, value);
+    if (value.tag != KIND_NULL || operand_kind(run->imm[instruction->op == OP_YieldPair].operand) != OPERAND_LITERAL)
+        expect_reference(run, value, "yielded");
     return generator_yield_take(run->vm, run->frame, run->step, key, value);
 }
 

@@ -61,7 +61,7 @@ Value step_pass_spread(Execution *run);
 Value step_make_callable(Execution *run);
 
 /* Completes the record of the Call at `step`, up to frame_enter. NULL if that threw, and then the record is gone. */
-Frame *step_prepare_call(Vm *vm, Frame *frame, const Step *step);
+Frame *step_prepare_call(Vm *vm, Frame *frame, const Step *step, uint32_t flags);
 
 /* The flags that the callee's frame starts with. */
 uint32_t call_frame_flags(const Code *code, const Step *call);
