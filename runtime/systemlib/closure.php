@@ -24,5 +24,5 @@ final class Closure
     public static function getCurrent(): Closure {}
 
     #[Native('reads_vm', 'calls_back'), Hidden]
-    public function __invoke(#[PreferRef] mixed &...$arguments): mixed {}
+    public function &__invoke(#[PreferRef] mixed &...$arguments): mixed {}
 }

@@ -6,9 +6,10 @@
 #include "runtime/vm/code.h"
 #include "runtime/vm/native.h"
 
+/* The object of a refused `new Closure` has no function. */
 static uint32_t capture_count(const Closure *closure)
 {
-    return closure->function->info->captures.count;
+    return closure->function ? closure->function->info->captures.count : 0;
 }
 
 static uint32_t static_count(const Closure *closure)
@@ -351,7 +352,11 @@ NATIVE_METHOD(Closure, call)
 
 NATIVE_METHOD(Closure, __invoke)
 {
-    return call_closure(vm, native_this(args), args, 0);
+    Callable callable = closure_callable_peek(native_this(args));
+
+    if (native_named_extras(args))
+        return call_closure(vm, native_this(args), args, 0);
+    return vm_call_keeping_ref(vm, callable.function, callable.self, args, native_argc(args));
 }
 
 NATIVE_METHOD(Closure, fromCallable)

@@ -107,20 +107,18 @@ NATIVE(settype)
     return VALUE_TRUE;
 }
 
-/* strtoll knows the prefixes "0x" and "0". PHP adds "0b" and "0o". */
+/* strtoll knows the prefixes "0x" and "0". PHP adds "0b". */
 static int64_t parse_in_base(Vm *vm, const char *text, int base)
 {
     while (isspace((unsigned char)*text))
         text++;
 
     int sign_length = *text == '-' || *text == '+';
-    char letter = text[sign_length] == '0' ? ascii_lower(text[sign_length + 1]) : '\0';
-    int named_base = letter == 'b' ? 2 : letter == 'o' ? 8 : 0;
-    if (!named_base || (base && base != named_base))
+    if ((base != 0 && base != 2) || text[sign_length] != '0' || ascii_lower(text[sign_length + 1]) != 'b')
         return strtoll(text, NULL, base);
 
     String *digits = string_format(vm->cx, "%.*s%s", sign_length, text, text + sign_length + 2);
-    int64_t integer = strtoll(digits->data, NULL, named_base);
+    int64_t integer = strtoll(digits->data, NULL, 2);
     string_release(vm->cx, digits);
     return integer;
 }

@@ -21,13 +21,13 @@ Value offset_call(Vm *vm, Object *object, Magic method, Value key, const Value *
 
     if (UNLIKELY(!function))
         return throw_error(vm->cx, "Error", "Cannot use object of type %s as array", object->class->name->data);
-    return vm_call_keeping_ref(vm, function, value_object(object), args, value ? 2 : 1);
+    return vm_call_function(vm, function, value_object(object), args, value ? 2 : 1);
 }
 
 static bool offset_ask(Vm *vm, Object *object, Magic method, Value key)
 {
     Value answer = offset_call(vm, object, method, key, NULL);
-    bool truth = value_to_bool(vm->cx, value_deref(answer));
+    bool truth = value_to_bool(vm->cx, answer);
 
     value_release(vm->cx, answer);
     return truth && !vm_threw(vm);
@@ -35,7 +35,9 @@ static bool offset_ask(Vm *vm, Object *object, Magic method, Value key)
 
 Value offset_read_for_write(Vm *vm, Object *object, Value key)
 {
-    Value value = offset_call(vm, object, MAGIC_OFFSET_GET, key, NULL);
+    Function *getter = object->class->magic[MAGIC_OFFSET_GET];
+    Value value = getter ? vm_call_keeping_ref(vm, getter, value_object(object), &key, 1)
+                         : offset_call(vm, object, MAGIC_OFFSET_GET, key, NULL);
 
     if (value.tag != TAG_REF && value.tag != TAG_OBJECT && !vm_threw(vm)) {
         diagnose(vm->cx, E_NOTICE, "Indirect modification of overloaded element of %s has no effect",
@@ -66,7 +68,7 @@ Value element_read(Vm *vm, Value base, Value key, bool quiet)
     case KIND_OBJECT:
         if (quiet && !offset_ask(vm, base.object, MAGIC_OFFSET_EXISTS, key))
             return VALUE_NULL;
-        return value_unbox_take(vm->cx, offset_call(vm, base.object, MAGIC_OFFSET_GET, key, NULL));
+        return offset_call(vm, base.object, MAGIC_OFFSET_GET, key, NULL);
     default:
         if (!quiet)
             diagnose(vm->cx, E_WARNING, "Trying to access array offset on %s", value_name(vm->cx, base));

@@ -345,6 +345,10 @@ Value step_make_callable(Execution *run)
     Callable callable = {record->function, record->self};
     Value owned = record->self;
 
+    if (callable.function->forwards_to && (run->frame->function->info->flags & FUNC_INITIALIZER))
+        return throw_error(
+            run->vm->cx, "Error",
+            "Creating a callable for the magic __callStatic() method is not supported in constant expressions");
     if (value_kind(callable.self) == KIND_OBJECT)
         callable.self = value_object(callable.self.object);
     Object *closure = closure_from_callable(run->vm, &callable);
