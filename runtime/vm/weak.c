@@ -224,7 +224,7 @@ static Array *list_map(Vm *vm, Object *object, ListingPurpose purpose)
     ARRAY_EACH (position, entries) {
         Array *pair = array_new_map(vm->cx, 2);
         array_set_field_take(vm->cx, pair, "key", value_object(object_dup(key_at(vm, entries, position))));
-        array_set_field_take(vm->cx, pair, "value", value_dup(entries->values[position]));
+        array_set_field_take(vm->cx, pair, "value", value_dup_element(entries->values[position]));
         array_append_take(vm->cx, listing, value_array(pair));
     }
     return listing;

@@ -13,7 +13,7 @@ bool element_test(Vm *vm, Value base, Value key, bool needs_truth);
 
 void warn_undefined_key(Vm *vm, Key key) COLD;
 
-/* Calls one of the methods of ArrayAccess, or throws if there are none. The result may be a reference. */
+/* Calls one of the methods of ArrayAccess, or throws if there are none. */
 Value offset_call(Vm *vm, Object *object, Magic method, Value key, const Value *value);
 
 /* What stands in for the element when a part of it is changed, as for member_read_for_write. */
