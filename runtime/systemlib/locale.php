@@ -89,3 +89,45 @@ const CODESET = 14;
 
 #[Native('reads_vm')]
 function strcoll(string $string1, string $string2): int {}
+
+#[Native('reads_vm', 'writes_vm', 'reads_external', 'calls_back')]
+function setlocale(int $category, $locales, ...$rest): string|false {}
+
+#[Native('reads_vm')]
+function localeconv(): array {}
+
+#[Native('reads_vm')]
+function nl_langinfo(int $item): string|false {}
+
+#[Native('reads_vm')]
+function ctype_alnum(mixed $text): bool {}
+
+#[Native('reads_vm')]
+function ctype_alpha(mixed $text): bool {}
+
+#[Native('reads_vm')]
+function ctype_cntrl(mixed $text): bool {}
+
+#[Native('reads_vm')]
+function ctype_digit(mixed $text): bool {}
+
+#[Native('reads_vm')]
+function ctype_graph(mixed $text): bool {}
+
+#[Native('reads_vm')]
+function ctype_lower(mixed $text): bool {}
+
+#[Native('reads_vm')]
+function ctype_print(mixed $text): bool {}
+
+#[Native('reads_vm')]
+function ctype_punct(mixed $text): bool {}
+
+#[Native('reads_vm')]
+function ctype_space(mixed $text): bool {}
+
+#[Native('reads_vm')]
+function ctype_upper(mixed $text): bool {}
+
+#[Native('reads_vm')]
+function ctype_xdigit(mixed $text): bool {}

@@ -108,6 +108,57 @@ function strspn(string $string, string $characters, int $offset = 0, ?int $lengt
 function strcspn(string $string, string $characters, int $offset = 0, ?int $length = null): int {}
 
 #[Native('pure')]
+function strcmp(string $string1, string $string2): int {}
+
+#[Native('pure')]
+function strcasecmp(string $string1, string $string2): int {}
+
+#[Native('pure')]
+function strncmp(string $string1, string $string2, int $length): int {}
+
+#[Native('pure')]
+function strncasecmp(string $string1, string $string2, int $length): int {}
+
+#[Native('pure')]
+function substr_compare(
+    string $haystack,
+    string $needle,
+    int $offset,
+    ?int $length = null,
+    bool $case_insensitive = false,
+): int {}
+
+#[Native('pure')]
+function strnatcmp(string $string1, string $string2): int {}
+
+#[Native('pure')]
+function strnatcasecmp(string $string1, string $string2): int {}
+
+#[Native('pure')]
+function levenshtein(
+    string $string1,
+    string $string2,
+    int $insertion_cost = 1,
+    int $replacement_cost = 1,
+    int $deletion_cost = 1,
+): int {}
+
+#[Native('writes_vm')]
+function similar_text(string $string1, string $string2, &$percent = null): int {}
+
+#[Native('pure')]
+function soundex(string $string): string {}
+
+#[Native('pure')]
+function metaphone(string $string, int $max_phonemes = 0): string {}
+
+#[Native('pure')]
+function str_increment(string $string): string {}
+
+#[Native('pure')]
+function str_decrement(string $string): string {}
+
+#[Native('pure')]
 function explode(string $separator, string $string, int $limit = PHP_INT_MAX): array {}
 
 #[Native('reads_vm', 'calls_back')]
@@ -152,6 +203,21 @@ function substr_replace(
 #[Native('reads_vm', 'calls_back')]
 function strtr(string $string, array|string $from, ?string $to = null): string {}
 
+#[Native('pure')]
+function wordwrap(string $string, int $width = 75, string $break = "\n", bool $cut_long_words = false): string {}
+
+#[Native('pure')]
+function nl2br(string $string, bool $use_xhtml = true): string {}
+
+#[Native('pure')]
+function count_chars(string $string, int $mode = 0): array|string {}
+
+#[Native('reads_vm')]
+function str_word_count(string $string, int $format = 0, ?string $characters = null): array|int {}
+
+#[Native('pure')]
+function hebrev(string $string, int $max_chars_per_line = 0): string {}
+
 #[Native('reads_vm', 'calls_back')]
 function sprintf(string $format, mixed ...$values): string {}
 
@@ -163,3 +229,30 @@ function printf(string $format, mixed ...$values): int {}
 
 #[Native('reads_vm', 'writes_external', 'calls_back')]
 function vprintf(string $format, array $values): int {}
+
+// PHP declares a float, but keeps every digit of an int.
+#[Native('pure')]
+function number_format(
+    int|float $num,
+    int $decimals = 0,
+    ?string $decimal_separator = ".",
+    ?string $thousands_separator = ",",
+): string {}
+
+#[Native('writes_vm')]
+function sscanf(string $string, string $format, mixed &...$vars): array|int|null {}
+
+#[Native('pure')]
+function str_getcsv(string $string, string $separator = ",", string $enclosure = "\"", string $escape = "\\"): array {}
+
+#[Native('pure')]
+function basename(string $path, string $suffix = ""): string {}
+
+#[Native('pure')]
+function dirname(string $path, int $levels = 1): string {}
+
+#[Native('pure')]
+function pathinfo(string $path, int $flags = PATHINFO_ALL): array|string {}
+
+#[Native('pure')]
+function version_compare(string $version1, string $version2, ?string $operator = null): int|bool {}

@@ -12,6 +12,7 @@
 typedef enum Rule {
     RULE_NONE,
     RULE_ASSERTIONS,
+    RULE_CHARSET,
     RULE_DEPRECATED, /* any truth value but the default's is */
     RULE_ERROR_REPORTING,
     RULE_MEMORY_LIMIT,
@@ -172,6 +173,7 @@ static bool apply(Vm *vm, const Setting *setting, const String *value)
     switch ((Rule)setting->rule) {
     case RULE_NONE: break;
     case RULE_ASSERTIONS: return apply_assertions(vm, number);
+    case RULE_CHARSET: vm->has_charset_setting = true; return strcspn(value->data, "\r\n") == value->length;
     case RULE_DEPRECATED: diagnose_deprecated_setting(vm, setting, value); break;
     case RULE_ERROR_REPORTING: vm->error_reporting = (int)number; break;
     case RULE_MEMORY_LIMIT: return apply_memory_limit(vm, value);

@@ -81,8 +81,9 @@ struct Vm {
     int assertions; /* zend.assertions */
     int exit_status;
     struct Output *output;
-    struct Locale *locale; /* NULL while it is the one that programs start in */
-    int argc;              /* the program's path and arguments */
+    struct Locale *locale;    /* NULL while it is the one that programs start in */
+    bool has_charset_setting; /* default_charset or internal_encoding has been set, so text may not be UTF-8 */
+    int argc;                 /* the program's path and arguments */
     char *const *argv;
 };
 

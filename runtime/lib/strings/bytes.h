@@ -25,6 +25,13 @@ static inline bool byte_is_space(char byte)
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }
 
+static inline Slice text_skip_spaces(Slice text)
+{
+    while (text.length && byte_is_space(text.data[0]))
+        text = slice_from(text, 1);
+    return text;
+}
+
 /* Negative for what is no hexadecimal digit. */
 static inline int byte_hex_value(char byte)
 {

@@ -1,0 +1,9 @@
+/* runtime/lib/strings/path.h: the parts of a path, as basename and dirname find them. */
+#pragma once
+
+#include "base/slice.h"
+
+Slice path_base(Slice path);
+
+/* A start of the path, or a static ".". */
+Slice path_directory(Slice path);
