@@ -18,6 +18,7 @@ typedef enum Rule {
     RULE_MEMORY_LIMIT,
     RULE_NOT_EMPTY,
     RULE_PRECISION,
+    RULE_REGEX,
     RULE_SERIALIZE_PRECISION,
     RULE_TIME_LIMIT,
     RULE_TRACE_LENGTH
@@ -182,6 +183,7 @@ static bool apply(Vm *vm, const Setting *setting, const String *value)
         if (number >= -1)
             vm->cx->precision = (int)MIN(number, INT32_MAX);
         return number >= -1;
+    case RULE_REGEX: vm->regexes = NULL; break;
     case RULE_SERIALIZE_PRECISION: return number >= -1;
     case RULE_TIME_LIMIT: time_limit_start(vm, number); break;
     case RULE_TRACE_LENGTH: return number >= 0 && number <= MAX_TRACE_LENGTH;

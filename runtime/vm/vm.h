@@ -82,6 +82,7 @@ struct Vm {
     int exit_status;
     struct Output *output;
     struct Locale *locale;    /* NULL while it is the one that programs start in */
+    struct Regexes *regexes;  /* NULL until the regex builtins have read the current settings and locale */
     bool has_charset_setting; /* default_charset or internal_encoding has been set, so text may not be UTF-8 */
     int argc;                 /* the program's path and arguments */
     char *const *argv;

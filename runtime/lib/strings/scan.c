@@ -22,10 +22,9 @@ typedef struct Directive {
 
 static size_t read_count(const char **format)
 {
-    char *end = (char *)*format;
-    size_t count = byte_is_digit(**format) ? strtoul(*format, &end, 10) : 0;
+    size_t count = byte_is_digit(**format) ? strtoul(*format, NULL, 10) : 0;
 
-    *format = end;
+    *format += strspn(*format, "0123456789");
     return count;
 }
 
