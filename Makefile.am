@@ -2,8 +2,9 @@
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include $(RUNTIME_DEPS_CFLAGS) $(CRITERION_CFLAGS)
 # Values are written as two words, so reading one back as a vector stalls. PHP never fuses floating point.
+# The same objects serve the commands and the libraries: with hidden symbols, the linker makes their references direct.
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes $(WERROR_CFLAGS) $(SANITIZER_CFLAGS) \
-	-pthread -fno-strict-aliasing -fno-tree-slp-vectorize -fno-math-errno -ffp-contract=off
+	-pthread -fno-strict-aliasing -fno-tree-slp-vectorize -fno-math-errno -ffp-contract=off -fPIC -fvisibility=hidden
 ARFLAGS = cr
 
 noinst_LIBRARIES = libcommon.a libcompiler.a libruntime.a libsystem.a

@@ -19,6 +19,7 @@ typedef struct Function {
     uint32_t direct_min, direct_span;
     NativeFunction *native;
     struct NativeSignature *signature;
+    struct HostBinding *binding; /* of a native function that is not builtin */
     struct Code *code;
     const char *display_name;
     Value *statics; /* one for each static variable, KIND_UNINIT or a reference; a closure has its own */

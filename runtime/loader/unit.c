@@ -71,6 +71,8 @@ Function *unit_make_function(Vm *vm, SourceUnit *unit, uint32_t index)
     function->is_builtin = unit->stored->repo == vm->declarations->system.repo;
     if (function->is_builtin && (info->flags & FUNC_NATIVE))
         function->native = system_native_function(unit->stored->index, index);
+    else if (info->flags & FUNC_NATIVE)
+        function->native = vm->options.call_host ? vm->options.call_host : native_refuse_unbound;
     return function;
 }
 

@@ -119,6 +119,12 @@ Value native_invoke(Vm *vm, Frame *frame)
     return result;
 }
 
+Value native_refuse_unbound(Vm *vm, Value *args)
+{
+    return throw_error(vm->cx, "Error", "Call to native function %s(), which no host has bound",
+                       function_display_name(vm, native_frame(args)->function));
+}
+
 Array *native_named_extras(const Value *args)
 {
     const Frame *frame = native_frame(args);

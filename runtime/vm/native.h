@@ -49,6 +49,9 @@ Value throw_argument_error(Vm *vm, const char *class_name, uint32_t index, const
 /* Raises `name(): MESSAGE`. Returns false, as a value. */
 Value native_diagnose(Vm *vm, ErrorLevel level, const char *format, ...) PRINTF_LIKE(3, 4) COLD;
 
+/* Stands in for a native function of the program's that no host has bound, and throws. */
+NativeFunction native_refuse_unbound;
+
 /* The C side of the system library, which kiln-bootstrap generates. Each is NULL for what is not native. */
 NativeFunction *system_native_function(uint32_t unit, uint32_t function);
 const struct NativeClass *system_native_class(uint32_t unit, uint32_t class);

@@ -19,8 +19,8 @@ enum {
 };
 
 typedef enum Destination {
-    DESTINATION_UNKNOWN, /* nothing has been written yet */
-    DESTINATION_TERMINAL,
+    DESTINATION_UNKNOWN,  /* nothing has been written yet */
+    DESTINATION_TERMINAL, /* or a host: either gets each piece at once */
     DESTINATION_OTHER,
     DESTINATION_CLOSED
 } Destination;
@@ -50,6 +50,10 @@ static void send(Vm *vm, Slice text)
 {
     Output *output = vm->output;
 
+    if (vm->options.write) {
+        vm->options.write(vm->options.host, text);
+        return;
+    }
     if (output->destination == DESTINATION_CLOSED || file_write_all(STDOUT_FILENO, text))
         return;
     output->destination = DESTINATION_CLOSED;
@@ -82,7 +86,7 @@ static NOINLINE void write_unbuffered_slowly(Vm *vm, Slice text)
     Output *output = vm->output;
 
     if (output->destination == DESTINATION_UNKNOWN) {
-        output->destination = isatty(STDOUT_FILENO) ? DESTINATION_TERMINAL : DESTINATION_OTHER;
+        output->destination = vm->options.write || isatty(STDOUT_FILENO) ? DESTINATION_TERMINAL : DESTINATION_OTHER;
         output->held_room = output->destination == DESTINATION_OTHER ? HELD_CAPACITY : 0;
         output->held = must_malloc(output->held_room);
     }

@@ -78,6 +78,11 @@ static const char *find_stack_floor(void)
     return (const char *)bottom + MIN(STACK_RESERVE, size / 2);
 }
 
+void vm_adopt_thread(Vm *vm)
+{
+    vm->cx->stack_floor = find_stack_floor();
+}
+
 Vm *vm_new(const VmOptions *options)
 {
     Vm *vm = must_calloc(1, sizeof(Vm));
@@ -86,7 +91,7 @@ Vm *vm_new(const VmOptions *options)
     vm->cx->heap.limit = DEFAULT_MEMORY_LIMIT;
     vm->cx->heap.exhausted = memory_exhausted;
     vm->cx->precision = DEFAULT_PRECISION;
-    vm->cx->stack_floor = find_stack_floor();
+    vm_adopt_thread(vm);
     vm->options = *options;
     vm->error_reporting = E_ALL;
     vm->assertions = 1;

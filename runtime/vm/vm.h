@@ -24,6 +24,10 @@ typedef struct VmOptions {
     LateCompiler *compile; /* NULL where there is no compiler */
     void *compile_context;
     bool checks_types; /* test every type assertion as it is reached */
+    /* A host's, or NULL. */
+    void *host;
+    void (*write)(void *host, Slice text); /* takes the place of standard output */
+    NativeFunction *call_host;             /* runs each native function that the repo declares */
 } VmOptions;
 
 /* Ids are reused last freed first, as on PHP. A free entry holds the next free id, shifted left, with bit 0 set. */
@@ -106,6 +110,9 @@ static inline Object *object_with_id(const Vm *vm, uint32_t id)
 
 Vm *vm_new(const VmOptions *options);
 void vm_free(Vm *vm);
+
+/* Makes the calling thread the one that runs the Vm, in place of the one that made it. No code may be running. */
+void vm_adopt_thread(Vm *vm);
 
 /* Runs the repo's entry unit, then shutdown functions and destructors, and returns the exit status. */
 int vm_run_main(Vm *vm, int argc, char *const *argv);
