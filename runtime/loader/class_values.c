@@ -128,15 +128,25 @@ static bool is_deprecated(const ClassConstant *constant)
 
 const Value *class_constant_read(Vm *vm, Class *class, String *name, Class *scope)
 {
+    return class_constant_read_as(vm, class, class->name, name, scope, false);
+}
+
+const Value *class_constant_read_as(Vm *vm, Class *class, const String *written, String *name, Class *scope,
+                                    bool is_quiet)
+{
     ClassConstant *constant = class_find_constant(class, name);
 
+    if (is_quiet)
+        return constant && constant_is_visible(constant, scope) && class->kind != CLASS_TRAIT
+                   ? class_constant_value(vm, constant)
+                   : NULL;
     if (!constant)
-        throw_error(vm->cx, "Error", "Undefined constant %s::%s", class->name->data, name->data);
+        throw_error(vm->cx, "Error", "Undefined constant %s::%s", written->data, name->data);
     else if (!constant_is_visible(constant, scope))
         throw_error(vm->cx, "Error", "Cannot access %s constant %s::%s", visibility_word(constant->modifiers),
-                    class->name->data, name->data);
+                    written->data, name->data);
     else if (class->kind == CLASS_TRAIT)
-        throw_error(vm->cx, "Error", "Cannot access trait constant %s::%s directly", class->name->data, name->data);
+        throw_error(vm->cx, "Error", "Cannot access trait constant %s::%s directly", written->data, name->data);
     if (!constant || vm_threw(vm))
         return NULL;
 

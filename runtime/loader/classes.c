@@ -1,4 +1,5 @@
 /* runtime/loader/classes.c: finding, autoloading and declaring classes. */
+#include "runtime/loader/autoload.h"
 #include "runtime/loader/tables.h"
 #include "runtime/vm/errors.h"
 #include "runtime/vm/native.h"
@@ -139,66 +140,15 @@ Class *known_class_load(Vm *vm, KnownClass which)
     return vm->known_classes[which] = builtin_class(vm, known_class_names[which]);
 }
 
-static bool is_class_name(Slice name)
-{
-    for (size_t i = 0; i < name.length; i++) {
-        uint8_t byte = (uint8_t)ascii_lower(name.data[i]);
-        if (byte < 0x80 && byte != '_' && byte != '\\' && !(byte >= 'a' && byte <= 'z') &&
-            !(byte >= '0' && byte <= '9'))
-            return false;
-    }
-    return name.length;
-}
-
-/* An autoloader may register and unregister others, so each is found again by its function and object. */
-static uint32_t position_after(const Declarations *tables, const Callable *last, uint32_t position)
-{
-    for (uint32_t i = 0; i < tables->autoloaders.count; i++) {
-        const Callable *each = &tables->autoloaders.items[i].callable;
-        if (each->function == last->function && each->self.integer == last->self.integer)
-            return i + 1;
-    }
-    return position;
-}
-
-Class *class_autoload(Vm *vm, String *name)
-{
-    Declarations *tables = vm->declarations;
-    Value argument = value_string(name);
-    Class *class = NULL;
-
-    for (uint32_t i = 0; !class && !vm_threw(vm) && i < tables->autoloaders.count;) {
-        Callable loader = tables->autoloaders.items[i].callable;
-        value_dup(loader.self);
-        value_release(vm->cx, vm_call(vm, &loader, &argument, 1));
-        i = position_after(tables, &loader, i);
-        callable_release(vm, &loader);
-        class = vm_threw(vm) ? NULL : class_find(vm, string_slice(name));
-    }
-    return class;
-}
-
 Class *class_load(Vm *vm, String *name)
 {
-    Declarations *tables = vm->declarations;
     Slice bare = slice_from(string_slice(name), name->data[0] == '\\');
     Class *class = class_find(vm, bare);
 
-    if (class || !tables->autoloaders.count || !is_class_name(bare))
+    if (class || !vm->declarations->autoloaders)
         return class;
-    VEC_EACH (loading, tables->autoloading) {
-        if (slice_equal_folded(string_slice(*loading), bare))
-            return NULL;
-    }
-
     String *wanted = string_substring(vm->cx, name, name->length - bare.length, bare.length);
-    VEC_PUSH(&vm->arena, tables->autoloading, wanted);
-    class = class_autoload(vm, wanted);
-    /* Not simply the last: fibers may take turns. */
-    uint32_t at = tables->autoloading.count - 1;
-    while (tables->autoloading.items[at] != wanted)
-        at--;
-    tables->autoloading.items[at] = VEC_POP(tables->autoloading);
+    class = autoload_class(vm, wanted);
     string_release(vm->cx, wanted);
     return class;
 }

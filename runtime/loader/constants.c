@@ -86,19 +86,31 @@ static bool is_halt_offset(const String *name)
     return slice_equal(string_slice(name), SLICE("__COMPILER_HALT_OFFSET__"));
 }
 
+static const Value *halt_offset(SourceUnit *unit, const String *name)
+{
+    if (!unit || !unit->stored->info.halt_offset || !is_halt_offset(name))
+        return NULL;
+    unit->halt_offset = value_int(unit->stored->info.halt_offset);
+    return &unit->halt_offset;
+}
+
+const Value *constant_read_quietly(Vm *vm, SourceUnit *unit, const String *name)
+{
+    Constant *constant = constant_lookup(vm, string_slice(name));
+    return constant ? constant_value(vm, constant) : halt_offset(unit, name);
+}
+
 const Value *constant_read(Vm *vm, SourceUnit *unit, String *name, String *fallback)
 {
     Constant *constant = constant_lookup(vm, string_slice(name));
 
     if (!constant && fallback)
         constant = constant_lookup(vm, string_slice(fallback));
-    if (!constant && unit && unit->stored->info.halt_offset && is_halt_offset(fallback ? fallback : name)) {
-        unit->halt_offset = value_int(unit->stored->info.halt_offset);
-        return &unit->halt_offset;
-    }
     if (!constant) {
-        throw_error(vm->cx, "Error", "Undefined constant \"%s\"", name->data);
-        return NULL;
+        const Value *offset = halt_offset(unit, fallback ? fallback : name);
+        if (!offset)
+            throw_error(vm->cx, "Error", "Undefined constant \"%s\"", name->data);
+        return offset;
     }
     if (constant->is_deprecated) {
         String *what = string_format(vm->cx, "Constant %s", constant->name->data);

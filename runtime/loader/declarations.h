@@ -54,11 +54,18 @@ const Value *class_constant_value(Vm *vm, ClassConstant *constant);
 /* `Class::name` from `scope`, with PHP's errors and deprecations. NULL if that threw. */
 const Value *class_constant_read(Vm *vm, Class *class, String *name, Class *scope);
 
+/* The same, with the class called `written` in messages. If `is_quiet`, one that cannot be read just gives NULL. */
+const Value *class_constant_read_as(Vm *vm, Class *class, const String *written, String *name, Class *scope,
+                                    bool is_quiet);
+
 /* The same where that needs no code and raises nothing, now or later; otherwise NULL. */
 const Value *class_constant_find(const Class *class, const String *name, const Class *scope);
 
 /* The Constant instruction, run by code in `unit`; `fallback` may be NULL. NULL if that threw. */
 const Value *constant_read(Vm *vm, SourceUnit *unit, String *name, String *fallback);
+
+/* NULL for an unknown name, without an error or a deprecation. */
+const Value *constant_read_quietly(Vm *vm, SourceUnit *unit, const String *name);
 
 /* Only where reading it needs no code and raises nothing, now or later. */
 const Value *constant_find(Vm *vm, const String *name);

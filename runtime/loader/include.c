@@ -49,7 +49,7 @@ static void hoist(Vm *vm, SourceUnit *unit)
     }
 }
 
-/* `includer` is NULL for the entry. */
+/* `includer` is NULL for a unit that runs among the globals. */
 static Value run_unit(Vm *vm, SourceUnit *unit, Frame *includer)
 {
     VEC_EACH (message, unit->stored->info.messages) {
@@ -60,13 +60,11 @@ static Value run_unit(Vm *vm, SourceUnit *unit, Frame *includer)
         hoist(vm, unit);
     if (vm_threw(vm) || (unit->stored->info.flags & UNIT_MERGE_ONLY))
         return value_int(1);
-    if (!includer)
-        return vm_run_pseudomain(vm, unit_function(vm, unit, 0, NULL), VALUE_UNINIT, &vm->globals);
 
-    VariableTable *table = frame_variables(vm, includer);
+    VariableTable *table = includer ? frame_variables(vm, includer) : &vm->globals;
     Frame *attached = table->frame;
-    Value self = frame_this(includer) ? value_object(frame_this(includer)) : includer->self;
-    Function *pseudomain = unit_function(vm, unit, 0, includer->function->scope);
+    Value self = !includer ? VALUE_UNINIT : frame_this(includer) ? value_object(frame_this(includer)) : includer->self;
+    Function *pseudomain = unit_function(vm, unit, 0, includer ? includer->function->scope : NULL);
 
     /* Each inclusion starts with fresh static variables. */
     pseudomain->statics = NULL;

@@ -24,11 +24,6 @@ typedef struct LateRepo {
     Buffer bytes;
 } LateRepo;
 
-typedef struct Autoloader {
-    Callable callable;
-    Value given; /* what the program registered */
-} Autoloader;
-
 typedef struct Declarations {
     NameMap functions, classes, constants;
     NameMap builtin_functions, builtin_classes, builtin_constants; /* those that have been looked up */
@@ -40,7 +35,7 @@ typedef struct Declarations {
     VEC(Obligation) obligations; /* that wait for a class which is being declared */
     uint32_t declaring_depth;
     uint32_t anonymous_count;
-    VEC(Autoloader) autoloaders;
+    struct Autoloader *autoloaders;
     VEC(String *) autoloading; /* the names that autoloaders are at work on */
 } Declarations;
 
@@ -62,8 +57,8 @@ void class_hoist(Vm *vm, SourceUnit *unit, uint32_t index);
 /* Adds a name for a class. False if the name is taken. */
 bool class_register(Vm *vm, String *name, Class *class);
 
-/* Runs the autoloaders until one declares the class. */
-Class *class_autoload(Vm *vm, String *name);
+/* The names that the system library shows to programs, as a list. */
+Array *system_names(Vm *vm, SymbolKind kind);
 
 /* Finds without evaluating; NULL for an unknown name. */
 Constant *constant_lookup(Vm *vm, Slice name);

@@ -4,6 +4,7 @@
 #include "runtime/vm/backtrace.h"
 #include "runtime/vm/errors.h"
 #include "runtime/vm/native.h"
+#include "runtime/vm/settings.h"
 
 void declarations_start(Vm *vm)
 {
@@ -46,18 +47,68 @@ SourceUnit *shelf_unit(Vm *vm, UnitShelf *shelf, uint32_t index)
     return shelf->units[index];
 }
 
-SourceUnit *system_symbol(Vm *vm, SymbolKind kind, Slice name, uint32_t *index)
+static UnitShelf *system_shelf(Vm *vm)
 {
     UnitShelf *shelf = &vm->declarations->system;
-    Diagnostic error = {0};
-    Symbol symbol;
 
     if (!shelf->repo)
         shelf->repo = system_repo();
+    return shelf;
+}
+
+SourceUnit *system_symbol(Vm *vm, SymbolKind kind, Slice name, uint32_t *index)
+{
+    UnitShelf *shelf = system_shelf(vm);
+    Diagnostic error = {0};
+    Symbol symbol;
+
     if (!repo_find_symbol(shelf->repo, kind, name, &symbol, &error))
         fatal_damage(vm, &error);
     *index = symbol.index;
     return symbol.unit == NO_INDEX ? NULL : shelf_unit(vm, shelf, symbol.unit);
+}
+
+/* NULL for a hidden one, and for a function that is a method or has no name. */
+static String *system_name_at(Vm *vm, SourceUnit *unit, SymbolKind kind, uint32_t index)
+{
+    Diagnostic error = {0};
+    uint32_t found;
+
+    if (kind == SYMBOL_CLASS) {
+        const ClassInfo *class = unit_class_info(vm, unit, index);
+        return class->modifiers & MOD_HIDDEN || class->flags & CLASS_ANONYMOUS ? NULL : class->name;
+    }
+    if (kind == SYMBOL_CONSTANT) {
+        const ConstantInfo *constant = unit_read_constant(unit->stored, index, &error);
+        if (!constant)
+            fatal_damage(vm, &error);
+        return constant->modifiers & MOD_HIDDEN ? NULL : constant->name;
+    }
+    const FuncInfo *function = unit_read_function(unit->stored, index, &error);
+    if (!function)
+        fatal_damage(vm, &error);
+    bool is_listed = function_is_named(function) && !(function->modifiers & MOD_HIDDEN) &&
+                     system_symbol(vm, kind, string_slice(function->name), &found) == unit && found == index;
+    return is_listed && function_find(vm, string_slice(function->name), false) ? function->name : NULL;
+}
+
+Array *system_names(Vm *vm, SymbolKind kind)
+{
+    UnitShelf *shelf = system_shelf(vm);
+    Array *names = array_new(vm->cx, 0);
+
+    for (uint32_t i = 0; i < repo_unit_count(shelf->repo); i++) {
+        SourceUnit *unit = shelf_unit(vm, shelf, i);
+        const uint32_t counts[] = {[SYMBOL_FUNCTION] = unit->stored->function_count,
+                                   [SYMBOL_CLASS] = unit->stored->class_count,
+                                   [SYMBOL_CONSTANT] = unit->stored->constant_count};
+        for (uint32_t index = 0; index < counts[kind]; index++) {
+            const String *name = system_name_at(vm, unit, kind, index);
+            if (name)
+                array_append_take(vm->cx, names, value_string(name));
+        }
+    }
+    return names;
 }
 
 Function *unit_make_function(Vm *vm, SourceUnit *unit, uint32_t index)
@@ -114,6 +165,19 @@ String *function_file(const Function *function)
     return function->info->original_file ? function->info->original_file : function->unit->path;
 }
 
+static bool is_disabled(Vm *vm, const Function *function)
+{
+    const char *rest = setting_peek(vm, "disable_functions")->data;
+
+    while (*(rest += strspn(rest, ", "))) {
+        Slice name = {rest, strcspn(rest, ", ")};
+        if (slice_equal(name, string_slice(function->name)))
+            return !slice_equal(name, SLICE("exit")) && !slice_equal(name, SLICE("die"));
+        rest += name.length;
+    }
+    return false;
+}
+
 static Function *find_builtin_function(Vm *vm, Slice name)
 {
     NameMap *known = &vm->declarations->builtin_functions;
@@ -123,6 +187,8 @@ static Function *find_builtin_function(Vm *vm, Slice name)
 
     if (unit) {
         function = unit_make_function(vm, unit, index);
+        if (is_disabled(vm, function))
+            function->modifiers |= MOD_HIDDEN;
         *name_map_place(&vm->arena, known, string_slice(function->name)) = function;
     }
     return function;

@@ -23,5 +23,5 @@ String *function_file(const Function *function);
 /* Raises the unit's messages, hoists its declarations, and runs it as the program's entry. */
 Value unit_run_entry(Vm *vm, uint32_t index);
 
-/* The Include instruction, run by `frame`. */
+/* The Include instruction, run by `frame`. Without a frame, a file runs among the globals. */
 Value unit_include(Vm *vm, Frame *frame, IncludeKind kind, Value operand);

@@ -43,6 +43,9 @@ void member_throw_uninitialized(const Member *member) COLD;
 void member_write(const Member *member, Value *value);
 void member_unset(const Member *member);
 
+/* Whether it is readonly, or its set-visibility keeps the scope out. */
+bool member_is_write_protected(const Member *member);
+
 /* The place, if the member may be changed there. False if it may not, or if that threw. */
 bool member_find_place(const Member *member, WriteMode mode, Place *place);
 

@@ -25,8 +25,10 @@ bool string_offset_of(Vm *vm, Value key, bool quiet, int64_t *offset);
 Value string_offset_read(Vm *vm, const String *string, Value key, bool quiet);
 bool string_offset_test(Vm *vm, const String *string, Value key, bool needs_truth);
 
-/* `place` holds a string, and is pinned unless the write is plain. Gives the byte that was assigned, or null. */
-Value string_offset_write(Vm *vm, Value *place, Value key, Value value);
+/* The three parts of a write. The first two may run PHP code, and return false if the write is off. */
+bool string_offset_to_write(Vm *vm, const String *string, Value key, size_t *position);
+bool string_offset_byte(Vm *vm, Value value, char *byte);
+void string_offset_write(Vm *vm, Value *place, size_t position, char byte);
 
 /* Whether the write runs no PHP code before it is done. */
 static inline bool string_offset_write_is_plain(Value key, Value value)

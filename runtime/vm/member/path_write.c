@@ -33,16 +33,24 @@ static void offset_write(Walk *walk, Value value)
 static void assign_byte(Walk *walk, Input *input)
 {
     Vm *vm = walk->vm;
-    Value pin = VALUE_NULL, assigned = VALUE_NULL;
+    String *string = string_dup(place_deref(walk->place.value)->string);
+    Value pin = VALUE_NULL;
+    size_t position = 0;
+    char byte = 0;
 
     if (!string_offset_write_is_plain(walk->key.value, input->value))
         place_pin(vm, &walk->place, &pin);
-    if (input_settle(walk->run, &walk->key) && input_settle(walk->run, input)) {
-        Value *place = place_deref(walk->place.value);
-        if (value_kind(*place) == KIND_STRING)
-            assigned = string_offset_write(vm, place, walk->key.value, input->value);
-    }
-    value_replace_take(vm->cx, &input->value, assigned);
+    bool proceeds = input_settle(walk->run, &walk->key) &&
+                    string_offset_to_write(vm, string, walk->key.value, &position) && input_settle(walk->run, input) &&
+                    string_offset_byte(vm, input->value, &byte);
+
+    /* The write is dropped if a handler or __toString has replaced the string. */
+    Value *place = proceeds ? place_deref(walk->place.value) : NULL;
+    proceeds = proceeds && value_kind(*place) == KIND_STRING && place->string == string;
+    string_release(vm->cx, string);
+    if (proceeds)
+        string_offset_write(vm, place, position, byte);
+    value_replace_take(vm->cx, &input->value, proceeds ? value_string(string_of_byte((uint8_t)byte)) : VALUE_NULL);
     value_release(vm->cx, pin);
 }
 
@@ -164,9 +172,15 @@ static Value step_property(Walk *walk, IncDec kind)
         return place_step(vm, walk->place, kind);
 
     Value before = vm_threw(vm) ? VALUE_NULL : member_read(&member, false);
-    Value after = vm_threw(vm) ? VALUE_NULL : value_step(vm->cx, before, kind);
+    if (vm_threw(vm))
+        return before;
+
+    /* Where the step itself throws, PHP still says that the property could not have been written. */
+    Value after = value_step(vm->cx, before, kind);
     if (!vm_threw(vm))
         member_write(&member, &after);
+    else if (member_is_write_protected(&member))
+        member_write(&member, &before);
     return step_result_take(vm->cx, kind, before, after);
 }
 
@@ -246,6 +260,8 @@ static Value bind(Walk *walk, Value source)
     Vm *vm = walk->vm;
     TargetKind target = walk->target;
 
+    if (target == TARGET_PROPERTY)
+        walk->mode = MODE_BIND;
     if (!walk_enter(walk, PURPOSE_REFER))
         return VALUE_NULL;
     if (target == TARGET_OFFSET)

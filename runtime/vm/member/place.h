@@ -9,7 +9,8 @@
 
 typedef enum WriteMode {
     MODE_WRITE,  /* what is missing is made */
-    MODE_UPDATE, /* the same, with a warning */
+    MODE_BIND,   /* the same, for the member that is itself being bound */
+    MODE_UPDATE, /* what is missing is made, with a warning */
     MODE_UNSET   /* what is missing stays so */
 } WriteMode;
 

@@ -140,8 +140,10 @@ void member_unset(const Member *member)
 
 /* Changing a part of it, or binding to it */
 
-static bool is_write_protected(const Member *member)
+bool member_is_write_protected(const Member *member)
 {
+    if (!member->property || member->is_refused)
+        return false;
     return (member->property->modifiers & MOD_READONLY) || !property_is_settable(member->property, member->scope);
 }
 
@@ -158,7 +160,7 @@ static bool find_declared_place(const Member *member, Value *slot, WriteMode mod
     }
     if (slot->tag == KIND_UNINIT && !place->typed)
         value_store(slot, VALUE_NULL);
-    return !is_write_protected(member);
+    return !member_is_write_protected(member);
 }
 
 bool member_find_place(const Member *member, WriteMode mode, Place *place)
@@ -206,6 +208,8 @@ Value member_read_for_write(const Member *member, WriteMode mode)
 
     Value value = member_read_keeping_ref(member, false);
     if (cx->exception || value.tag == TAG_REF || value.tag == TAG_OBJECT)
+        return value;
+    if (member->runs_hooks && mode == MODE_BIND && member->property->hooks[HOOK_GET])
         return value;
     if (member->runs_hooks) {
         throw_error(cx, "Error", "Indirect modification of %s::$%s is not allowed", class_name(member),

@@ -94,7 +94,7 @@ bool string_offset_test(Vm *vm, const String *string, Value key, bool needs_trut
     return byte && !(needs_truth && *byte == '0');
 }
 
-static bool position_to_write(Vm *vm, const String *string, Value key, size_t *position)
+bool string_offset_to_write(Vm *vm, const String *string, Value key, size_t *position)
 {
     int64_t offset;
 
@@ -108,7 +108,7 @@ static bool position_to_write(Vm *vm, const String *string, Value key, size_t *p
     return true;
 }
 
-static bool byte_to_write(Vm *vm, Value value, char *byte)
+bool string_offset_byte(Vm *vm, Value value, char *byte)
 {
     String *text = value_to_string(vm->cx, value);
     uint32_t length = text->length;
@@ -124,23 +124,13 @@ static bool byte_to_write(Vm *vm, Value value, char *byte)
     return !vm_threw(vm);
 }
 
-Value string_offset_write(Vm *vm, Value *place, Value key, Value value)
+void string_offset_write(Vm *vm, Value *place, size_t position, char byte)
 {
-    String *string = string_dup(place->string);
-    size_t position, length = string->length;
-    char byte;
+    size_t length = place->string->length;
+    String *string = string_resize_take(vm->cx, place->string, MAX(length, position + 1));
 
-    /* The write is dropped if a handler or __toString has replaced the string. */
-    bool proceeds = position_to_write(vm, string, key, &position) && byte_to_write(vm, value, &byte) &&
-                    value_kind(*place) == KIND_STRING && place->string == string;
-    string_release(vm->cx, string);
-    if (!proceeds)
-        return VALUE_NULL;
-
-    string = string_resize_take(vm->cx, place->string, MAX(length, position + 1));
     if (position > length)
         memset(string->data + length, ' ', position - length);
     string->data[position] = byte;
     value_store(place, value_string(string));
-    return value_string(string_of_byte((uint8_t)byte));
 }

@@ -52,3 +52,4 @@ attempt('unset hook', function () use ($hooked) { unset($hooked->size); });
 attempt('computed', fn() => get_object_vars($hooked));
 attempt('stored', fn() => (array) $hooked);
 attempt('foreach by reference', function () use ($hooked) { foreach ($hooked as &$value); });
+attempt('bind a hooked property', function () use ($hooked) { $hooked->size = &$x; });

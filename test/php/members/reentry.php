@@ -11,13 +11,13 @@ function with_handler(Closure $handler, Closure $body): void
 
 $drop = function () { $GLOBALS['subject'] = 'dropped'; };
 
-$subject = [[mt_rand(1, 1)]];
+$subject = [[$argc]];
 with_handler($drop, function () { $GLOBALS['subject'][0]['missing'] .= 'x'; });
-$subject = [mt_rand(1, 1)];
+$subject = [$argc];
 with_handler($drop, function () { $GLOBALS['subject'][1.5][] = 2; });
 $subject = false;
 with_handler($drop, function () { $GLOBALS['subject']['a'] = 2; });
-$subject = str_repeat('s', mt_rand(3, 3));
+$subject = str_repeat('s', $argc + 2);
 with_handler($drop, function () { $GLOBALS['subject'][0] = 'long'; });
 
 class Grower

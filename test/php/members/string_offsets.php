@@ -22,3 +22,4 @@ attempt('compound', function () { $text = 'abc'; $text[0] .= 'x'; });
 attempt('increment', function () { $text = 'abc'; $text[0]++; });
 attempt('reference', function () { $text = 'abc'; $byte = &$text[0]; });
 attempt('unset', function () { $text = 'abc'; unset($text[0]); });
+attempt('offset before value', function () { $text = 'abc'; $text[-9] = $unset; $text[1.0] = $unset; });

@@ -54,3 +54,8 @@ attempt('readonly', fn() => $ledger->tags = []);
 attempt('readonly element', fn() => $ledger->tags[] = 1);
 attempt('readonly unset', function () use ($ledger) { unset($ledger->tags); });
 attempt('readonly object', fn() => $ledger->owner->name = 'kept');
+attempt('readonly array increment', fn() => $ledger->tags++);
+
+class Stamp { public public(set) readonly int $time; }
+
+attempt('public(set) readonly', function () { $stamp = new Stamp(); echo '  ', $stamp->time = 1, "\n"; $stamp->time = 2; });

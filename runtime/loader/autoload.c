@@ -1,0 +1,95 @@
+#include "runtime/loader/autoload.h"
+
+#include "runtime/loader/tables.h"
+
+static bool is_same(const Callable *a, const Callable *b)
+{
+    return a->function == b->function && (a->self.tag == KIND_UNINIT || a->self.header == b->self.header);
+}
+
+/* The link that leads to the callable, or else the last one. */
+static Autoloader **find_link(Vm *vm, const Callable *callable)
+{
+    Autoloader **link = &vm->declarations->autoloaders;
+
+    while (*link && !is_same(&(*link)->callable, callable))
+        link = &(*link)->next;
+    return link;
+}
+
+void autoload_add_take(Vm *vm, Callable callable, Value listed, bool goes_first)
+{
+    Autoloader **link = find_link(vm, &callable);
+
+    if (*link) {
+        callable_release(vm, &callable);
+        value_release(vm->cx, listed);
+        return;
+    }
+    if (goes_first)
+        link = &vm->declarations->autoloaders;
+    Autoloader *added = ARENA_NEW(&vm->arena, Autoloader);
+    *added = (Autoloader){callable, listed, *link};
+    *link = added;
+}
+
+bool autoload_remove(Vm *vm, const Callable *callable)
+{
+    Autoloader **link = find_link(vm, callable), *removed = *link;
+
+    if (!removed)
+        return false;
+    *link = removed->next;
+    removed->callable.function = NULL;
+    callable_release(vm, &removed->callable);
+    value_release(vm->cx, removed->listed);
+    return true;
+}
+
+Class *autoload_call_all(Vm *vm, String *name)
+{
+    Value argument = value_string(name);
+
+    for (const Autoloader *loader = vm->declarations->autoloaders; loader; loader = loader->next) {
+        if (!loader->callable.function)
+            continue;
+        value_release(vm->cx, vm_call(vm, &loader->callable, &argument, 1));
+        Class *class = vm_threw(vm) ? NULL : class_find(vm, string_slice(name));
+        if (class || vm_threw(vm))
+            return class;
+    }
+    return NULL;
+}
+
+static bool is_class_name(const String *name)
+{
+    for (uint32_t i = 0; i < name->length; i++) {
+        char byte = ascii_lower(name->data[i]);
+        if (!(byte >= 'a' && byte <= 'z') && !(byte >= '0' && byte <= '9') && byte != '_' && byte != '\\' &&
+            (uint8_t)byte < 0x80)
+            return false;
+    }
+    return name->length > 0;
+}
+
+Class *autoload_class(Vm *vm, String *name)
+{
+    Declarations *tables = vm->declarations;
+
+    if (!is_class_name(name))
+        return NULL;
+    VEC_EACH (loading, tables->autoloading) {
+        if (slice_equal_folded(string_slice(*loading), string_slice(name)))
+            return NULL;
+    }
+    VEC_PUSH(&vm->arena, tables->autoloading, name);
+    Class *class = autoload_call_all(vm, name);
+
+    /* Not simply the last: fibers may take turns. */
+    uint32_t at = tables->autoloading.count - 1;
+    while (tables->autoloading.items[at] != name)
+        at--;
+    String *last = VEC_POP(tables->autoloading);
+    tables->autoloading.items[at] = last;
+    return class;
+}
