@@ -23,12 +23,29 @@ static Function *iterator_current_by_ref(const Class *class)
     return method && method->is_builtin && class->magic[MAGIC_CURRENT]->is_builtin ? method : NULL;
 }
 
+static bool is_walked_natively(const Class *class)
+{
+    if (!class->native || !class->native->traversal)
+        return false;
+    for (Magic which = MAGIC_GET_ITERATOR; which <= MAGIC_NEXT; which++) {
+        if (class->magic[which] && !class->magic[which]->is_builtin)
+            return false;
+    }
+    return true;
+}
+
+static const TraversalHooks *traversal_hooks(const Iterator *iterator)
+{
+    return iterator->source.object->class->native->traversal;
+}
+
 /* Follows getIterator until it gives an Iterator. */
 static Value innermost_iterator(Vm *vm, Value source)
 {
     Value object = value_dup(source);
 
-    while (!vm_threw(vm) && object.object->class->magic[MAGIC_GET_ITERATOR]) {
+    while (!vm_threw(vm) && object.object->class->magic[MAGIC_GET_ITERATOR] &&
+           !is_walked_natively(object.object->class)) {
         Value inner = call_magic(vm, object, MAGIC_GET_ITERATOR);
         if (!vm_threw(vm) && (!is_traversable(inner) || inner.object == object.object))
             throw_error(vm->cx, "Exception",
@@ -51,6 +68,9 @@ static void start_traversable(Vm *vm, Iterator *iterator, Value source)
     if (object->class == vm->known_classes[KNOWN_Generator]) {
         iterator->kind = ITERATOR_GENERATOR;
         generator_begin_traversal(vm, object, iterator->by_ref);
+    } else if (is_walked_natively(object->class)) {
+        iterator->kind = ITERATOR_NATIVE;
+        iterator->state = NULL;
     } else if (!object->class->magic[MAGIC_REWIND]) {
         throw_error(vm->cx, "Error", "Object of type %s did not create an Iterator", object->class->name->data);
     } else if (iterator->by_ref && !iterator_current_by_ref(object->class)) {
@@ -175,6 +195,7 @@ bool iterator_next(Vm *vm, Iterator *iterator, Value *key, Value *value)
     case ITERATOR_PROPERTIES: return next_property(vm, iterator, key, value);
     case ITERATOR_DYNAMIC_PROPERTIES: return next_dynamic_property(vm, iterator, key, value);
     case ITERATOR_OBJECT: return next_from_object(vm, iterator, key, value);
+    case ITERATOR_NATIVE: return traversal_hooks(iterator)->next(vm, iterator, key, value);
     case ITERATOR_GENERATOR:
         started = iterator->position;
         iterator->position = 1;
@@ -209,6 +230,8 @@ void iterator_end(Vm *vm, Iterator *iterator)
         return;
     if (iterator->kind == ITERATOR_ARRAY_REF || iterator->kind == ITERATOR_DYNAMIC_PROPERTIES)
         array_cursor_free(vm->cx, iterator->cursor);
+    else if (iterator->kind == ITERATOR_NATIVE && traversal_hooks(iterator)->end)
+        traversal_hooks(iterator)->end(vm, iterator);
     uint32_t id = iterator->kind >= ITERATOR_OBJECT ? iterator->id : 0;
     iterator->kind = ITERATOR_ENDED;
     value_replace_take(vm->cx, &iterator->source, VALUE_NULL);

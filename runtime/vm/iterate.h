@@ -10,7 +10,8 @@ typedef enum IteratorKind {
     ITERATOR_PROPERTIES,
     ITERATOR_DYNAMIC_PROPERTIES, /* what that becomes after the declared ones, as these can move */
     ITERATOR_OBJECT,             /* an Iterator */
-    ITERATOR_GENERATOR
+    ITERATOR_GENERATOR,
+    ITERATOR_NATIVE /* an object whose class has TraversalHooks */
 } IteratorKind;
 
 typedef struct Iterator {
@@ -18,11 +19,18 @@ typedef struct Iterator {
     union {
         uint32_t position;          /* the next one in an array or among properties; for objects, whether started */
         struct ArrayCursor *cursor; /* of ITERATOR_ARRAY_REF and ITERATOR_DYNAMIC_PROPERTIES */
+        void *state;                /* the hooks of ITERATOR_NATIVE use this or `position`; it starts zeroed */
     };
     uint8_t kind; /* an IteratorKind */
     bool by_ref;
     uint32_t id; /* PHP spends an object id on the iterator of a Traversable */
 } Iterator;
+
+/* How a native class is walked without calls, while no subclass overrides getIterator or a method of Iterator. */
+typedef struct TraversalHooks {
+    bool (*next)(Vm *vm, Iterator *iterator, Value *key, Value *value); /* as iterator_next */
+    void (*end)(Vm *vm, Iterator *iterator);                            /* or NULL */
+} TraversalHooks;
 
 _Static_assert(sizeof(Iterator) == CELLS_PER_ITERATOR * sizeof(Value), "max_stack_cells counts on this");
 

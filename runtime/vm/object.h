@@ -37,6 +37,8 @@ typedef struct NativeClass {
     int (*compare)(Vm *vm, Object *a, Object *b);
     /* In place of the ordinary properties; NULL for those. */
     Array *(*list)(Vm *vm, Object *object, ListingPurpose purpose);
+    const struct ElementHooks *elements;    /* see runtime/vm/member/element.h */
+    const struct TraversalHooks *traversal; /* see runtime/vm/iterate.h */
 } NativeClass;
 
 #define OBJECT_DATA(Type, object) ((Type *)((char *)(object)-align_up(sizeof(Type), HEAP_GRANULE)))

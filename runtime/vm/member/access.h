@@ -15,6 +15,7 @@ typedef struct Member {
     const Property *property; /* as in Lookup, but NULL for a static one */
     bool is_refused;
     bool runs_hooks; /* it has hooks, and the access does not come from one of them */
+    bool is_element; /* the object lacks it, and its native class takes the name for a key */
 } Member;
 
 /* `accessor` is the magic method that would serve this access. False if that threw. */

@@ -17,14 +17,26 @@ void warn_undefined_key(Vm *vm, Key key)
 Value offset_call(Vm *vm, Object *object, Magic method, Value key, const Value *value)
 {
     Function *function = object->class->magic[method];
-    Value args[] = {key, value ? *value : VALUE_NULL};
+    const ElementHooks *hooks = element_hooks_for(object, method);
 
+    if (hooks && method == MAGIC_OFFSET_GET)
+        return hooks->read(vm, object, key);
+    if (hooks && method == MAGIC_OFFSET_SET) {
+        hooks->write(vm, object, key, *value);
+        return VALUE_NULL;
+    }
+    if (hooks && method == MAGIC_OFFSET_UNSET && hooks->unset) {
+        hooks->unset(vm, object, key);
+        return VALUE_NULL;
+    }
+
+    Value args[] = {key.tag == KIND_UNINIT ? VALUE_NULL : key, value ? *value : VALUE_NULL};
     if (UNLIKELY(!function))
         return throw_error(vm->cx, "Error", "Cannot use object of type %s as array", object->class->name->data);
     return vm_call_function(vm, function, value_object(object), args, value ? 2 : 1);
 }
 
-static bool offset_ask(Vm *vm, Object *object, Magic method, Value key)
+bool offset_ask(Vm *vm, Object *object, Magic method, Value key)
 {
     Value answer = offset_call(vm, object, method, key, NULL);
     bool truth = value_to_bool(vm->cx, answer);
@@ -33,9 +45,32 @@ static bool offset_ask(Vm *vm, Object *object, Magic method, Value key)
     return truth && !vm_threw(vm);
 }
 
+static bool offset_test(Vm *vm, Object *object, Value key, bool needs_truth)
+{
+    const ElementHooks *hooks = element_hooks(object);
+
+    if (hooks && hooks->test)
+        return hooks->test(vm, object, key, needs_truth);
+    return offset_ask(vm, object, MAGIC_OFFSET_EXISTS, key) &&
+           (!needs_truth || offset_ask(vm, object, MAGIC_OFFSET_GET, key));
+}
+
+bool offset_find_place(Vm *vm, Object *object, Value key, WriteMode mode, Place *place)
+{
+    const ElementHooks *hooks = element_hooks_for(object, MAGIC_OFFSET_GET);
+    return hooks && hooks->find_place && hooks->find_place(vm, object, key, mode, place);
+}
+
 Value offset_read_for_write(Vm *vm, Object *object, Value key)
 {
+    const ElementHooks *hooks = element_hooks_for(object, MAGIC_OFFSET_GET);
     Function *getter = object->class->magic[MAGIC_OFFSET_GET];
+
+    if (hooks && hooks->find_place)
+        return VALUE_NULL;
+    if (key.tag == KIND_UNINIT)
+        key = VALUE_NULL;
+
     Value value = getter ? vm_call_keeping_ref(vm, getter, value_object(object), &key, 1)
                          : offset_call(vm, object, MAGIC_OFFSET_GET, key, NULL);
 
@@ -66,7 +101,7 @@ Value element_read(Vm *vm, Value base, Value key, bool quiet)
     case KIND_ARRAY: return array_element_read(vm, base.array, key, quiet);
     case KIND_STRING: return string_offset_read(vm, base.string, key, quiet);
     case KIND_OBJECT:
-        if (quiet && !offset_ask(vm, base.object, MAGIC_OFFSET_EXISTS, key))
+        if (quiet && !offset_test(vm, base.object, key, false))
             return VALUE_NULL;
         return offset_call(vm, base.object, MAGIC_OFFSET_GET, key, NULL);
     default:
@@ -91,9 +126,7 @@ bool element_test(Vm *vm, Value base, Value key, bool needs_truth)
     switch (value_kind(base)) {
     case KIND_ARRAY: return array_element_test(vm, base.array, key, needs_truth);
     case KIND_STRING: return string_offset_test(vm, base.string, key, needs_truth);
-    case KIND_OBJECT:
-        return offset_ask(vm, base.object, MAGIC_OFFSET_EXISTS, key) &&
-               (!needs_truth || offset_ask(vm, base.object, MAGIC_OFFSET_GET, key));
+    case KIND_OBJECT: return offset_test(vm, base.object, key, needs_truth);
     default: return false;
     }
 }

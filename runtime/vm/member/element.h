@@ -5,6 +5,33 @@
 #pragma once
 
 #include "runtime/vm/member/place.h"
+#include "runtime/vm/object.h"
+
+/* How a native class serves `$object[$key]` without a call. `read`, `find_place`, `write` and `unset` apply only while
+ * no subclass overrides the method that they stand for. The key of an append is KIND_UNINIT. */
+typedef struct ElementHooks {
+    Value (*read)(Vm *vm, Object *object, Value key);
+    void (*write)(Vm *vm, Object *object, Value key, Value value);
+    /* The rest may be NULL. */
+    void (*unset)(Vm *vm, Object *object, Value key);
+    bool (*test)(Vm *vm, Object *object, Value key, bool needs_truth);
+    /* False where there is no place, or if that threw. */
+    bool (*find_place)(Vm *vm, Object *object, Value key, WriteMode mode, Place *place);
+    /* Whether a property that the object lacks means the element of that name. */
+    bool (*serves_properties)(const Object *object);
+} ElementHooks;
+
+static inline const ElementHooks *element_hooks(const Object *object)
+{
+    return object->class->native ? object->class->native->elements : NULL;
+}
+
+/* NULL also where a subclass overrides `method`. */
+static inline const ElementHooks *element_hooks_for(const Object *object, Magic method)
+{
+    const ElementHooks *hooks = element_hooks(object);
+    return hooks && object->class->magic[method]->is_builtin ? hooks : NULL;
+}
 
 Value element_read(Vm *vm, Value base, Value key, bool quiet);
 
@@ -13,8 +40,14 @@ bool element_test(Vm *vm, Value base, Value key, bool needs_truth);
 
 void warn_undefined_key(Vm *vm, Key key) COLD;
 
-/* Calls one of the methods of ArrayAccess, or throws if there are none. */
+/* Calls one of the methods of ArrayAccess, or its hook, or throws if there are none. */
 Value offset_call(Vm *vm, Object *object, Magic method, Value key, const Value *value);
+
+/* The truth of what offsetExists or offsetGet gives. */
+bool offset_ask(Vm *vm, Object *object, Magic method, Value key);
+
+/* Where a native class keeps the element. False if it has no place, or if that threw. */
+bool offset_find_place(Vm *vm, Object *object, Value key, WriteMode mode, Place *place);
 
 /* What stands in for the element when a part of it is changed, as for member_read_for_write. */
 Value offset_read_for_write(Vm *vm, Object *object, Value key);

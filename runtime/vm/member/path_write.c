@@ -264,7 +264,7 @@ static Value bind(Walk *walk, Value source)
         walk->mode = MODE_BIND;
     if (!walk_enter(walk, PURPOSE_REFER))
         return VALUE_NULL;
-    if (target == TARGET_OFFSET)
+    if (target == TARGET_OFFSET && walk_is_adrift(walk))
         return throw_error(vm->cx, "Error", "Cannot assign by reference to an array dimension of an object");
     if (target == TARGET_PROPERTY && walk_is_adrift(walk))
         return throw_error(vm->cx, "Error", "Cannot assign by reference to overloaded object");

@@ -1,14 +1,26 @@
 /* runtime/vm/member/property_read.c: reading a property from its storage, its get hook, or __get. */
 #include "runtime/vm/call.h"
 #include "runtime/vm/member/access.h"
+#include "runtime/vm/member/element.h"
 #include "runtime/vm/member/guard.h"
 #include "runtime/vm/member/typed_ref.h"
+
+static bool means_element(const Member *member)
+{
+    const ElementHooks *hooks = element_hooks(member->object);
+
+    if (!hooks || !hooks->serves_properties || !hooks->serves_properties(member->object) || member->runs_hooks)
+        return false;
+
+    const Value *slot = member_storage(member);
+    return !slot || slot->tag == KIND_UNINIT;
+}
 
 bool member_open(Member *member, Vm *vm, Object *object, String *name, Class *scope, Magic accessor)
 {
     Lookup lookup = property_lookup(object->class, name, scope);
 
-    *member = (Member){vm, object, name, scope, lookup.property, lookup.meaning == MEANS_REFUSED, false};
+    *member = (Member){vm, object, name, scope, lookup.property, lookup.meaning == MEANS_REFUSED, false, false};
     if (LIKELY(lookup.meaning == MEANS_DECLARED)) {
         member->runs_hooks =
             UNLIKELY(property_is_hooked(lookup.property)) && !property_hook_is_running(vm, object, lookup.property);
@@ -19,6 +31,7 @@ bool member_open(Member *member, Vm *vm, Object *object, String *name, Class *sc
                      name->data);
         }
     }
+    member->is_element = UNLIKELY(object->class->native) && means_element(member);
     return !vm_threw(vm);
 }
 
@@ -135,6 +148,8 @@ Value member_read_keeping_ref(const Member *member, bool quiet)
     const Value *slot = member_storage(member);
     if (LIKELY(slot && slot->tag != KIND_UNINIT))
         return value_dup(value_deref(value_load(slot)));
+    if (member->is_element)
+        return element_read(member->vm, value_object(member->object), value_string(member->name), quiet);
     if (!slot && property && !member->is_refused)
         return read_virtual(member);
 
@@ -179,6 +194,8 @@ bool member_test(const Member *member, bool needs_truth)
     const Value *slot = member_storage(member);
     bool is_hooked = member->property && !member->is_refused && property_is_hooked(member->property);
 
+    if (member->is_element)
+        return element_test(member->vm, value_object(member->object), value_string(member->name), needs_truth);
     if (!is_hooked && (!slot || slot->tag == KIND_UNINIT))
         return member_uses_accessor(member, slot, MAGIC_ISSET) && test_by_accessors(member, needs_truth);
 

@@ -1,5 +1,6 @@
 /* runtime/vm/member/property_write.c: changing a property: types, readonly, set-visibility, set hooks and __set. */
 #include "runtime/vm/member/access.h"
+#include "runtime/vm/member/element.h"
 #include "runtime/vm/member/guard.h"
 #include "runtime/vm/member/typed_ref.h"
 
@@ -98,7 +99,9 @@ void member_write(const Member *member, Value *value)
     }
 
     Value *slot = member_storage(member);
-    if (member_uses_accessor(member, slot, MAGIC_SET))
+    if (member->is_element)
+        value_release(vm->cx, offset_call(vm, member->object, MAGIC_OFFSET_SET, value_string(member->name), value));
+    else if (member_uses_accessor(member, slot, MAGIC_SET))
         value_release(vm->cx, member_call_accessor(member, MAGIC_SET, value));
     else if (slot && property)
         write_declared(member, slot, value);
@@ -126,7 +129,9 @@ void member_unset(const Member *member)
     Vm *vm = member->vm;
     Value *slot = member_storage(member);
 
-    if (member_uses_accessor(member, slot, MAGIC_UNSET))
+    if (member->is_element)
+        value_release(vm->cx, offset_call(vm, member->object, MAGIC_OFFSET_UNSET, value_string(member->name), NULL));
+    else if (member_uses_accessor(member, slot, MAGIC_UNSET))
         value_release(vm->cx, member_call_accessor(member, MAGIC_UNSET, NULL));
     else if (member->is_refused)
         throw_property_refused(vm, member->object->class, member->property);
@@ -167,6 +172,8 @@ bool member_find_place(const Member *member, WriteMode mode, Place *place)
 {
     Value *slot = member_storage(member);
 
+    if (member->is_element)
+        return offset_find_place(member->vm, member->object, value_string(member->name), mode, place);
     if (member->runs_hooks || member_uses_accessor(member, slot, MAGIC_GET))
         return false;
     if (member->property && !member->is_refused)
@@ -203,6 +210,8 @@ Value member_read_for_write(const Member *member, WriteMode mode)
     Context *cx = member->vm->cx;
     const Value *slot = member_storage(member);
 
+    if (member->is_element)
+        return offset_read_for_write(member->vm, member->object, value_string(member->name));
     if (slot && !member->runs_hooks && !member_uses_accessor(member, slot, MAGIC_GET))
         return read_write_protected(member, value_load(slot), mode);
 

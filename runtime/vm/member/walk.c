@@ -103,6 +103,10 @@ static bool aim_at_element(Walk *walk, Purpose purpose)
         if (!hold_take(walk, value_object(object_dup(base->object))))
             return false;
         walk->target = TARGET_OFFSET;
+        if (walk->appends) {
+            walk->key.value = VALUE_UNINIT;
+            return true;
+        }
         return input_settle(walk->run, &walk->key);
     case KIND_STRING:
         walk->target = TARGET_BYTE;
@@ -326,6 +330,15 @@ static bool refuse_byte(Walk *walk, Purpose purpose)
     return false;
 }
 
+static bool enter_offset(Walk *walk)
+{
+    Object *object = walk->held.object;
+
+    if (offset_find_place(walk->vm, object, walk->key.value, walk->mode, &walk->place))
+        return true;
+    return !vm_threw(walk->vm) && hold_take(walk, offset_read_for_write(walk->vm, object, walk->key.value));
+}
+
 bool walk_open_member(Walk *walk, Member *member, Magic accessor)
 {
     return member_open(member, walk->vm, walk->held.object, walk->key.value.string, path_scope(walk->run), accessor);
@@ -349,7 +362,7 @@ bool walk_enter(Walk *walk, Purpose purpose)
     case TARGET_STATIC: return enter_static(walk, purpose);
     case TARGET_ELEMENT: return enter_element(walk);
     case TARGET_BYTE: return refuse_byte(walk, purpose);
-    case TARGET_OFFSET: return hold_take(walk, offset_read_for_write(walk->vm, walk->held.object, walk->key.value));
+    case TARGET_OFFSET: return enter_offset(walk);
     case TARGET_PROPERTY: return enter_property(walk);
     default: return true;
     }
