@@ -1,6 +1,6 @@
 /* value/array.c: making, copying, searching and freeing arrays. Changes are in array_write.c.
  *
- * Invariant: `capacity` is all that the block of the values holds, so it also names that block's size class.
+ * Invariant: `capacity` and the front room are all that the block of the values holds, so they name its size class.
  */
 #include "value/array.h"
 
@@ -87,6 +87,14 @@ void array_check_size(Context *cx, size_t count)
 void array_grow(Context *cx, Array *array, size_t capacity)
 {
     array_check_size(cx, capacity);
+    if (array->header.flags & ARRAY_HAS_FRONT_ROOM) {
+        const Value *values = array->values;
+        array_forget_front_room(array);
+        memmove(array->values, values, array->used * sizeof(Value));
+        if (array->capacity >= capacity)
+            return;
+    }
+
     SizeClass size_class = heap_class(capacity * sizeof(Value));
     size_t kept = array->used * sizeof(Value);
 
@@ -197,7 +205,9 @@ void array_destroy(Context *cx, Array *array)
             value_destroy(cx, value->header);
     }
     keys_release(cx, array->keys);
-    if (array->header.flags & ARRAY_VALUES_APART)
+    if (array->header.flags & ARRAY_VALUES_APART) {
+        array_forget_front_room(array);
         heap_free(&cx->heap, array->values, array->capacity * sizeof(Value));
+    }
     heap_free_class(&cx->heap, array, array->header.size_class);
 }
