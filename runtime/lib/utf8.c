@@ -70,15 +70,50 @@ bool text_is_utf8(Slice text)
     return true;
 }
 
+static size_t count_continuations(uint64_t word)
+{
+    return ((word & ~(word << 1) & HIGH_BITS) >> 7) * 0x0101010101010101U >> 56;
+}
+
 size_t utf8_count(Slice text)
 {
     size_t at = 0, continuations = 0;
 
-    for (; at + 8 <= text.length; at += 8) {
-        uint64_t word = load_word(text.data + at);
-        continuations += ((word & ~(word << 1) & HIGH_BITS) >> 7) * 0x0101010101010101U >> 56;
-    }
+    for (; at + 8 <= text.length; at += 8)
+        continuations += count_continuations(load_word(text.data + at));
     for (; at < text.length; at++)
         continuations += utf8_is_continuation(text.data[at]);
     return text.length - continuations;
+}
+
+size_t utf8_span(Slice text, size_t count)
+{
+    size_t at = 0;
+
+    if (count >= text.length)
+        return text.length;
+    for (; count >= 8 && at + 8 <= text.length; at += 8)
+        count -= 8 - count_continuations(load_word(text.data + at));
+    for (; at < text.length; at++) {
+        if (!utf8_is_continuation(text.data[at]) && !count--)
+            break;
+    }
+    return at;
+}
+
+/* The size of the text without its last `count` characters. */
+static size_t span_without_last(Slice text, uint64_t count)
+{
+    size_t at = text.length;
+
+    while (count && at)
+        count -= !utf8_is_continuation(text.data[--at]);
+    return at;
+}
+
+Slice utf8_select(Slice text, int64_t offset, int64_t length)
+{
+    text = slice_from(text, offset < 0 ? span_without_last(text, -(uint64_t)offset) : utf8_span(text, (size_t)offset));
+    text.length = length < 0 ? span_without_last(text, -(uint64_t)length) : utf8_span(text, (size_t)length);
+    return text;
 }

@@ -53,6 +53,12 @@ bool text_is_utf8(Slice text);
 /* The number of characters in valid text. */
 size_t utf8_count(Slice text);
 
+/* The size of the first `count` characters of valid text, or of all if it has fewer. */
+size_t utf8_span(Slice text, size_t count);
+
+/* As slice_select, but in characters of valid text. */
+Slice utf8_select(Slice text, int64_t offset, int64_t length);
+
 /* For a string that is known to be valid. */
 static inline String *string_mark_utf8(String *string)
 {

@@ -1,0 +1,274 @@
+/* Converting, checking and detecting encodings. */
+#include <unictype.h>
+
+#include "runtime/lib/mbstring/options.h"
+#include "runtime/vm/settings.h"
+
+/* Detection gives each character a penalty for how unlikely it is, and picks the encoding with the least. */
+enum {
+    PENALTY_COMMON = 1,
+    PENALTY_PUNCTUATION = 6,
+    PENALTY_RARE = 30,
+    PENALTY_ASTRAL = 40,
+    PENALTY_MALFORMED = 1000
+};
+
+static bool is_common(uint32_t character)
+{
+    if (character < 0x80)
+        return character >= ' ' ? character < 0x7f : character == '\t' || character == '\n' || character == '\r';
+    if (character < 0x180)
+        return character >= 0xa1 && character != 0xad;
+    if (character - 0x370 < 0x90 || character - 0x400 < 0x60 || character - 0x5d0 < 0x90)
+        return uc_is_alpha(character);
+    return character - 0x2010 < 0x28 || character == 0x20ac || character - 0x3000 < 0x100 ||
+           character - 0x4e00 < 0x5200 || character - 0xac00 < 0x2ba4 || character - 0xff01 < 0x5e;
+}
+
+static uint64_t penalty_of(const String *decoded)
+{
+    uint64_t penalty = 0;
+
+    for (const char *at = decoded->data, *end = at + decoded->length; at < end;) {
+        uint32_t character = decoded_read(&at);
+        if (character > UINT16_MAX)
+            penalty += character == BAD_CHARACTER ? PENALTY_MALFORMED : PENALTY_ASTRAL;
+        else if (character >= '!' && character <= '/')
+            penalty += PENALTY_PUNCTUATION;
+        else
+            penalty += is_common(character) ? PENALTY_COMMON : PENALTY_RARE;
+    }
+    return penalty;
+}
+
+static bool is_valid_text(Vm *vm, const Encoding *encoding, String *text)
+{
+    if (encoding == ENCODING_UTF8)
+        return string_is_utf8(text);
+
+    String *decoded = encoding_decode(vm, encoding, text);
+    bool is_valid = decoded_is_valid(decoded);
+    string_release(vm->cx, decoded);
+    return is_valid;
+}
+
+/* NULL if a strict search finds the text malformed in all. Later candidates are handicapped by up to 30%. */
+static const Encoding *detect(Vm *vm, const EncodingList *list, String *text, bool is_strict)
+{
+    const Encoding *best = NULL;
+    double least = 0;
+
+    if (list->count == 1)
+        return !is_strict || is_valid_text(vm, list->items[0], text) ? list->items[0] : NULL;
+    for (size_t i = 0; i < list->count; i++) {
+        String *decoded = encoding_decode(vm, list->items[i], text);
+        double penalty = (double)penalty_of(decoded) * (1 + 0.3 * (double)i / (double)list->count);
+
+        if ((!is_strict || decoded_is_valid(decoded)) && (!best || penalty < least)) {
+            best = list->items[i];
+            least = penalty;
+        }
+        string_release(vm->cx, decoded);
+    }
+    return best;
+}
+
+static bool detects_strictly(Vm *vm)
+{
+    return setting_bool(vm, "mbstring.strict_detection");
+}
+
+NATIVE(mb_detect_encoding)
+{
+    EncodingList list;
+
+    if (!encoding_list_argument(vm, args, 1, &list))
+        return VALUE_NULL;
+
+    /* The encodings that are only bytes, and no text, are never detected. */
+    size_t count = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        if (!byte_is_digit(list.items[i]->name[0]))
+            list.items[count++] = list.items[i];
+    }
+    list.count = count;
+
+    bool is_strict = native_argc(args) > 2 ? args[2].tag == KIND_TRUE : detects_strictly(vm);
+    const Encoding *found = detect(vm, &list, args[0].string, is_strict);
+    return found ? value_text(vm->cx, slice_of(found->name)) : VALUE_FALSE;
+}
+
+static Value convert_text(Vm *vm, String *text, const Encoding *to, const Encoding *from)
+{
+    return value_string(encoding_encode_take(vm, to, encoding_decode(vm, from, text), current_substitution(vm)));
+}
+
+static Value convert_detected(Vm *vm, String *text, const Encoding *to, const EncodingList *from)
+{
+    const Encoding *source = from->count == 1 ? from->items[0] : detect(vm, from, text, detects_strictly(vm));
+    return source ? convert_text(vm, text, to, source)
+                  : native_diagnose(vm, E_WARNING, "Unable to detect character encoding");
+}
+
+/* Marks an array as being walked. False if it already is, or if the C stack has run out. */
+static bool enter_array(Vm *vm, Array *array)
+{
+    if (array->header.flags & HEADER_VISITING || !context_has_stack(vm->cx))
+        return false;
+    if (!(array->header.flags & HEADER_STATIC))
+        array->header.flags |= HEADER_VISITING;
+    return true;
+}
+
+static void leave_array(Array *array)
+{
+    if (array->header.flags & HEADER_VISITING)
+        array->header.flags &= (uint8_t)~HEADER_VISITING;
+}
+
+static Value convert_array(Vm *vm, Array *array, const Encoding *to, const EncodingList *from);
+
+/* KIND_UNINIT for an element that is left out. */
+static Value convert_element(Vm *vm, Value element, const Encoding *to, const EncodingList *from)
+{
+    if (value_kind(element) == KIND_ARRAY)
+        return convert_array(vm, element.array, to, from);
+    if (value_is(element, MAY_BE_OBJECT | MAY_BE_RESOURCE)) {
+        native_diagnose(vm, E_WARNING, "Object is not supported");
+        return VALUE_UNINIT;
+    }
+    if (value_kind(element) != KIND_STRING)
+        return element;
+
+    Value text = convert_detected(vm, element.string, to, from);
+    return text.tag == KIND_FALSE ? VALUE_UNINIT : text;
+}
+
+static Value convert_array(Vm *vm, Array *array, const Encoding *to, const EncodingList *from)
+{
+    if (!enter_array(vm, array)) {
+        if (!vm_threw(vm))
+            native_diagnose(vm, E_WARNING, "Cannot convert recursively referenced values");
+        return value_array(array_empty());
+    }
+    Array *converted = array_new(vm->cx, array->count);
+    ARRAY_EACH (at, array) {
+        Value key = convert_element(vm, key_value(array_key_at(array, at)), to, from);
+        Value element = value_dup(value_deref(array->values[at]));
+        Value value = key.tag == KIND_UNINIT ? key : convert_element(vm, element, to, from);
+
+        if (value.tag != KIND_UNINIT)
+            array_set_take(vm->cx, converted, key.tag == KIND_INT ? key_index(key.integer) : key_text(key.string),
+                           value);
+        value_release(vm->cx, key);
+        value_release(vm->cx, element);
+    }
+    leave_array(array);
+    return value_array(converted);
+}
+
+NATIVE(mb_convert_encoding)
+{
+    const Encoding *to = encoding_argument(vm, args, 1);
+    EncodingList from = {.count = 1};
+
+    if (args[2].tag == KIND_NULL)
+        from.items[0] = internal_encoding(vm);
+    if (!to || (args[2].tag != KIND_NULL && !encoding_list_argument(vm, args, 2, &from)))
+        return VALUE_NULL;
+    return value_kind(args[0]) == KIND_ARRAY ? convert_array(vm, args[0].array, to, &from)
+                                             : convert_detected(vm, args[0].string, to, &from);
+}
+
+NATIVE(mb_scrub)
+{
+    const Encoding *encoding = encoding_argument(vm, args, 1);
+    return encoding ? convert_text(vm, args[0].string, encoding, encoding) : VALUE_NULL;
+}
+
+static bool is_valid_value(Vm *vm, const Encoding *encoding, Value value)
+{
+    if (value_kind(value) == KIND_STRING)
+        return is_valid_text(vm, encoding, value.string);
+    if (value_kind(value) != KIND_ARRAY)
+        return !value_is(value, MAY_BE_OBJECT | MAY_BE_RESOURCE);
+    if (!enter_array(vm, value.array)) {
+        if (!vm_threw(vm))
+            native_diagnose(vm, E_WARNING, "Cannot not check circular references");
+        return false;
+    }
+    bool is_valid = true;
+    ARRAY_EACH (at, value.array) {
+        is_valid = is_valid_value(vm, encoding, key_value(array_key_at(value.array, at))) &&
+                   is_valid_value(vm, encoding, value_deref(value.array->values[at]));
+        if (!is_valid)
+            break;
+    }
+    leave_array(value.array);
+    return is_valid;
+}
+
+NATIVE(mb_check_encoding)
+{
+    const Encoding *encoding = encoding_argument(vm, args, 1);
+
+    if (!encoding)
+        return VALUE_NULL;
+    if (args[0].tag != KIND_NULL)
+        return value_bool(is_valid_value(vm, encoding, args[0]));
+    native_diagnose(vm, E_DEPRECATED, "Calling mb_check_encoding() without argument is deprecated");
+    return value_bool(!current_substitution(vm)->count);
+}
+
+/* For mb_ord and mb_chr, which refuse the encodings whose characters depend on those before. */
+static const Encoding *stateless_encoding_argument(Vm *vm, const Value *args, const char *function)
+{
+    const Encoding *encoding = encoding_argument(vm, args, 1);
+
+    if (!encoding || encoding->form < FORM_UTF7)
+        return encoding;
+    throw_error(vm->cx, "ValueError", "%s() does not support the \"%s\" encoding", function, encoding->name);
+    return NULL;
+}
+
+NATIVE(mb_ord)
+{
+    String *text = args[0].string;
+
+    if (!text->length)
+        return throw_argument_error(vm, "ValueError", 0, "must not be empty");
+
+    const Encoding *encoding = stateless_encoding_argument(vm, args, "mb_ord");
+    const char *at = text->data;
+    uint32_t character = BAD_CHARACTER;
+
+    if (encoding == ENCODING_UTF8) {
+        character = utf8_read(&at, at + text->length);
+    } else if (encoding) {
+        String *decoded = encoding_decode(vm, encoding, text);
+        at = decoded->data;
+        character = decoded->length ? decoded_read(&at) : BAD_CHARACTER;
+        string_release(vm->cx, decoded);
+    }
+    return character == BAD_CHARACTER ? VALUE_FALSE : value_int(character);
+}
+
+NATIVE(mb_chr)
+{
+    const Encoding *encoding = stateless_encoding_argument(vm, args, "mb_chr");
+    uint32_t character = (uint32_t)args[0].integer;
+
+    if (!encoding || (uint64_t)args[0].integer > UNICODE_LAST ||
+        (encoding == ENCODING_UTF8 && unicode_is_surrogate(character)))
+        return VALUE_FALSE;
+
+    StringBuilder out = {.cx = vm->cx};
+    Substitution substitution = {.mode = SUBSTITUTE_NONE};
+    utf8_append(&out, character);
+
+    String *text = encoding_encode_take(vm, encoding, builder_finish(&out), &substitution);
+    if (!substitution.count)
+        return value_string(text);
+    string_release(vm->cx, text);
+    return VALUE_FALSE;
+}
