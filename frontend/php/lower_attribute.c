@@ -39,26 +39,13 @@ bool has_checked_attribute(const AttributeList *attributes, const char *name)
     return has_attribute(attributes, name) && !has_attribute(attributes, "DelayedTargetValidation");
 }
 
-static const char *target_names(Lowering *lower, uint32_t targets)
-{
-    static const char *const names[] = {"class",          "function",  "method",  "property",
-                                        "class constant", "parameter", "constant"};
-    const char *text = "";
-
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (targets >> i & 1)
-            text = arena_format(lower->file->scratch, "%s%s%s", text, *text ? ", " : "", names[i]);
-    }
-    return text;
-}
-
 static void check_builtin_attributes(Lowering *lower, const AttributeList *attributes, AttributeTarget target)
 {
     VEC_EACH (attribute, *attributes) {
         uint32_t targets = builtin_targets(attribute->name);
         if (targets && !(targets & target) && has_checked_attribute(attributes, attribute->name->data)) {
             refuse(lower, "Attribute \"%s\" cannot target %s (allowed targets: %s)", attribute->name->data,
-                   target_names(lower, target), target_names(lower, targets));
+                   attribute_target_names(target).text, attribute_target_names(targets).text);
         }
         if (targets && count_attribute(attributes, string_slice(attribute->name)) > 1)
             refuse(lower, "Attribute \"%s\" must not be repeated", attribute->name->data);

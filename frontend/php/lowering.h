@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "bytecode/attribute_target.h"
 #include "frontend/php/ast.h"
 #include "frontend/php/compile.h"
 #include "repr/builder.h"
@@ -438,17 +439,6 @@ String *initializer_text(Lowering *lower, Ast *node, const Initializer *initiali
 void lower_constants(Lowering *lower, const Ast *group);
 
 /* lower_attribute.c and lower_system.c */
-
-/* The values are those of PHP's Attribute class. */
-typedef enum AttributeTarget {
-    TARGET_CLASS = 1,
-    TARGET_FUNCTION = 2,
-    TARGET_METHOD = 4,
-    TARGET_PROPERTY = 8,
-    TARGET_CLASS_CONSTANT = 16,
-    TARGET_PARAMETER = 32,
-    TARGET_CONSTANT = 64
-} AttributeTarget;
 
 /* A promoted parameter is lowered once for each of its two targets, with the other one as `twin`; else that is 0. */
 AttributeList lower_attributes(Lowering *lower, AstList nodes, AttributeTarget target, AttributeTarget twin);

@@ -160,6 +160,15 @@ static void add_captures(Vm *vm, Array *variables, const Object *object)
         add_variable(vm, variables, body->locals.items[function->info->captures.items[i].local].name, object->slots[i]);
 }
 
+void add_static_variables(Vm *vm, Array *variables, const FuncInfo *info, const Value *statics)
+{
+    for (uint32_t i = 0; i < info->statics.count; i++) {
+        const StaticInfo *declared = &info->statics.items[i];
+        Value value = statics && statics[i].tag != KIND_UNINIT ? statics[i] : declared->literal;
+        add_variable(vm, variables, declared->name, value.tag == KIND_UNINIT ? VALUE_NULL : value);
+    }
+}
+
 Array *closure_variables(Vm *vm, const Object *object)
 {
     const Closure *closure = closure_of(object);
@@ -169,11 +178,7 @@ Array *closure_variables(Vm *vm, const Object *object)
 
     if (info->captures.count)
         add_captures(vm, variables, object);
-    for (uint32_t i = 0; i < info->statics.count; i++) {
-        const StaticInfo *declared = &info->statics.items[i];
-        Value value = statics && statics[i].tag != KIND_UNINIT ? statics[i] : declared->literal;
-        add_variable(vm, variables, declared->name, value.tag == KIND_UNINIT ? VALUE_NULL : value);
-    }
+    add_static_variables(vm, variables, info, statics);
     return variables;
 }
 

@@ -40,5 +40,8 @@ Object *closure_clone(Vm *vm, const Object *object);
 /* Its captured and static variables, by name. */
 Array *closure_variables(Vm *vm, const Object *object);
 
+/* Adds a function's static variables by name. `statics` is NULL if it has not used any yet. */
+void add_static_variables(Vm *vm, Array *variables, const FuncInfo *info, const Value *statics);
+
 /* The static variables that a running frame uses: its closure's or its function's, made on first use. */
 Value *frame_statics(Vm *vm, const Frame *frame);

@@ -1,6 +1,7 @@
 #include "runtime/vm/generator.h"
 
 #include "runtime/loader/declarations.h"
+#include "runtime/vm/backtrace.h"
 #include "runtime/vm/errors.h"
 #include "runtime/vm/interpreter.h"
 #include "runtime/vm/iterate.h"
@@ -368,6 +369,24 @@ Object *generator_innermost(Vm *vm, Object *object)
 {
     Generator *root = generator_of(object);
     return innermost(vm, root) == root ? object : root->chain.items[root->chain.count - 1];
+}
+
+Function *generator_function(const Object *object)
+{
+    return generator_of(object)->function;
+}
+
+Array *generator_backtrace(Vm *vm, Object *object, uint32_t options)
+{
+    Generator *root = generator_of(object);
+    Frame *frame = generator_frame(generator_innermost(vm, object));
+
+    if (!root->chain.count)
+        return array_empty();
+    /* One that is running has been linked already. */
+    if (chain_at(root, root->chain.count)->state != GENERATOR_RUNNING)
+        link_chain(vm, root);
+    return backtrace_capture(vm, frame, options, root->chain.count);
 }
 
 NATIVE_METHOD(Generator, rewind)

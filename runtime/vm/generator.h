@@ -19,3 +19,8 @@ bool generator_traverse(Vm *vm, Object *object, bool advance, bool by_ref, Value
 /* Its frame, suspended or running, or NULL once it has finished; and the generator that it delegates to in the end. */
 Frame *generator_frame(const Object *object);
 Object *generator_innermost(Vm *vm, Object *object);
+
+Function *generator_function(const Object *object);
+
+/* The trace of the generators that an unfinished one delegates to. */
+Array *generator_backtrace(Vm *vm, Object *object, uint32_t options);

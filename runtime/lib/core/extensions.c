@@ -37,13 +37,35 @@ static bool is_provided(const Extension *extension)
     return found && symbol.unit != NO_INDEX;
 }
 
-bool extension_is_loaded(Slice name)
+const char *extension_named(Slice name)
 {
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
         if (slice_equal_folded(name, slice_of(extensions[i].name)))
-            return is_provided(&extensions[i]);
+            return is_provided(&extensions[i]) ? extensions[i].name : NULL;
     }
-    return false;
+    return NULL;
+}
+
+const char *extension_of_file(const String *path)
+{
+    static const struct {
+        char start[20], extension[8];
+    } exceptions[] = {
+        {"autoload", "SPL"},      {"iterables", "SPL"},  {"class_queries", "Core"},     {"closure", "Core"},
+        {"declarations", "Core"}, {"errors", "Core"},    {"exceptions", "Core"},        {"fiber", "Core"},
+        {"gc", "Core"},           {"generator", "Core"}, {"internal_iterator", "Core"}, {"objects", "Core"},
+        {"platform", "Core"},     {"weak", "Core"}};
+    const char *file = strrchr(path->data, '/') + 1;
+
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        if (strncasecmp(file, extensions[i].name, strlen(extensions[i].name)) == 0)
+            return extensions[i].name;
+    }
+    for (size_t i = 0; i < COUNT_OF(exceptions); i++) {
+        if (slice_starts_with(slice_of(file), slice_of(exceptions[i].start)))
+            return exceptions[i].extension;
+    }
+    return "standard";
 }
 
 NATIVE(extension_loaded)
