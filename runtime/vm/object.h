@@ -11,7 +11,8 @@ typedef enum ObjectFlags {
     OBJECT_CLONING = 16, /* __clone is running on it, and may write readonly properties */
     OBJECT_COMPARING = 32,
     OBJECT_DUMPING = 64, /* var_dump or print_r is inside it */
-    OBJECT_EXPORTING = 128
+    OBJECT_EXPORTING = 128,
+    OBJECT_ENCODING = 256 /* json_encode is inside it */
 } ObjectFlags;
 
 typedef enum ListingPurpose {
