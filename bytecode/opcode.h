@@ -78,7 +78,8 @@ typedef enum HookKind {
 typedef enum CallFlags {
     CALL_KEEPS_REF = 1, /* a callee that returns by reference leaves the reference: the result is R, not V */
     CALL_SPREADS = 2,   /* the last cell that has no name is an array of arguments, built by PassSpread */
-    CALL_UNUSED = 4     /* the source ignores the result, which #[\NoDiscard] warns about */
+    CALL_UNUSED = 4,    /* the source ignores the result, which #[\NoDiscard] warns about */
+    CALL_UNTRACED = 8   /* a native callee counts as a part of its caller, in traces and for what it calls in turn */
 } CallFlags;
 
 typedef enum OpFlags {

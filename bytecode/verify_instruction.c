@@ -94,7 +94,7 @@ static bool check_cases(const Verifier *verifier, const Cases *cases, Kind key_k
 static inline bool check_immediate(const Verifier *verifier, Opcode op, ImmediateKind kind, Immediate imm,
                                    uint32_t target_count)
 {
-    const uint32_t call_flags = CALL_KEEPS_REF | CALL_SPREADS | CALL_UNUSED;
+    const uint32_t call_flags = CALL_KEEPS_REF | CALL_SPREADS | CALL_UNUSED | CALL_UNTRACED;
 
     switch (kind) {
     case IMM_VALUE:

@@ -113,7 +113,7 @@ static void print_cases(Buffer *out, const CodeNames *names, const Cases *cases)
 
 static void print_call_flags(Buffer *out, CallFlags flags)
 {
-    static const char flag_names[][12] = {"keeps-ref", "spreads", "unused"};
+    static const char flag_names[][12] = {"keeps-ref", "spreads", "unused", "untraced"};
 
     for (uint32_t bit = 0; bit < COUNT_OF(flag_names); bit++) {
         if (flags >> bit & 1)

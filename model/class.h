@@ -113,7 +113,8 @@ struct Class {
     Property **slots;   /* the property that is listed at each slot; NULL at a new slot that only holds a moved value */
 
     struct SourceUnit *unit;
-    NameMap stand_ins[2]; /* the runtime's: the Functions that forward to __call and to __callStatic, by exact name */
+    Array *cases_by_value; /* the runtime's: of a backed enum that is prepared */
+    NameMap stand_ins[2];  /* the runtime's: the Functions that forward to __call and to __callStatic, by exact name */
 };
 
 /* Whether `class` is `other`, extends it or implements it. */

@@ -54,6 +54,7 @@ typedef struct Link {
     Class *class; /* NULL if it failed */
     LinkMessages messages;
     VEC(Obligation) obligations;
+    VEC(const String *) wanted; /* the classes that those need, in the order in which PHP loads them */
 } Link;
 
 /* An enum gets its members from the hidden builtin traits UnitEnumMembers ($name, in slot 0, and cases), and

@@ -32,6 +32,8 @@ static const Class *find_class(Linking *linking, const String *name)
     const Class *class = linking->linker->find_class(linking->linker->context, string_slice(name));
     if (!class && !linking->missing)
         linking->missing = name;
+    if (!class)
+        VEC_PUSH(linking->arena, linking->link.wanted, name);
     return class;
 }
 
@@ -96,8 +98,12 @@ Verdict type_is_subtype(Linking *linking, ScopedType sub, ScopedType super)
     }
     VEC_EACH (intersection, sub.constraint->classes) {
         const String *missing = linking->missing;
+        uint32_t wanted_before = linking->link.wanted.count;
         Verdict fits = intersection_is_subtype(linking, intersection, sub.scope, super);
-        linking->missing = fits == VERDICT_UNKNOWN ? linking->missing : missing;
+        if (fits != VERDICT_UNKNOWN) {
+            linking->missing = missing;
+            linking->link.wanted.count = wanted_before;
+        }
         verdict = both(verdict, fits);
     }
     return verdict;
@@ -253,9 +259,13 @@ static bool is_undecided(Linking *linking, Obligation *obligation)
 
 void check_obligation(Linking *linking, Obligation obligation)
 {
+    uint32_t wanted_before = linking->link.wanted.count;
+
     obligation.class = linking->class;
     if (is_undecided(linking, &obligation))
         VEC_PUSH(linking->arena, linking->link.obligations, obligation);
+    else
+        linking->link.wanted.count = wanted_before;
 }
 
 bool obligation_settle(Linker *linker, Obligation *obligation, bool is_last_chance, LinkMessages *messages)

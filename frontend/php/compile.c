@@ -67,7 +67,7 @@ Unit *php_compile(Slice path, Slice source, const PhpOptions *options, Diagnosti
     if (!has_parsed)
         keep_only_messages(&file, parsed.is_compile_error ? E_ERROR : E_PARSE);
     else if (error->message)
-        keep_only_messages(&file, E_COMPILE_ERROR);
+        keep_only_messages(&file, file.throws_error ? E_ERROR : E_COMPILE_ERROR);
     if (options->is_system)
         file.unit->info.flags |= UNIT_SYSTEM;
     file.unit->info.content_hash = hash_content(source.data, source.length);

@@ -41,15 +41,15 @@ static void pass_value(Lowering *lower, Arguments *arguments, String *name, Ast 
     locate(lower, node);
     if (!name && is_known_by_value(arguments)) {
         pass_operand(lower, arguments, name, lower_operand(lower, node));
-    } else if (is_variable(node) && !is_immediate(lower, node) && !is_short_circuited(node) &&
-               !is_variable_named(node, SLICE("GLOBALS"))) {
+    } else if (is_variable(node) && !is_local(node) && !is_variable_named(node, SLICE("this")) &&
+               !is_short_circuited(node) && !is_variable_named(node, SLICE("GLOBALS"))) {
         Path *path = lower_plain_path(lower, node, PATH_ARGUMENT);
         emit_pass(lower, OP_PassPath, arguments, name)->imm[2].path = path;
     } else if (node->kind == AST_ASSIGN_REFERENCE && is_local(node->binary.left)) {
         lower_effect(lower, node);
         pass_operand(lower, arguments, name, local_operand(local_of(lower, node->binary.left, PATH_WRITE)));
     } else if (gives_writable_result(node)) {
-        emit_push(lower, is_call(node) ? lower_whole_call(lower, node, CALL_KEEPS_REF) : lower_operand(lower, node));
+        emit_push(lower, is_call(node) ? lower_whole_call(lower, node, CALL_KEEPS_REF) : lower_reference(lower, node));
         emit_pass(lower, OP_PassResult, arguments, name);
     } else {
         pass_operand(lower, arguments, name, lower_operand(lower, node));
@@ -98,14 +98,10 @@ static Operand call_with(Lowering *lower, Operand argument, uint32_t flags)
     return emit_call(lower, &arguments);
 }
 
-/* A name that is given twice is an error only when the call is reached, but a call cannot list it twice. */
-static void throw_for_repeated_name(Lowering *lower, const String *name)
+void emit_error(Lowering *lower, const String *message)
 {
     emit_unary(lower, OP_PushNew, text_literal(lower, SLICE("Error")));
-    call_with(lower,
-              literal(lower, value_string(
-                                 intern_format(lower, "Named parameter $%s overwrites previous argument", name->data))),
-              0);
+    call_with(lower, literal(lower, value_string(message)), 0);
     emit(lower, OP_Pop);
     emit_unary(lower, OP_Throw, STACK_OPERAND);
 }
@@ -132,8 +128,9 @@ static Arguments pass_arguments(Lowering *lower, const Ast *call, uint32_t flags
             String *name = intern(lower, node->named_argument.name);
             pass_value(lower, &arguments, name, node->named_argument.value);
             void **seen = name_map_place(lower->file->scratch, &names, string_slice(name));
+            /* A name that is given twice is an error only when the call is reached, but a call cannot list it twice. */
             if (*seen)
-                throw_for_repeated_name(lower, name);
+                emit_error(lower, intern_format(lower, "Named parameter $%s overwrites previous argument", name->data));
             *seen = name;
         } else {
             check_positional(lower, &arguments);
@@ -340,6 +337,33 @@ bool is_operator_call(Lowering *lower, const Ast *node)
     }
 }
 
+/* Whether a format has nothing but %s, %d and %%, with one for each of `count` values. */
+static bool is_plain_format(Slice format, uint32_t count)
+{
+    for (size_t i = 0; i < format.length; i++) {
+        if (format.data[i] != '%')
+            continue;
+        if (++i == format.length || !memchr("sd%", format.data[i], 3))
+            return false;
+        count -= format.data[i] != '%';
+    }
+    return count == 0;
+}
+
+/* Whether PHP compiles the call to instructions, which leave no frame in traces. */
+static bool is_compiled_away(Lowering *lower, const Ast *node)
+{
+    Slice name = certain_function(lower, node);
+    AstList arguments = node->call.arguments;
+
+    if (!name.length || !arguments.count)
+        return is_operator_call(lower, node);
+    if (is_one_of(name, "sprintf "))
+        return arguments.items[0]->kind == AST_STRING && is_plain_format(arguments.items[0]->text, arguments.count - 1);
+    return is_one_of(name, "call_user_func ") || (arguments.count == 2 && is_one_of(name, "call_user_func_array ")) ||
+           is_operator_call(lower, node);
+}
+
 static bool is_assertion(Lowering *lower, const Ast *node)
 {
     const Ast *callee = node->call.callee;
@@ -369,7 +393,9 @@ static Operand lower_assertion(Lowering *lower, Ast *node)
         if (!arguments.names.count)
             check_positional(lower, &arguments);
         String *name = arguments.names.count ? intern(lower, SLICE("description")) : NULL;
-        if (!name || arguments.names.items[0].string != name)
+        if (name && arguments.names.items[0].string == name)
+            emit_error(lower, intern(lower, SLICE("Named parameter $description overwrites previous argument")));
+        else
             pass_operand(lower, &arguments, name, text_literal(lower, buffer_slice(&text)));
         buffer_free(&text);
     }
@@ -398,7 +424,7 @@ Operand lower_call(Lowering *lower, Ast *node, uint32_t flags, uint32_t *null_ex
         emit(lower, OP_MakeCallable);
         return STACK_OPERAND;
     }
-    Arguments arguments = pass_arguments(lower, node, flags);
+    Arguments arguments = pass_arguments(lower, node, flags | (is_compiled_away(lower, node) ? CALL_UNTRACED : 0));
     SourceRange last = lower->code.range;
     locate_call(lower, node);
     emit_call(lower, &arguments);
@@ -447,4 +473,12 @@ Operand lower_shell(Lowering *lower, Ast *node)
     warn(lower, E_DEPRECATED, "The backtick (`) operator is deprecated, use shell_exec() instead");
     emit_push_function(lower, (ResolvedName){intern(lower, SLICE("shell_exec")), NULL});
     return call_with(lower, lower_operand(lower, node->operand), 0);
+}
+
+void emit_tick(Lowering *lower)
+{
+    if (!lower->file->ticks || !builder_is_flowing(&lower->code))
+        return;
+    emit_push_function(lower, (ResolvedName){intern(lower, SLICE("Kiln\\tick")), NULL});
+    emit_discard(lower, call_with(lower, literal(lower, value_int(lower->file->ticks)), CALL_UNTRACED));
 }

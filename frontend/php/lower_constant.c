@@ -127,7 +127,7 @@ Initializer lower_initializer(Lowering *lower, Ast *node, bool allows_objects)
 
     Func *func = unit_add_function(lower->file->unit, intern(lower, SLICE("{initializer}")));
     Lowering inner = begin_function(lower->file, func, lower->scope);
-    inner.scope.is_constant = true;
+    inner.scope.is_constant = inner.is_in_constant = true;
     func->info.flags |= FUNC_INITIALIZER;
     func->info.line = node->range.line;
     func->info.end_line = node->range.end_line;
@@ -174,7 +174,9 @@ static void lower_constant(Lowering *lower, const Ast *group, const Ast *binding
         constant.value = lower_initializer(lower, binding->binding.value, true);
     } else {
         check_constant_expression(lower, binding->binding.value, true);
+        lower->is_in_constant = true;
         value = lower_operand(lower, binding->binding.value);
+        lower->is_in_constant = false;
         locate(lower, group);
         if (is_one_of(name, "true false null "))
             refuse(lower, "Cannot redeclare constant '%.*s'", SLICE_ARGS(name));

@@ -141,7 +141,8 @@ static Operand lower_cast(Lowering *lower, Ast *node)
         refuse(lower, "The (unset) cast is no longer supported");
     if (node->cast.type != AST_CAST_VOID)
         return emit_indexed(lower, OP_Cast, casts[node->cast.type], operand);
-    emit_discard(lower, operand);
+    if (operand_kind(operand) != OPERAND_LOCAL)
+        emit_discard(lower, operand);
     return literal(lower, VALUE_NULL);
 }
 
@@ -264,8 +265,11 @@ void lower_effect(Lowering *lower, Ast *node)
         emit_discard(lower, lower_whole_call(lower, node, CALL_UNUSED));
     } else if (node->kind == AST_UNARY && node->unary.op == UNARY_SILENCE) {
         lower_silence(lower, node->unary.operand, false);
-    } else if (node->kind == AST_BINARY && node->binary.op == BINARY_PIPE) {
+    } else if (is_pipe(node)) {
         emit_discard(lower, lower_pipe(lower, node, lower_operand(lower, node->binary.left), CALL_UNUSED));
+    } else if (is_local(node)) {
+        /* PHP does not read a variable that stands alone. */
+        local_of(lower, node, PATH_READ);
     } else {
         emit_discard(lower, lower_operand(lower, node));
     }

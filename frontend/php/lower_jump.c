@@ -251,8 +251,8 @@ void lower_return(Lowering *lower, Ast *node)
 {
     const FuncInfo *info = &lower->func->info;
     bool is_generator = info->flags & FUNC_GENERATOR;
-    bool by_reference =
-        (info->flags & FUNC_RETURNS_REF) && !is_generator && node && (is_variable(node) || is_call(node));
+    bool by_reference = (info->flags & FUNC_RETURNS_REF) && !is_generator && node &&
+                        (is_variable(node) || is_call(node) || is_pipe(node));
     Operand value = !node          ? literal(lower, VALUE_NULL)
                     : by_reference ? lower_reference(lower, node)
                                    : lower_operand(lower, node);

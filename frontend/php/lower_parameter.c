@@ -129,6 +129,7 @@ static void lower_default_entries(Lowering *lower, AstList parameters)
     lower->code.block = NULL;
     lower->scope.is_constant = lower->scope.keeps_class_names = true;
     lower->file->muted++;
+    lower->is_in_constant = true;
     for (uint32_t i = lower->func->info.required_count; i < parameters.count; i++) {
         const ParamInfo *param = &lower->func->info.params.items[i];
         if (param->flags & PARAM_VARIADIC)
@@ -144,6 +145,7 @@ static void lower_default_entries(Lowering *lower, AstList parameters)
             emit_index(lower, OP_CheckParameter, i);
     }
     builder_jump(&lower->code, lower->func->main_entry);
+    lower->is_in_constant = false;
     lower->file->muted--;
     lower->scope.is_constant = lower->scope.keeps_class_names = false;
     lower->code = main;

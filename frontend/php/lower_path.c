@@ -78,6 +78,11 @@ bool is_call(const Ast *node)
     return node->kind == AST_CALL || node->kind == AST_METHOD_CALL || node->kind == AST_STATIC_CALL;
 }
 
+bool is_pipe(const Ast *node)
+{
+    return node->kind == AST_BINARY && node->binary.op == BINARY_PIPE;
+}
+
 bool is_short_circuited(const Ast *node)
 {
     while (!(node->flags & AST_NULLSAFE)) {
@@ -313,9 +318,44 @@ Path *lower_plain_path(Lowering *lower, Ast *node, PathMode mode)
     return lower_path(lower, node, mode, &null_exit);
 }
 
+/* A constant expression reads no element of an object, and properties only of enum cases. */
+static void check_constant_base(Lowering *lower, const Ast *node)
+{
+    uint32_t allowed = builder_label(&lower->code);
+
+    emit(lower, OP_Dup);
+    emit_branch(lower, emit_indexed(lower, OP_IsKind, MAY_BE_OBJECT, STACK_OPERAND), false, allowed);
+    if (node->kind == AST_PROPERTY) {
+        emit(lower, OP_Dup);
+        emit_branch(lower, emit_binary(lower, OP_InstanceOf, STACK_OPERAND, text_literal(lower, SLICE("UnitEnum"))),
+                    true, allowed);
+    }
+    emit_error(lower,
+               intern(lower, node->kind == AST_PROPERTY
+                                 ? SLICE("Fetching properties on non-enums in constant expressions is not allowed")
+                                 : SLICE("Cannot use [] on objects in constant expression")));
+    builder_start(&lower->code, allowed);
+}
+
+static Operand lower_constant_step(Lowering *lower, Ast *node, PathMode mode, uint32_t *null_exit)
+{
+    Path *path = path_new(lower->arena, BASE_VALUE, 1);
+
+    path->base = emit_push(lower, lower_link(lower, step_base(node), mode, null_exit));
+    if (node->flags & AST_NULLSAFE)
+        skip_chain_if_null(lower, path->base, null_exit);
+    relocate(lower, node);
+    check_constant_base(lower, node);
+    path->accesses[0] = lower_access(lower, node, mode);
+    emit_path(lower, mode == PATH_QUIET ? OP_GetQuiet : OP_Get, path);
+    return STACK_OPERAND;
+}
+
 Operand lower_link(Lowering *lower, Ast *node, PathMode mode, uint32_t *null_exit)
 {
     locate(lower, node);
+    if (lower->is_in_constant && step_base(node))
+        return lower_constant_step(lower, node, mode, null_exit);
     if (is_call(node))
         return lower_call(lower, node, 0, null_exit);
     if (!is_variable(node))
@@ -379,6 +419,8 @@ Operand box_temporary(Lowering *lower, uint32_t local)
 Operand lower_reference(Lowering *lower, Ast *node)
 {
     locate(lower, node);
+    if (is_pipe(node))
+        return lower_pipe(lower, node, lower_operand(lower, node->binary.left), CALL_KEEPS_REF);
     if (!is_variable(node) && !is_call(node))
         return lower_operand(lower, node);
     if (is_short_circuited(node))

@@ -211,7 +211,9 @@ static void settle_set_visibility(Lowering *lower, PropertyInfo *property)
     if (written < equal)
         refuse(lower, "Visibility of property %s::$%s must not be weaker than set visibility", class_name,
                property->name->data);
-    property->modifiers &= ~equal;
+    /* On a readonly property, public(set) is not the default. */
+    if (!(property->modifiers & MOD_READONLY) || equal != MOD_PUBLIC_SET)
+        property->modifiers &= ~equal;
     if (property->modifiers & MOD_PRIVATE_SET)
         property->modifiers |= MOD_FINAL;
 }

@@ -113,14 +113,18 @@ static void declare_strict_types(Lowering *lower, const Ast *node, const Ast *va
 
 static void lower_declare(Lowering *lower, Ast *node)
 {
+    int64_t outer_ticks = lower->file->ticks;
+
     for (uint32_t i = 0; i < node->declare.directives.count; i++) {
         Slice name = node->declare.directives.items[i]->binding.name;
         const Ast *value = node->declare.directives.items[i]->binding.value;
         bool is_encoding = slice_equal_folded(name, SLICE("encoding"));
 
         if (value->kind != AST_INT && value->kind != AST_FLOAT && value->kind != AST_STRING) {
-            if (is_encoding)
+            if (is_encoding && !has_failed(lower)) {
                 refuse(lower, "Encoding must be a literal");
+                lower->file->throws_error = true;
+            }
             refuse(lower, "declare(%.*s) value must be a literal", SLICE_ARGS(name));
         } else if (is_encoding) {
             warn(lower, E_COMPILE_WARNING,
@@ -129,12 +133,16 @@ static void lower_declare(Lowering *lower, Ast *node)
                 refuse(lower, "Encoding declaration pragma must be the very first statement in the script");
         } else if (slice_equal_folded(name, SLICE("strict_types"))) {
             declare_strict_types(lower, node, value);
-        } else if (!slice_equal_folded(name, SLICE("ticks"))) {
+        } else if (slice_equal_folded(name, SLICE("ticks"))) {
+            lower->file->ticks = value->kind == AST_INT ? value->integer : 0;
+        } else {
             warn(lower, E_COMPILE_WARNING, "Unsupported declare '%.*s'", SLICE_ARGS(name));
         }
     }
-    if (node->declare.body)
+    if (node->declare.body) {
         lower_statement(lower, node->declare.body);
+        lower->file->ticks = outer_ticks;
+    }
 }
 
 static void lower_namespace(Lowering *lower, Ast *node)
@@ -215,6 +223,8 @@ void lower_statement(Lowering *lower, Ast *node)
         break;
     default: assert(node->kind == AST_EMPTY_STATEMENT);
     }
+    if (node->kind != AST_BLOCK && node->kind != AST_LABEL && node->kind != AST_EMPTY_STATEMENT)
+        emit_tick(lower);
 }
 
 static void lower_top_statement(Lowering *lower, Ast *node)

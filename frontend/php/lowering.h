@@ -28,7 +28,9 @@ typedef struct Compilation {
     VEC(size_t) line_starts; /* of `source`; filled in on first use */
     struct Folder *folder;   /* made on first use */
     uint32_t muted;          /* above zero while code is lowered a second time, which must not warn again */
+    bool throws_error;       /* the error is a CompileError, which may be caught */
     bool strict_types;
+    int64_t ticks; /* as declare(ticks) has set it, or 0 */
 
     Slice namespace;
     bool in_namespace, has_braced_namespaces;
@@ -87,6 +89,7 @@ typedef struct Lowering {
     NameMap statics;
     IndexList free_temporaries;
     uint32_t live_iterators;
+    bool is_in_constant;          /* in any constant expression, even one that is not an initializer */
     bool response_header_settled; /* $http_response_header has been assigned or warned about */
 
     Region *region;
@@ -285,6 +288,7 @@ uint32_t local_of(Lowering *lower, const Ast *node, PathMode mode);
 /* A variable, element or property. */
 bool is_variable(const Ast *node);
 bool is_call(const Ast *node);
+bool is_pipe(const Ast *node);
 
 /* Whether a "?->" in the chain can skip it. */
 bool is_short_circuited(const Ast *node);
@@ -348,6 +352,12 @@ Operand lower_call(Lowering *lower, Ast *node, uint32_t flags, uint32_t *null_ex
 Operand lower_whole_call(Lowering *lower, Ast *node, uint32_t flags);
 Operand lower_pipe(Lowering *lower, Ast *node, Operand argument, uint32_t flags);
 Operand lower_shell(Lowering *lower, Ast *node);
+
+/* Throws an Error when it is reached. */
+void emit_error(Lowering *lower, const String *message);
+
+/* Ends a statement under declare(ticks). */
+void emit_tick(Lowering *lower);
 
 /* Whether PHP compiles the call to an operator, whose result cannot be written to. */
 bool is_operator_call(Lowering *lower, const Ast *node);

@@ -69,7 +69,8 @@ static const Value *class_constant_named(Vm *vm, Slice owner, Slice member, bool
 {
     String *class_name = string_new(vm->cx, owner), *name = string_new(vm->cx, member);
     Class *class = constant_class(vm, class_name, is_quiet);
-    const Value *value = class ? class_constant_read_as(vm, class, class_name, name, vm_scope(vm), is_quiet) : NULL;
+    const Value *value =
+        class ? class_constant_read_as(vm, class, class_name->data, name, vm_scope(vm), is_quiet) : NULL;
 
     string_release(vm->cx, class_name);
     string_release(vm->cx, name);

@@ -1,67 +1,67 @@
-/* runtime/lib/enums.c: the methods that every enum gets. */
-#include "runtime/loader/declarations.h"
-#include "runtime/vm/constraint.h"
-#include "runtime/vm/native.h"
+/* runtime/lib/enums.c: the methods that every enum has. */
+#include <inttypes.h>
 
-static Class *called_enum(const Value *args)
-{
-    return native_frame(args)->function->scope;
-}
+#include "runtime/loader/declarations.h"
+#include "runtime/vm/arguments.h"
+#include "runtime/vm/native.h"
 
 NATIVE_METHOD(UnitEnumMembers, cases)
 {
-    const Class *class = called_enum(args);
+    const Class *class = native_frame(args)->function->scope;
     Array *cases = array_new(vm->cx, class->constants.entries.count);
 
     VEC_EACH (entry, class->constants.entries) {
         ClassConstant *constant = entry->value;
-        const Value *value =
-            (constant->modifiers & MOD_ENUM_CASE) && !vm_threw(vm) ? class_constant_value(vm, constant) : NULL;
+        const Value *value = constant->modifiers & MOD_ENUM_CASE ? class_constant_value(vm, constant) : NULL;
+        if (vm_threw(vm))
+            break;
         if (value)
             array_append_take(vm->cx, cases, value_dup(*value));
     }
     return value_array(cases);
 }
 
-static Value case_backed_by(Vm *vm, Value *args)
+/* The parameter is declared as `string|int`, but takes only what the backing type would. */
+static bool coerce_to_backing_type(Vm *vm, const Class *class, Value *args)
 {
-    const Class *class = called_enum(args);
-    const Frame *caller = native_frame(args)->caller;
-    bool strict = caller && (caller->function->info->flags & FUNC_STRICT_TYPES);
+    Frame *frame = native_frame(args);
+    ParamInfo param = frame->function->info->params.items[0];
+    bool is_int = class->info->enum_base == MAY_BE_INT;
 
-    if (!value_is(args[0], class->info->enum_base) && !value_coerce(vm->cx, &args[0], class->info->enum_base, strict))
-        return vm_threw(vm) ? VALUE_NULL
-                            : throw_argument_error(vm, "TypeError", 0, "must be of type %s, %s given",
-                                                   class->info->enum_base == MAY_BE_INT ? "int" : "string",
-                                                   value_name(vm->cx, args[0]));
-    VEC_EACH (entry, class->constants.entries) {
-        ClassConstant *constant = entry->value;
-        Value literal = constant->info->value.value;
-        if (!(constant->modifiers & MOD_ENUM_CASE) ||
-            (literal.tag != KIND_UNINIT && !value_same(vm->cx, literal, args[0])))
-            continue;
-        const Value *value = class_constant_value(vm, constant);
-        if (!value || value_same(vm->cx, value->object->slots[1], args[0]))
-            return value ? value_dup(*value) : VALUE_NULL;
-    }
-    return VALUE_NULL;
+    param.flags &= ~(uint32_t)PARAM_UNCHECKED;
+    if (!is_int && !value_is(args[0], MAY_BE_STRING | MAY_BE_INT) && !frame_has_strict_caller(frame) &&
+        !argument_check(vm, frame, &param, 0, &args[0]))
+        return false;
+    String *spelling = string_new(vm->cx, slice_of(is_int ? "int" : "string"));
+    param.constraint = (Constraint){.spelling = spelling, .kinds = class->info->enum_base};
+    bool passes = argument_check(vm, frame, &param, 0, &args[0]);
+    string_release(vm->cx, spelling);
+    return passes;
 }
 
-NATIVE_METHOD(IntEnumMembers, tryFrom)
+static const Value *find_case(Vm *vm, Class *class, Value *args)
 {
-    return case_backed_by(vm, args);
+    if (!value_is(args[0], class->info->enum_base) && !coerce_to_backing_type(vm, class, args))
+        return NULL;
+    return class_prepare(vm, class) ? array_find(class->cases_by_value, enum_case_key(args[0])) : NULL;
 }
 
 NATIVE_METHOD(IntEnumMembers, from)
 {
-    Value found = case_backed_by(vm, args);
-    const char *class = called_enum(args)->name->data;
+    Class *class = native_frame(args)->function->scope;
+    const Value *found = find_case(vm, class, args);
 
-    if (found.tag != KIND_NULL || vm_threw(vm))
-        return found;
+    if (found || vm_threw(vm))
+        return found ? value_dup(*found) : VALUE_NULL;
     if (args[0].tag == KIND_INT)
-        return throw_error(vm->cx, "ValueError", "%lld is not a valid backing value for enum %s",
-                           (long long)args[0].integer, class);
+        return throw_error(vm->cx, "ValueError", "%" PRId64 " is not a valid backing value for enum %s",
+                           args[0].integer, class->name->data);
     return throw_error(vm->cx, "ValueError", "\"%s\" is not a valid backing value for enum %s", args[0].string->data,
-                       class);
+                       class->name->data);
+}
+
+NATIVE_METHOD(IntEnumMembers, tryFrom)
+{
+    const Value *found = find_case(vm, native_frame(args)->function->scope, args);
+    return found ? value_dup(*found) : VALUE_NULL;
 }

@@ -1,5 +1,6 @@
 /* runtime/lib/functions.c: the builtins that call functions, and ask about functions and their arguments. */
 #include "runtime/vm/callable.h"
+#include "runtime/vm/errors.h"
 #include "runtime/vm/native.h"
 
 /* A static callee keeps the caller's late static class, if that is a subclass of its own. */
@@ -11,13 +12,23 @@ static void forward_late_class(const Frame *caller, Callable *callable)
         callable->self = value_class(late);
 }
 
+static bool resolve_callback(Vm *vm, const Value *args, Callable *callable)
+{
+    if (!callable_from_argument(vm, args, 0, callable))
+        return false;
+    if (UNLIKELY(callable->function->info->flags & FUNC_NO_DISCARD) && frame_is_untraced(native_frame(args)) &&
+        frame_result_is_unused(native_frame(args)))
+        diagnose_discarded(vm, callable->function);
+    return true;
+}
+
 static Value call_with_rest(Vm *vm, const Value *args, bool forwards)
 {
     const Frame *caller = native_frame(args)->caller;
     Callable callable;
     Value result;
 
-    if (!callable_from_argument(vm, args, 0, &callable))
+    if (!resolve_callback(vm, args, &callable))
         return VALUE_NULL;
     if (forwards)
         forward_late_class(caller, &callable);
@@ -34,7 +45,7 @@ static Value call_with_array(Vm *vm, const Value *args, bool forwards)
     Callable callable;
     Value result;
 
-    if (!callable_from_argument(vm, args, 0, &callable))
+    if (!resolve_callback(vm, args, &callable))
         return VALUE_NULL;
     if (forwards)
         forward_late_class(native_frame(args)->caller, &callable);

@@ -1,18 +1,14 @@
 #include "runtime/loader/autoload.h"
 
 #include "runtime/loader/tables.h"
-
-static bool is_same(const Callable *a, const Callable *b)
-{
-    return a->function == b->function && (a->self.tag == KIND_UNINIT || a->self.header == b->self.header);
-}
+#include "runtime/vm/callable.h"
 
 /* The link that leads to the callable, or else the last one. */
 static Autoloader **find_link(Vm *vm, const Callable *callable)
 {
     Autoloader **link = &vm->declarations->autoloaders;
 
-    while (*link && !is_same(&(*link)->callable, callable))
+    while (*link && !callable_is_same(&(*link)->callable, callable))
         link = &(*link)->next;
     return link;
 }
@@ -82,14 +78,25 @@ Class *autoload_class(Vm *vm, String *name)
         if (slice_equal_folded(string_slice(*loading), string_slice(name)))
             return NULL;
     }
-    VEC_PUSH(&vm->arena, tables->autoloading, name);
+    autoload_block(vm, name);
     Class *class = autoload_call_all(vm, name);
+    autoload_unblock(vm, name);
+    return class;
+}
+
+void autoload_block(Vm *vm, String *name)
+{
+    VEC_PUSH(&vm->arena, vm->declarations->autoloading, name);
+}
+
+void autoload_unblock(Vm *vm, const String *name)
+{
+    Declarations *tables = vm->declarations;
+    uint32_t at = tables->autoloading.count - 1;
 
     /* Not simply the last: fibers may take turns. */
-    uint32_t at = tables->autoloading.count - 1;
     while (tables->autoloading.items[at] != name)
         at--;
     String *last = VEC_POP(tables->autoloading);
     tables->autoloading.items[at] = last;
-    return class;
 }

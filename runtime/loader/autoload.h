@@ -19,3 +19,7 @@ Class *autoload_call_all(Vm *vm, String *name);
 
 /* The same, unless no class can have the name or it is being loaded already. */
 Class *autoload_class(Vm *vm, String *name);
+
+/* Between these two, autoload_class asks no autoloader for the name, which must stay alive. */
+void autoload_block(Vm *vm, String *name);
+void autoload_unblock(Vm *vm, const String *name);

@@ -157,11 +157,19 @@ static Class *required_dependency(Vm *vm, String *name, const char *kind)
 {
     Class *class = class_load(vm, name);
 
-    if (!class && !vm_threw(vm) && strcmp(kind, "Trait") == 0)
-        fatal_error(vm->cx, "Trait \"%s\" not found", name->data);
     if (!class && !vm_threw(vm))
         throw_error(vm->cx, "Error", "%s \"%s\" not found", kind, name->data);
     return class;
+}
+
+static bool uses_only_traits(Vm *vm, const LinkRequest *request)
+{
+    for (uint32_t i = 0; i < request->info->traits.count && !vm_threw(vm); i++) {
+        if (request->traits[i]->kind != CLASS_TRAIT)
+            throw_error(vm->cx, "Error", "%s cannot use %s - it is not a trait", request->name->data,
+                        request->traits[i]->name->data);
+    }
+    return !vm_threw(vm);
 }
 
 Class *class_require(Vm *vm, String *name)
@@ -250,18 +258,66 @@ static _Noreturn void fatal_uncaught_during(Vm *vm, const char *activity)
     fatal_error(vm->cx, "%s: Uncaught %s", activity, text->data);
 }
 
-/* Autoloads what the obligation needs. One that needs a class which is itself being declared has to wait. */
-static void settle_or_keep(Vm *vm, Obligation obligation)
+static bool is_waiting(const Vm *vm, const Class *class)
 {
-    while (!try_to_settle(vm, &obligation, false)) {
-        if (class_load(vm, (String *)obligation.missing))
-            continue;
-        if (vm_threw(vm))
-            fatal_uncaught_during(vm, arena_format(&vm->arena, "During inheritance of %s, while autoloading %s",
-                                                   obligation.class->name->data, obligation.missing->data));
-        VEC_PUSH(&vm->arena, vm->declarations->obligations, obligation);
-        return;
+    VEC_EACH (obligation, vm->declarations->obligations) {
+        if (class && class_is_a(class, obligation->class))
+            return true;
     }
+    return false;
+}
+
+/* Checks the waiting obligations again, oldest first. One that needs a class which is itself being declared stays. */
+static void settle_obligations(Vm *vm, bool is_last_chance)
+{
+    Declarations *tables = vm->declarations;
+    uint32_t kept = 0, count = tables->obligations.count;
+    Obligation *waiting = tables->obligations.items;
+
+    /* A deprecation may run a handler that declares classes. */
+    memset(&tables->obligations, 0, sizeof tables->obligations);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!try_to_settle(vm, &waiting[i], is_last_chance))
+            waiting[kept++] = waiting[i];
+    }
+    for (uint32_t i = 0; i < kept; i++)
+        VEC_PUSH(&vm->arena, tables->obligations, waiting[i]);
+}
+
+/* A class whose parent still waits loads what is left of the parent's list too, before it is used. */
+static void load_wanted_classes(Vm *vm, const Link *link)
+{
+    Declarations *tables = vm->declarations;
+
+    VEC_EACH (obligation, link->obligations)
+        VEC_PUSH(&vm->arena, tables->obligations, *obligation);
+    VEC_EACH (name, link->wanted)
+        VEC_PUSH(&vm->arena, tables->wanted, *name);
+    if (!is_waiting(vm, link->class))
+        return;
+    while (tables->next_wanted < tables->wanted.count) {
+        const String *name = tables->wanted.items[tables->next_wanted++];
+        if (!class_load(vm, (String *)name) && vm_threw(vm))
+            fatal_uncaught_during(vm, arena_format(&vm->arena, "During inheritance of %s, while autoloading %s",
+                                                   link->class->name->data, name->data));
+    }
+    tables->next_wanted = tables->wanted.count = 0;
+    settle_obligations(vm, false);
+}
+
+/* Loads the parent, traits and interfaces. No autoloader is asked for the class itself meanwhile. */
+static bool load_dependencies(Vm *vm, LinkRequest *request, SourceUnit *unit, const ClassInfo *info)
+{
+    autoload_block(vm, info->name);
+    bool is_complete = make_request(vm, request, unit, info, required_dependency) && uses_only_traits(vm, request);
+    autoload_unblock(vm, info->name);
+
+    VEC_EACH (obligation, vm->declarations->obligations) {
+        if (vm_threw(vm) && slice_equal_folded(string_slice(obligation->missing), string_slice(info->name)))
+            fatal_uncaught_during(
+                vm, arena_format(&vm->arena, "During inheritance of %s with variance dependencies", info->name->data));
+    }
+    return is_complete;
 }
 
 static String *anonymous_name(Vm *vm, const SourceUnit *unit, const ClassInfo *info)
@@ -290,16 +346,13 @@ Class *class_declare(Vm *vm, SourceUnit *unit, uint32_t index)
 
     tables->declaring_depth++;
     class = NULL;
-    if (make_request(vm, &request, unit, info, required_dependency)) {
+    if (load_dependencies(vm, &request, unit, info)) {
         request.name = is_anonymous ? anonymous_name(vm, unit, info) : info->name;
         Link link = class_link(&tables->linker, &request);
         class = install(vm, &link, unit, index);
-        VEC_EACH (obligation, link.obligations)
-            settle_or_keep(vm, *obligation);
+        load_wanted_classes(vm, &link);
     }
-    if (--tables->declaring_depth == 0) {
-        while (tables->obligations.count)
-            try_to_settle(vm, &VEC_POP(tables->obligations), true);
-    }
+    if (--tables->declaring_depth == 0)
+        settle_obligations(vm, true);
     return vm_threw(vm) ? NULL : class;
 }

@@ -16,6 +16,9 @@ void declarations_stop(Vm *vm);
 Function *function_find(Vm *vm, Slice name, bool for_system);
 void function_declare(Vm *vm, SourceUnit *unit, uint32_t index);
 
+/* Hides the builtins in a list such as "exec, system". */
+void functions_disable(Vm *vm, const String *names);
+
 /* Classes */
 
 Class *class_find(Vm *vm, Slice name);
@@ -48,6 +51,17 @@ static inline bool class_prepare(Vm *vm, Class *class)
 
 /* Constants. Their values last as long as the Vm. */
 
+enum {
+    ENUM_NAME_SLOT,
+    ENUM_VALUE_SLOT
+};
+
+/* For `cases_by_value`, in which a string stays one even if it spells a number. */
+static inline Key enum_case_key(Value backing)
+{
+    return backing.tag == KIND_INT ? key_index(backing.integer) : key_name(backing.string);
+}
+
 /* Evaluates it if need be. NULL if that threw. */
 const Value *class_constant_value(Vm *vm, ClassConstant *constant);
 
@@ -55,7 +69,7 @@ const Value *class_constant_value(Vm *vm, ClassConstant *constant);
 const Value *class_constant_read(Vm *vm, Class *class, String *name, Class *scope);
 
 /* The same, with the class called `written` in messages. If `is_quiet`, one that cannot be read just gives NULL. */
-const Value *class_constant_read_as(Vm *vm, Class *class, const String *written, String *name, Class *scope,
+const Value *class_constant_read_as(Vm *vm, Class *class, const char *written, String *name, Class *scope,
                                     bool is_quiet);
 
 /* The same where that needs no code and raises nothing, now or later; otherwise NULL. */

@@ -33,6 +33,8 @@ typedef struct Declarations {
 
     Linker linker;
     VEC(Obligation) obligations; /* that wait for a class which is being declared */
+    VEC(const String *) wanted;  /* the classes that those need, of which the first `next_wanted` have been tried */
+    uint32_t next_wanted;
     uint32_t declaring_depth;
     uint32_t anonymous_count;
     struct Autoloader *autoloaders;

@@ -4,7 +4,6 @@
 #include "runtime/vm/backtrace.h"
 #include "runtime/vm/errors.h"
 #include "runtime/vm/native.h"
-#include "runtime/vm/settings.h"
 
 void declarations_start(Vm *vm)
 {
@@ -165,19 +164,6 @@ String *function_file(const Function *function)
     return function->info->original_file ? function->info->original_file : function->unit->path;
 }
 
-static bool is_disabled(Vm *vm, const Function *function)
-{
-    const char *rest = setting_peek(vm, "disable_functions")->data;
-
-    while (*(rest += strspn(rest, ", "))) {
-        Slice name = {rest, strcspn(rest, ", ")};
-        if (slice_equal(name, string_slice(function->name)))
-            return !slice_equal(name, SLICE("exit")) && !slice_equal(name, SLICE("die"));
-        rest += name.length;
-    }
-    return false;
-}
-
 static Function *find_builtin_function(Vm *vm, Slice name)
 {
     NameMap *known = &vm->declarations->builtin_functions;
@@ -187,8 +173,6 @@ static Function *find_builtin_function(Vm *vm, Slice name)
 
     if (unit) {
         function = unit_make_function(vm, unit, index);
-        if (is_disabled(vm, function))
-            function->modifiers |= MOD_HIDDEN;
         *name_map_place(&vm->arena, known, string_slice(function->name)) = function;
     }
     return function;
@@ -202,6 +186,20 @@ Function *function_find(Vm *vm, Slice name, bool for_system)
         return function;
     function = find_builtin_function(vm, name);
     return function && (for_system || !(function->modifiers & MOD_HIDDEN)) ? function : NULL;
+}
+
+void functions_disable(Vm *vm, const String *names)
+{
+    for (const char *rest = names->data; *(rest += strspn(rest, ", "));) {
+        Slice name = {rest, strcspn(rest, ", ")};
+        Function *function = find_builtin_function(vm, name);
+
+        if (slice_equal(name, SLICE("exit")) || slice_equal(name, SLICE("die")))
+            diagnose(vm->cx, E_WARNING, "Cannot disable function %.*s()", SLICE_ARGS(name));
+        else if (function)
+            function->modifiers |= MOD_HIDDEN;
+        rest += name.length;
+    }
 }
 
 void function_declare(Vm *vm, SourceUnit *unit, uint32_t index)

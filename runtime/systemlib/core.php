@@ -95,10 +95,10 @@ trait IntEnumMembers
     public readonly int $value;
 
     #[Native('reads_vm', 'writes_vm', 'calls_back')]
-    public static function from(int|string $value): static {}
+    public static function from(#[Unchecked] int|string $value): static {}
 
     #[Native('reads_vm', 'writes_vm', 'calls_back')]
-    public static function tryFrom(int|string $value): ?static {}
+    public static function tryFrom(#[Unchecked] int|string $value): ?static {}
 }
 
 #[Hidden]
@@ -107,10 +107,10 @@ trait StringEnumMembers
     public readonly string $value;
 
     #[Native('reads_vm', 'writes_vm', 'calls_back', as: 'IntEnumMembers::from')]
-    public static function from(int|string $value): static {}
+    public static function from(#[Unchecked] int|string $value): static {}
 
     #[Native('reads_vm', 'writes_vm', 'calls_back', as: 'IntEnumMembers::tryFrom')]
-    public static function tryFrom(int|string $value): ?static {}
+    public static function tryFrom(#[Unchecked] int|string $value): ?static {}
 }
 
 #[Attribute(Attribute::TARGET_CLASS), NoDynamicProperties]

@@ -31,6 +31,8 @@ Value argument_from_value(Vm *vm, const Function *function, uint32_t position, c
 {
     const ParamInfo *param = function->takes_refs ? argument_parameter(function, position, name) : NULL;
 
+    if (function->forwards_to)
+        return value_dup_element(value);
     if (!param || !(param->flags & PARAM_BY_REF))
         return value_dup(value_deref(value));
     if (value.tag == TAG_REF || (param->flags & PARAM_PREFERS_REF))
@@ -149,18 +151,11 @@ bool argument_fill_gap(Vm *vm, Frame *frame, uint32_t position)
     return !vm_threw(vm);
 }
 
-/* The frame of the user's code that made the call, or NULL if a builtin did. */
-static const Frame *direct_caller(const Frame *frame)
-{
-    const Frame *caller = frame->caller;
-    return caller && !caller->function->is_builtin && !caller->function->native ? caller : NULL;
-}
-
 static bool refuse_type(Vm *vm, const Frame *frame, const ParamInfo *param, uint32_t position, Value value)
 {
     const Function *function = frame->function;
     const Constraint *constraint = &param->constraint;
-    const Frame *caller = direct_caller(frame);
+    const Frame *caller = frame_direct_caller(frame);
     String *problem, *why = NULL;
     Callable callable;
 
@@ -227,8 +222,7 @@ bool argument_check(Vm *vm, Frame *frame, const ParamInfo *param, uint32_t posit
     if (!constraint->spelling || value_is(value_deref(*cell), constraint->kinds) || (param->flags & PARAM_UNCHECKED))
         return true;
 
-    const Frame *caller = direct_caller(frame);
-    bool strict = caller && (caller->function->info->flags & FUNC_STRICT_TYPES);
+    bool strict = frame_has_strict_caller(frame);
     if (frame->function->is_builtin && !strict && cell->tag == KIND_NULL &&
         coerce_null(vm, frame, param, position, cell))
         return !vm_threw(vm);
@@ -247,7 +241,7 @@ bool argument_count_check(Vm *vm, const Frame *frame)
         return true;
 
     const char *name = function_display_name(vm, function);
-    const Frame *caller = direct_caller(frame);
+    const Frame *caller = frame_direct_caller(frame);
     if (function->is_builtin) {
         uint32_t expected = too_few ? least : most;
         const char *bound = too_few ? "at least" : "at most";

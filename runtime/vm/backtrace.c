@@ -5,6 +5,7 @@
 
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/closure.h"
+#include "runtime/vm/code.h"
 #include "runtime/vm/settings.h"
 
 /* Which fields an entry has. Entries of one shape share their keys. */
@@ -96,16 +97,30 @@ static CodePlace place_of(const Frame *frame)
     return (CodePlace){function_file(frame->function), frame_line(frame)};
 }
 
-static Frame *skip_leaving(Frame *frame)
+static Frame *skip_untraced(Frame *frame)
 {
-    while (frame && (frame->flags & FRAME_LEAVING))
+    while (frame && ((frame->flags & FRAME_LEAVING) || frame_is_untraced(frame)))
         frame = frame->caller;
     return frame;
 }
 
+/* PHP evaluates an initializer that is just a constant's name as a part of the code that needs it. */
+static bool reads_lone_constant(const Frame *frame)
+{
+    if (!(frame->function->info->flags & FUNC_INITIALIZER) || !frame->function->code)
+        return false;
+
+    const Body *body = frame->function->code->body;
+    return body->code.count == 2 && body->code.items[0].op == OP_Constant;
+}
+
 CodePlace vm_current_place(const Vm *vm)
 {
-    return place_of(frame_find_user(vm->frame));
+    Frame *frame = frame_find_user(vm->frame);
+
+    if (frame && reads_lone_constant(frame) && frame_find_user(frame->caller))
+        frame = frame_find_user(frame->caller);
+    return place_of(frame);
 }
 
 /* Whether a builtin that is written in PHP made this call as a part of its own work. */
@@ -164,7 +179,7 @@ static void describe_call(Vm *vm, const Frame *frame, uint32_t options, Entry *e
 /* False for top-level code that no include started. PHP leaves the path out of a trace's first entry. */
 static bool describe_include(Vm *vm, const Frame *frame, bool is_first, Entry *entry)
 {
-    const Instruction *instruction = entry->place.file ? frame_instruction(skip_leaving(frame->caller)) : NULL;
+    const Instruction *instruction = entry->place.file ? frame_instruction(skip_untraced(frame->caller)) : NULL;
     if (!instruction || instruction->op != OP_Include)
         return false;
 
@@ -189,7 +204,7 @@ static bool describe_initializer(Vm *vm, const Frame *frame, bool is_first, Entr
     CodePlace own = place_of(frame);
 
     entry->place = place_of(frame_find_user(frame->caller));
-    if (!is_first || !frame->function->scope || !own.file || !entry->place.file ||
+    if (!is_first || reads_lone_constant(frame) || !frame->function->scope || !own.file || !entry->place.file ||
         (own.line == entry->place.line && string_equal(own.file, entry->place.file)))
         return false;
     entry->function = string_new(vm->cx, SLICE("[constant expression]"));
@@ -207,7 +222,7 @@ static bool describe_frame(Vm *vm, const Frame *frame, uint32_t options, bool is
         bool is_nested = caller && (caller->function->info->flags & FUNC_INITIALIZER);
         return !is_nested && describe_initializer(vm, frame, is_first, entry);
     }
-    entry->place = place_of(skip_leaving(frame->caller));
+    entry->place = place_of(skip_untraced(frame->caller));
     if (flags & FUNC_PSEUDOMAIN)
         return describe_include(vm, frame, is_first, entry);
     describe_call(vm, frame, options, entry);
@@ -224,10 +239,16 @@ Array *backtrace_capture(Vm *vm, Frame *frame, uint32_t options, size_t limit)
     for (const Frame *counted = frame; counted && depth < limit; counted = counted->caller)
         depth++;
     Array *trace = array_new(vm->cx, depth);
-    for (frame = skip_leaving(frame); frame && trace->count < limit; frame = skip_leaving(frame->caller)) {
+    for (frame = skip_untraced(frame); frame && trace->count < limit; frame = skip_untraced(frame->caller)) {
         Entry entry = {0};
         if (describe_frame(vm, frame, options, trace->count == 0, &entry))
             array_append_take(vm->cx, trace, entry_to_array_take(vm, tracer, &entry, options));
+
+        /* A handler or a stream wrapper that an include has called is followed by the include itself. */
+        Entry include = {.place = entry.place};
+        if (entry.function && !(frame->function->info->flags & (FUNC_PSEUDOMAIN | FUNC_INITIALIZER)) &&
+            trace->count < limit && describe_include(vm, frame, true, &include))
+            array_append_take(vm->cx, trace, entry_to_array_take(vm, tracer, &include, options));
     }
     return trace;
 }

@@ -80,7 +80,7 @@ Value vm_call_with_array(Vm *vm, const Callable *callable, const Value *args, ui
 {
     if (!more)
         return vm_call(vm, callable, args, argc);
-    if (argc == 0 && array_is_packed(more))
+    if (argc == 0 && array_is_packed(more) && !callable->function->forwards_to)
         return vm_call(vm, callable, more->values, more->count);
     return call_gathered(vm, callable, args, argc, more, 0);
 }

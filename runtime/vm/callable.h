@@ -41,6 +41,11 @@ static inline Callable callable_on_object(Function *method, Object *object)
                       method->modifiers & MOD_STATIC ? value_class(object->class) : value_dup(value_object(object))};
 }
 
+static inline bool callable_is_same(const Callable *a, const Callable *b)
+{
+    return a->function == b->function && (a->self.tag == KIND_UNINIT || a->self.header == b->self.header);
+}
+
 /* False for an object that is neither a closure nor has __invoke. */
 bool callable_of_object(const Vm *vm, Object *object, Callable *callable);
 

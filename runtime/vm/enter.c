@@ -103,12 +103,20 @@ void frame_warn_deprecated(Vm *vm, Frame *frame)
 {
     const Function *function = frame->function;
     bool is_method = function->scope && !(function->info->flags & FUNC_CLOSURE);
+    bool is_forwarded =
+        is_method &&
+        (function == function->scope->magic[MAGIC_CALL] || function == function->scope->magic[MAGIC_CALL_STATIC]) &&
+        frame->argc && value_kind(frame->cells[0]) == KIND_STRING;
     String *what =
-        string_format(vm->cx, "%s %s()", is_method ? "Method" : "Function", function_display_name(vm, function));
+        is_forwarded
+            ? string_format(vm->cx, "Method %s::%s()", function->scope->name->data, frame->cells[0].string->data)
+            : string_format(vm->cx, "%s %s()", is_method ? "Method" : "Function", function_display_name(vm, function));
 
     /* The deprecation belongs to the caller. */
     frame->flags |= FRAME_LEAVING;
     diagnose_deprecated(vm, what->data, &function->info->attributes, function->unit, function->scope);
+    if ((function->info->flags & FUNC_NO_DISCARD) && !is_forwarded && frame_result_is_unused(frame) && !vm_threw(vm))
+        diagnose_discarded(vm, function);
     frame->flags &= ~(uint32_t)FRAME_LEAVING;
     string_release(vm->cx, what);
 }

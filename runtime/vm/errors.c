@@ -42,8 +42,9 @@ static void append_trace(Vm *vm, StringBuilder *out, const LastError *error)
 
 static void append_plain(Vm *vm, StringBuilder *out, const LastError *error, const char *gap)
 {
-    builder_format(out, "%s:%s%s in %s on line %u", level_title(error->level), gap, error->message->data,
-                   error->file->data, error->line);
+    builder_format(out, "%s:%s", level_title(error->level), gap);
+    builder_append_string(out, error->message);
+    builder_format(out, " in %s on line %u", error->file->data, error->line);
     append_trace(vm, out, error);
 }
 

@@ -194,7 +194,8 @@ static bool report_uncaught(Vm *vm, Object *exception, ErrorLevel level)
     Value text = vm_call_function(vm, exception->class->magic[MAGIC_TO_STRING], value_object(exception), NULL, 0);
     if (vm_threw(vm))
         return false;
-    report_from(vm, exception, level, string_format(vm->cx, "Uncaught %s\n  thrown", text.string->data));
+    String *message = string_append_take(vm->cx, string_new(vm->cx, SLICE("Uncaught ")), string_slice(text.string));
+    report_from(vm, exception, level, string_append_take(vm->cx, message, SLICE("\n  thrown")));
     value_release(vm->cx, text);
     return true;
 }

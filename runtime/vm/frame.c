@@ -36,6 +36,37 @@ const Instruction *frame_instruction(const Frame *frame)
     return step ? step_instruction(frame->function->code, step) : NULL;
 }
 
+/* The CallFlags of the call that the frame's caller is making, if it is making one. */
+static uint32_t call_flags_of(const Frame *frame)
+{
+    const Frame *caller = frame->caller;
+    const Instruction *call = caller && !caller->function->native ? frame_instruction(caller) : NULL;
+
+    return call && call->op == OP_Call ? call->imm[1].index : 0;
+}
+
+bool frame_is_untraced(const Frame *frame)
+{
+    return frame->function->native && !(frame->flags & FRAME_DYNAMIC) && (call_flags_of(frame) & CALL_UNTRACED);
+}
+
+bool frame_result_is_unused(const Frame *frame)
+{
+    return call_flags_of(frame) & CALL_UNUSED;
+}
+
+const Frame *frame_direct_caller(const Frame *frame)
+{
+    const Frame *caller = frame->caller && frame_is_untraced(frame->caller) ? frame->caller->caller : frame->caller;
+    return caller && !caller->function->is_builtin && !caller->function->native ? caller : NULL;
+}
+
+bool frame_has_strict_caller(const Frame *frame)
+{
+    const Frame *caller = frame_direct_caller(frame);
+    return caller && (caller->function->info->flags & FUNC_STRICT_TYPES);
+}
+
 uint32_t frame_line(const Frame *frame)
 {
     if ((uintptr_t)frame->position & POSITION_IS_PARAMETER)

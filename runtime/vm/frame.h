@@ -54,6 +54,14 @@ static inline Class *frame_static_class(const Frame *frame)
 /* The innermost frame, from `frame` outwards, that runs a user's code rather than a builtin's; or NULL. */
 Frame *frame_find_user(Frame *frame);
 
+/* Whether it is a builtin's that PHP would have compiled away: see CALL_UNTRACED. */
+bool frame_is_untraced(const Frame *frame);
+bool frame_result_is_unused(const Frame *frame);
+
+/* The frame of the user's code that made the call, or NULL if a builtin did. */
+const Frame *frame_direct_caller(const Frame *frame);
+bool frame_has_strict_caller(const Frame *frame);
+
 /* The class scope from which members are accessed now: that of the innermost frame that is not a builtin function. */
 Class *vm_scope(const Vm *vm);
 

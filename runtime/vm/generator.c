@@ -21,8 +21,9 @@ typedef struct Generator {
     Frame *saved;   /* room for a whole frame; NULL once finished */
     Frame *running; /* where the frame is while it runs */
     GeneratorState state;
-    bool has_advanced; /* past its first yield */
-    bool is_closing;
+    bool has_advanced;                /* past its first yield */
+    bool is_closing, has_run_finally; /* the second: since it began closing */
+    bool awaits_inner; /* it has begun a `yield from` of a generator, and has not been resumed by itself since */
     Value key, value;
     Value result; /* KIND_UNINIT until it returns */
     int64_t largest_key;
@@ -160,6 +161,7 @@ static bool delegate_to_generator(Vm *vm, Generator *generator, Object *inner, V
         throw_error(vm->cx, "Error", "Impossible to yield from the Generator being currently run");
     else
         generator->inner = object_dup(inner);
+    generator->awaits_inner = generator->inner;
     return generator->inner;
 }
 
@@ -233,9 +235,13 @@ static Value collect_inner(Vm *vm, Generator *generator)
     Object *inner = generator->inner;
     Value result = vm_threw(vm) ? VALUE_NULL : value_dup(generator_of(inner)->result);
 
-    if (result.tag == KIND_UNINIT)
+    if (result.tag == KIND_UNINIT) {
+        Frame *resumer = vm->frame;
+        vm->frame = generator->saved;
         result = throw_error(vm->cx, "ClosedGeneratorException",
                              "Generator yielded from aborted, no return value available");
+        vm->frame = resumer;
+    }
     generator->inner = NULL;
     object_release(vm, inner);
     return result;
@@ -260,6 +266,12 @@ static bool yield_from_delegate(Vm *vm, Generator *generator)
 
 static NOINLINE void resume_through_delegates(Vm *vm, Generator *root, Value sent)
 {
+    /* As on PHP, one that another delegator has started stays at its first value when it is first resumed by itself. */
+    if (root->awaits_inner && root->inner && !vm_threw(vm) && innermost(vm, root)->state == GENERATOR_SUSPENDED &&
+        !innermost(vm, root)->inner) {
+        value_release(vm->cx, sent);
+        return;
+    }
     while (root->state != GENERATOR_FINISHED) {
         Generator *generator = innermost(vm, root);
 
@@ -268,6 +280,7 @@ static NOINLINE void resume_through_delegates(Vm *vm, Generator *root, Value sen
             break;
         }
         if (generator->inner || generator->delegate.kind != ITERATOR_ENDED) {
+            link_chain(vm, root);
             value_replace_take(vm->cx, &sent, generator->inner ? collect_inner(vm, generator) : VALUE_NULL);
             if (generator->delegate.kind != ITERATOR_ENDED && yield_from_delegate(vm, generator))
                 return;
@@ -291,11 +304,19 @@ ALWAYS_INLINE void resume(Vm *vm, Generator *root, Value sent)
         run_take(vm, root, vm->frame, sent);
         if (LIKELY(!root->inner && root->delegate.kind == ITERATOR_ENDED))
             return;
+        root->awaits_inner = false;
         if (root->inner && innermost(vm, root)->state != GENERATOR_CREATED)
             return;
         sent = VALUE_NULL;
     }
     resume_through_delegates(vm, root, sent);
+    root->awaits_inner = false;
+}
+
+/* Whether it delegates to a generator that has ended by an exception, under another delegator. */
+static bool waits_in_vain(const Generator *generator)
+{
+    return generator->inner && generator_of(generator->inner)->result.tag == KIND_UNINIT;
 }
 
 static Generator *started(Vm *vm, const Object *object)
@@ -304,6 +325,8 @@ static Generator *started(Vm *vm, const Object *object)
 
     if (UNLIKELY(generator->state == GENERATOR_CREATED))
         resume(vm, generator, VALUE_NULL);
+    else if (UNLIKELY(generator->inner) && waits_in_vain(innermost(vm, generator)))
+        resume_through_delegates(vm, generator, VALUE_NULL);
     return generator;
 }
 
@@ -357,6 +380,17 @@ bool generator_traverse(Vm *vm, Object *object, bool advance, bool by_ref, Value
     if (key)
         value_store(key, value_dup(value_load(&generator->key)));
     return true;
+}
+
+void generator_note_finally(const Frame *frame)
+{
+    generator_of(frame_extras(frame)->generator)->has_run_finally = true;
+}
+
+bool generator_rethrows_when_closing(const Frame *frame)
+{
+    const Generator *generator = generator_of(frame_extras(frame)->generator);
+    return generator->is_closing && generator->has_run_finally;
 }
 
 Frame *generator_frame(const Object *object)
@@ -482,6 +516,7 @@ static void destruct_generator(Vm *vm, Object *object)
 
     Object *pending = vm_take_exception(vm);
     generator->is_closing = true;
+    generator->has_run_finally = false;
     throw_unwinding(vm, UNWINDING_DISCARD);
     run_take(vm, generator, vm->frame, VALUE_NULL);
 

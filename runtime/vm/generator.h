@@ -24,3 +24,8 @@ Function *generator_function(const Object *object);
 
 /* The trace of the generators that an unfinished one delegates to. */
 Array *generator_backtrace(Vm *vm, Object *object, uint32_t options);
+
+/* Closing a generator drops the exceptions that its finally blocks were to rethrow, unless another such block has run
+ * first. Both take a generator's frame. */
+void generator_note_finally(const Frame *frame);
+bool generator_rethrows_when_closing(const Frame *frame);

@@ -24,8 +24,9 @@ static Function *stand_in_new(Vm *vm, Function *handler, Slice name)
     FuncInfo *info = ARENA_NEW(&vm->arena, FuncInfo);
 
     info->name = static_string(&vm->arena, name);
-    info->flags = handler->info->flags & FUNC_RETURNS_REF;
-    info->modifiers = MOD_PUBLIC | (handler->modifiers & MOD_STATIC);
+    info->flags = handler->info->flags & (FUNC_RETURNS_REF | FUNC_NO_DISCARD);
+    info->attributes = handler->info->attributes;
+    info->modifiers = MOD_PUBLIC | (handler->modifiers & (MOD_STATIC | MOD_ABSTRACT));
     VEC_ALLOCATE(&vm->arena, info->params, 1);
     info->params.items[0] = (ParamInfo){
         .name = static_string(&vm->arena, SLICE("arguments")),

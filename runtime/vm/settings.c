@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "model/ini.h"
+#include "runtime/loader/declarations.h"
 #include "runtime/vm/native.h"
 #include "runtime/vm/time_limit.h"
 
@@ -14,6 +15,7 @@ typedef enum Rule {
     RULE_ASSERTIONS,
     RULE_CHARSET,
     RULE_DEPRECATED, /* any truth value but the default's is */
+    RULE_DISABLED_FUNCTIONS,
     RULE_ERROR_REPORTING,
     RULE_MEMORY_LIMIT,
     RULE_NOT_EMPTY,
@@ -158,7 +160,9 @@ static void diagnose_deprecated_setting(Vm *vm, const Setting *setting, const St
 
     if (is_text ? !value->length : ini_to_bool(string_slice(value)) == (setting->initial[0] == '1'))
         return;
-    if (!slice_starts_with(slice_of(setting->name), SLICE("assert.")))
+    if (!(setting->access & ACCESS_USER))
+        diagnose(vm->cx, E_DEPRECATED, "Directive '%s' is deprecated", setting->name);
+    else if (!slice_starts_with(slice_of(setting->name), SLICE("assert.")))
         diagnose(vm->cx, E_DEPRECATED, "%s is deprecated", setting->name);
     else if (!vm->frame)
         diagnose(vm->cx, E_DEPRECATED, "PHP Startup: %s INI setting is deprecated", setting->name);
@@ -176,6 +180,7 @@ static bool apply(Vm *vm, const Setting *setting, const String *value)
     case RULE_ASSERTIONS: return apply_assertions(vm, number);
     case RULE_CHARSET: vm->has_charset_setting = true; return strcspn(value->data, "\r\n") == value->length;
     case RULE_DEPRECATED: diagnose_deprecated_setting(vm, setting, value); break;
+    case RULE_DISABLED_FUNCTIONS: functions_disable(vm, value); break;
     case RULE_ERROR_REPORTING: vm->error_reporting = (int)number; break;
     case RULE_MEMORY_LIMIT: return apply_memory_limit(vm, value);
     case RULE_NOT_EMPTY: return value->length > 0;

@@ -4,6 +4,7 @@
 #include "runtime/vm/exception.h"
 #include "runtime/vm/object.h"
 #include "runtime/vm/output_buffer.h"
+#include "runtime/vm/settings.h"
 #include "runtime/vm/variables.h"
 
 typedef struct ShutdownCall {
@@ -132,6 +133,14 @@ static void set_global_take(Vm *vm, Slice name, Value value)
     string_release(vm->cx, key);
 }
 
+static void require_named_by(Vm *vm, const char *setting)
+{
+    const String *path = setting_peek(vm, setting);
+
+    if (path && path->length && !vm_threw(vm))
+        value_release(vm->cx, unit_include(vm, NULL, REQUIRE, value_string(path)));
+}
+
 static void run_entry(Vm *vm, UNUSED void *context)
 {
     Array *arguments = array_new(vm->cx, (size_t)vm->argc);
@@ -140,7 +149,10 @@ static void run_entry(Vm *vm, UNUSED void *context)
         array_append_take(vm->cx, arguments, value_text(vm->cx, slice_of(vm->argv[i])));
     set_global_take(vm, SLICE("argv"), value_array(arguments));
     set_global_take(vm, SLICE("argc"), value_int(vm->argc));
-    value_release(vm->cx, unit_run_entry(vm, repo_entry_unit(vm->options.repo)));
+    require_named_by(vm, "auto_prepend_file");
+    if (!vm_threw(vm))
+        value_release(vm->cx, unit_run_entry(vm, repo_entry_unit(vm->options.repo)));
+    require_named_by(vm, "auto_append_file");
     exception_settle(vm);
 }
 

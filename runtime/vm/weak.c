@@ -7,6 +7,7 @@
 
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/internal_iterator.h"
+#include "runtime/vm/iterate.h"
 #include "runtime/vm/native.h"
 #include "value/array_cursor.h"
 
@@ -230,9 +231,45 @@ static Array *list_map(Vm *vm, Object *object, ListingPurpose purpose)
     return listing;
 }
 
+static Value entry_value(Vm *vm, Value *entry, bool by_ref)
+{
+    return value_dup(by_ref ? value_ref(place_box(vm->cx, entry)) : value_deref(*entry));
+}
+
+static bool traverse_map(Vm *vm, Iterator *iterator, Value *key, Value *value)
+{
+    Array *entries = entries_of(iterator->source.object);
+
+    if (!iterator->cursor) {
+        iterator->cursor = array_cursor_new(vm->cx, entries);
+        iterator->cursor->position = 0;
+    }
+    uint32_t position = array_skip_holes(entries, iterator->cursor->position);
+    if (position >= entries->used)
+        return false;
+    iterator->cursor->position = position + 1;
+    if (key)
+        *key = value_object(object_dup(key_at(vm, entries, position)));
+    if (value)
+        *value = entry_value(vm, &entries->values[position], iterator->by_ref);
+    return true;
+}
+
+static void end_traversal(Vm *vm, Iterator *iterator)
+{
+    if (iterator->cursor)
+        array_cursor_free(vm->cx, iterator->cursor);
+}
+
+static const TraversalHooks map_traversal = {traverse_map, end_traversal};
+
 /* It has no `visit`, because the collector asks for entries instead. */
-NATIVE_CLASS(WeakMap) = {
-    .size = sizeof(WeakMap), .init = init_map, .free = free_map, .clone = clone_map, .list = list_map};
+NATIVE_CLASS(WeakMap) = {.size = sizeof(WeakMap),
+                         .init = init_map,
+                         .free = free_map,
+                         .clone = clone_map,
+                         .list = list_map,
+                         .traversal = &map_traversal};
 
 static bool check_key(Vm *vm, Value key)
 {
@@ -257,7 +294,7 @@ NATIVE_METHOD(WeakMap, offsetGet)
                            args[0].object->id);
     /* `$map[$key][] = 1` writes to the entry. */
     bool is_for_write = native_frame(args)->flags & FRAME_KEEPS_REF;
-    return value_dup(is_for_write ? value_ref(place_box(vm->cx, entry)) : value_deref(*entry));
+    return entry_value(vm, entry, is_for_write);
 }
 
 NATIVE_METHOD(WeakMap, offsetSet)
@@ -325,7 +362,7 @@ static Value walk_current(Vm *vm, const InternalIterator *walk, bool by_ref)
         return VALUE_NULL;
 
     Value *entry = &entries_of(walk->source)->values[walk_position(walk)];
-    return value_dup(by_ref ? value_ref(place_box(vm->cx, entry)) : value_deref(*entry));
+    return entry_value(vm, entry, by_ref);
 }
 
 static const IteratorSteps map_steps = {walk_rewind, walk_is_valid, walk_next, walk_key, walk_current, true};

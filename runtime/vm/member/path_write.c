@@ -30,6 +30,13 @@ static void offset_write(Walk *walk, Value value)
 
 /* Set */
 
+/* A write is dropped if a handler or __toString has replaced the string. */
+static bool holds_string(const Walk *walk, const String *string)
+{
+    const Value *place = place_deref(walk->place.value);
+    return value_kind(*place) == KIND_STRING && place->string == string;
+}
+
 static void assign_byte(Walk *walk, Input *input)
 {
     Vm *vm = walk->vm;
@@ -40,16 +47,14 @@ static void assign_byte(Walk *walk, Input *input)
 
     if (!string_offset_write_is_plain(walk->key.value, input->value))
         place_pin(vm, &walk->place, &pin);
-    bool proceeds = input_settle(walk->run, &walk->key) &&
+    bool proceeds = input_settle(walk->run, &walk->key) && holds_string(walk, string) &&
                     string_offset_to_write(vm, string, walk->key.value, &position) && input_settle(walk->run, input) &&
                     string_offset_byte(vm, input->value, &byte);
 
-    /* The write is dropped if a handler or __toString has replaced the string. */
-    Value *place = proceeds ? place_deref(walk->place.value) : NULL;
-    proceeds = proceeds && value_kind(*place) == KIND_STRING && place->string == string;
+    proceeds = proceeds && holds_string(walk, string);
     string_release(vm->cx, string);
     if (proceeds)
-        string_offset_write(vm, place, position, byte);
+        string_offset_write(vm, place_deref(walk->place.value), position, byte);
     value_replace_take(vm->cx, &input->value, proceeds ? value_string(string_of_byte((uint8_t)byte)) : VALUE_NULL);
     value_release(vm->cx, pin);
 }

@@ -197,7 +197,13 @@ Value step_pass(Execution *run)
 
 Value step_pass_path(Execution *run)
 {
-    return passed_ref_parameter(run) ? path_box(run, run->imm[2].path) : path_get(run, run->imm[2].path);
+    const Path *path = run->imm[2].path;
+
+    if (!passed_ref_parameter(run))
+        return path_get(run, path);
+    if (path->base_kind == BASE_VALUE && operand_kind(path->base) == OPERAND_LITERAL)
+        return throw_error(run->vm->cx, "Error", "Cannot use temporary expression in write context");
+    return path_box(run, path);
 }
 
 Value step_pass_result(Execution *run)
@@ -327,7 +333,9 @@ Frame *step_prepare_call(Vm *vm, Frame *frame, const Step *step, uint32_t flags)
     callee->caller = frame;
     callee->argc = imm[0].index;
     callee->flags = flags;
-    if ((imm[1].index & CALL_UNUSED) && (callee->function->info->flags & FUNC_NO_DISCARD))
+    /* A deprecated function gives this warning itself, after the other. */
+    if ((imm[1].index & CALL_UNUSED) &&
+        (callee->function->info->flags & (FUNC_NO_DISCARD | FUNC_DEPRECATED)) == FUNC_NO_DISCARD)
         diagnose_discarded(vm, callee->function);
     if (imm[2].keys || (imm[1].index & CALL_SPREADS))
         tail = gather_tail(vm, callee, imm[1].index & CALL_SPREADS, imm[2].keys ? imm[2].keys : array_empty());
@@ -345,7 +353,9 @@ Value step_make_callable(Execution *run)
     Callable callable = {record->function, record->self};
     Value owned = record->self;
 
-    if (callable.function->forwards_to && (run->frame->function->info->flags & FUNC_INITIALIZER))
+    if (callable.function->forwards_to &&
+        ((run->frame->function->info->flags & FUNC_INITIALIZER) ||
+         step_instruction(run->frame->function->code, run->step + 1)->op == OP_DefineConstant))
         return throw_error(
             run->vm->cx, "Error",
             "Creating a callable for the magic __callStatic() method is not supported in constant expressions");

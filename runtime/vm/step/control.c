@@ -3,6 +3,7 @@
 #include "runtime/vm/backtrace.h"
 #include "runtime/vm/constraint.h"
 #include "runtime/vm/errors.h"
+#include "runtime/vm/generator.h"
 #include "runtime/vm/iterate.h"
 #include "runtime/vm/object.h"
 #include "runtime/vm/settings.h"
@@ -61,6 +62,8 @@ Value step_throw(Execution *run)
     Value value = is_unwind ? step_input_take(run) : operand_take(run, run->imm[0].operand);
 
     if (can_be_thrown(vm, value)) {
+        if (!is_unwind && (run->frame->flags & FRAME_GENERATOR))
+            generator_note_finally(run->frame);
         throw_object_take(vm, value.object);
         return VALUE_NULL;
     }
@@ -104,6 +107,9 @@ Value step_chain_previous(Execution *run)
 
     if (is_throwable(*cause) && is_throwable(*step_input(run)))
         exception_chain_take(run->vm, step_input(run)->object, object_dup(cause->object));
+    else if (is_throwable(*cause) && (run->frame->flags & FRAME_GENERATOR) &&
+             generator_rethrows_when_closing(run->frame))
+        value_replace_take(run->vm->cx, step_input(run), value_dup(*cause));
     value_replace_take(run->vm->cx, cause, VALUE_UNINIT);
     return step_input_take(run);
 }

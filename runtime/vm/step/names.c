@@ -71,7 +71,7 @@ static Value keyword_class_name(Execution *run, OperandKind keyword)
     const char *word = keyword == OPERAND_SELF ? "self" : "parent";
 
     if (!scope)
-        return throw_error(run->vm->cx, "Error", "Cannot use \"%s\" when no class scope is active",
+        return throw_error(run->vm->cx, "Error", "Cannot use \"%s\" in the global scope",
                            keyword == OPERAND_STATIC ? "static" : word);
     if (keyword == OPERAND_PARENT && !scope->parent)
         return throw_error(run->vm->cx, "Error", "Cannot use \"parent\" when current class scope has no parent");
