@@ -1,0 +1,102 @@
+/* runtime/lib/spl/common.c: see the header. */
+#include "runtime/lib/spl/common.h"
+
+#include "runtime/vm/arguments.h"
+
+bool spl_check_argument(Vm *vm, Value *args, uint32_t index, KindMask kinds, const char *spelling)
+{
+    if (LIKELY(value_is(args[index], kinds)))
+        return true;
+
+    Frame *frame = native_frame(args);
+    ParamInfo param = frame->function->info->params.items[index];
+    String *text = string_new(vm->cx, slice_of(spelling));
+
+    param.flags = 0;
+    param.constraint = (Constraint){.spelling = text, .kinds = kinds};
+    bool fits = argument_check(vm, frame, &param, index, &args[index]);
+    string_release(vm->cx, text);
+    return fits;
+}
+
+Value spl_pair(Vm *vm, const char *first_name, Value first, const char *second_name, Value second)
+{
+    Array *pair = array_new_map(vm->cx, 2);
+
+    array_set_field_take(vm->cx, pair, first_name, value_dup(first));
+    array_set_field_take(vm->cx, pair, second_name, value_dup(second));
+    return value_array(pair);
+}
+
+/* Takes the mangled name of a declared property, or any other. */
+static void restore_member(Vm *vm, Object *object, String *name, Value value)
+{
+    for (uint32_t i = 0; i < object->class->slot_count; i++) {
+        const Property *property = object->class->slots[i];
+        if (property && !(property->modifiers & MOD_HIDDEN) &&
+            (string_equal(property_mangled_name(vm, property), name) || string_equal(property->name, name))) {
+            property_set_stored(vm, object, property, value_deref(value));
+            return;
+        }
+    }
+    if (object->class->traits & FORBIDS_DYNAMIC_PROPERTIES) {
+        throw_error(vm->cx, "Error", "Cannot create dynamic property %s::$%s", object->class->name->data, name->data);
+        return;
+    }
+    if (!(object->class->traits & ALLOWS_DYNAMIC_PROPERTIES)) {
+        diagnose(vm->cx, E_DEPRECATED, "Creation of dynamic property %s::$%s is deprecated", object->class->name->data,
+                 name->data);
+    }
+    array_set_take(vm->cx, object_dynamic_properties(vm, object), key_name(name), value_dup_element(value));
+}
+
+bool spl_restore_members(Vm *vm, Object *object, const Array *members)
+{
+    ARRAY_EACH (position, members) {
+        String *name = value_to_string(vm->cx, key_value(array_key_at(members, position)));
+        restore_member(vm, object, name, members->values[position]);
+        string_release(vm->cx, name);
+        if (vm_threw(vm))
+            return false;
+    }
+    return true;
+}
+
+Value spl_members(Vm *vm, Object *object)
+{
+    return value_array(listing_to_array_take(vm, object_stored_properties(vm, object)));
+}
+
+Value spl_list_take(Vm *vm, const Value *parts, size_t count)
+{
+    Array *list = array_new(vm->cx, count);
+
+    for (size_t i = 0; i < count; i++)
+        array_append_take(vm->cx, list, parts[i]);
+    return value_array(list);
+}
+
+Value spl_part_peek(const Array *data, int64_t index)
+{
+    const Value *part = array_find_index(data, index);
+    return part ? *part : VALUE_UNINIT;
+}
+
+bool spl_check_parts(Vm *vm, const Array *data, const KindMask *kinds, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!value_is(spl_part_peek(data, (int64_t)i), kinds[i])) {
+            throw_error(vm->cx, "UnexpectedValueException", "Incomplete or ill-typed serialization data");
+            return false;
+        }
+    }
+    return true;
+}
+
+void spl_show_private_take(Vm *vm, Array *listing, const Value *args, const char *name, Value value)
+{
+    String *key = string_format(vm->cx, "%c%s%c%s", 0, native_frame(args)->function->scope->name->data, 0, name);
+
+    array_set_take(vm->cx, listing, key_name(key), value);
+    string_release(vm->cx, key);
+}
