@@ -17,11 +17,44 @@ const COUNT_RECURSIVE = 1;
 const ARRAY_FILTER_USE_BOTH = 1;
 const ARRAY_FILTER_USE_KEY = 2;
 
+#[Native('reads_vm')]
+function krsort(array &$array, int $flags = SORT_REGULAR): true {}
+
+#[Native('reads_vm')]
+function ksort(array &$array, int $flags = SORT_REGULAR): true {}
+
 #[Native('calls_back')]
 function count(Countable|array $value, int $mode = COUNT_NORMAL): int {}
 
 #[Native('calls_back', as: 'count')]
 function sizeof(Countable|array $value, int $mode = COUNT_NORMAL): int {}
+
+#[Native('calls_back')]
+function natsort(array &$array): true {}
+
+#[Native('calls_back')]
+function natcasesort(array &$array): true {}
+
+#[Native('reads_vm', 'calls_back')]
+function asort(array &$array, int $flags = SORT_REGULAR): true {}
+
+#[Native('reads_vm', 'calls_back')]
+function arsort(array &$array, int $flags = SORT_REGULAR): true {}
+
+#[Native('reads_vm', 'calls_back')]
+function sort(array &$array, int $flags = SORT_REGULAR): true {}
+
+#[Native('reads_vm', 'calls_back')]
+function rsort(array &$array, int $flags = SORT_REGULAR): true {}
+
+#[Native('reads_vm', 'calls_back')]
+function usort(array &$array, #[Unchecked] callable $callback): true {}
+
+#[Native('reads_vm', 'calls_back')]
+function uasort(array &$array, #[Unchecked] callable $callback): true {}
+
+#[Native('reads_vm', 'calls_back')]
+function uksort(array &$array, #[Unchecked] callable $callback): true {}
 
 #[Native('calls_back')]
 function end(object|array &$array): mixed {}
@@ -49,6 +82,20 @@ function min(mixed $value, mixed ...$values): mixed {}
 
 #[Native('calls_back')]
 function max(mixed $value, mixed ...$values): mixed {}
+
+#[Native('reads_vm', 'calls_back')]
+function array_walk(
+    #[Unchecked] object|array &$array,
+    #[Unchecked] callable $callback,
+    #[NoDefault] mixed $arg = null,
+): true {}
+
+#[Native('reads_vm', 'calls_back')]
+function array_walk_recursive(
+    #[Unchecked] object|array &$array,
+    #[Unchecked] callable $callback,
+    #[NoDefault] mixed $arg = null,
+): true {}
 
 #[Native('calls_back')]
 function in_array(mixed $needle, array $haystack, bool $strict = false): bool {}
@@ -127,6 +174,60 @@ function array_flip(array $array): array {}
 
 #[Native('pure')]
 function array_change_key_case(array $array, int $case = CASE_LOWER): array {}
+
+#[Native('reads_vm', 'calls_back')]
+function array_unique(array $array, int $flags = SORT_STRING): array {}
+
+#[Native('pure')]
+function array_intersect_key(array $array, array ...$arrays): array {}
+
+#[Native('reads_vm', 'calls_back')]
+function array_intersect_ukey(#[Unchecked] array $array, ...$rest): array {}
+
+#[Native('calls_back')]
+function array_intersect(array $array, array ...$arrays): array {}
+
+#[Native('reads_vm', 'calls_back')]
+function array_uintersect(#[Unchecked] array $array, ...$rest): array {}
+
+#[Native('calls_back')]
+function array_intersect_assoc(array $array, array ...$arrays): array {}
+
+#[Native('reads_vm', 'calls_back')]
+function array_uintersect_assoc(#[Unchecked] array $array, ...$rest): array {}
+
+#[Native('reads_vm', 'calls_back')]
+function array_intersect_uassoc(#[Unchecked] array $array, ...$rest): array {}
+
+#[Native('reads_vm', 'calls_back')]
+function array_uintersect_uassoc(#[Unchecked] array $array, ...$rest): array {}
+
+#[Native('pure')]
+function array_diff_key(array $array, array ...$arrays): array {}
+
+#[Native('reads_vm', 'calls_back')]
+function array_diff_ukey(#[Unchecked] array $array, ...$rest): array {}
+
+#[Native('calls_back')]
+function array_diff(array $array, array ...$arrays): array {}
+
+#[Native('reads_vm', 'calls_back')]
+function array_udiff(#[Unchecked] array $array, ...$rest): array {}
+
+#[Native('calls_back')]
+function array_diff_assoc(array $array, array ...$arrays): array {}
+
+#[Native('reads_vm', 'calls_back')]
+function array_diff_uassoc(#[Unchecked] array $array, ...$rest): array {}
+
+#[Native('reads_vm', 'calls_back')]
+function array_udiff_assoc(#[Unchecked] array $array, ...$rest): array {}
+
+#[Native('reads_vm', 'calls_back')]
+function array_udiff_uassoc(#[Unchecked] array $array, ...$rest): array {}
+
+#[Native('reads_vm', 'calls_back')]
+function array_multisort(#[PreferRef] &$array, #[PreferRef] &...$rest): true {}
 
 #[Native('pure')]
 function array_sum(array $array): int|float {}
