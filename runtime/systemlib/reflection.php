@@ -122,6 +122,28 @@ final class ReflectionGenerator
     public function isClosed(): bool {}
 }
 
+#[Native, NotSerializable, NotCloneable, NoDynamicProperties]
+final class ReflectionFiber
+{
+    #[Native('reads_vm', 'writes_vm', 'calls_back')]
+    public function __construct(Fiber $fiber) {}
+
+    #[Native('reads_vm')]
+    public function getFiber(): Fiber {}
+
+    #[Native('reads_vm')]
+    public function getExecutingFile(): ?string {}
+
+    #[Native('reads_vm')]
+    public function getExecutingLine(): ?int {}
+
+    #[Native('reads_vm')]
+    public function getCallable(): callable {}
+
+    #[Native('reads_vm', 'writes_vm')]
+    public function getTrace(int $options = DEBUG_BACKTRACE_PROVIDE_OBJECT): array {}
+}
+
 #[Native, NotSerializable, NotCloneable]
 class ReflectionExtension
 {

@@ -128,7 +128,8 @@ static bool is_inner_builtin(const Frame *frame)
 {
     if (!frame->function->is_builtin)
         return false;
-    for (frame = frame->caller; frame && frame->function->is_builtin; frame = frame->caller) {
+    for (frame = frame->caller; frame && frame->function->is_builtin && !(frame->flags & FRAME_UNTRACED);
+         frame = frame->caller) {
         if (!(frame->function->info->flags & FUNC_NATIVE))
             return true;
     }
@@ -215,7 +216,7 @@ static bool describe_frame(Vm *vm, const Frame *frame, uint32_t options, bool is
 {
     uint32_t flags = frame->function->info->flags;
 
-    if (is_inner_builtin(frame))
+    if ((frame->flags & FRAME_UNTRACED) || is_inner_builtin(frame))
         return false;
     if (flags & FUNC_INITIALIZER) {
         const Frame *caller = frame->caller;

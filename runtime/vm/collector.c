@@ -11,6 +11,9 @@
 #include <time.h>
 
 #include "base/memory.h"
+#include "runtime/loader/declarations.h"
+#include "runtime/vm/fiber.h"
+#include "runtime/vm/native.h"
 #include "runtime/vm/settings.h"
 #include "runtime/vm/weak.h"
 
@@ -40,6 +43,8 @@ typedef struct Collector {
     Nodes garbage;
     size_t suspects;
     uint32_t *due; /* object ids */
+    size_t due_count, next_due;
+    Object *destructing_fiber; /* that works through `due`, if that is not the main program */
 } Collector;
 
 static void stop_collector(UNUSED Vm *vm, void *state)
@@ -252,6 +257,28 @@ static void find_garbage(Collector *collector, bool spares_undestructed)
 
 /* Disposing */
 
+/* A fiber that a destructor suspends is replaced, and only finishes that destructor. */
+static void destruct_due(Collector *collector)
+{
+    Vm *vm = collector->vm;
+
+    while (collector->destructing_fiber == vm->fiber && collector->next_due < collector->due_count) {
+        Object *object = vm->objects.items[collector->due[collector->next_due++]];
+        if ((uintptr_t)object & 1 || colour_of(&object->header) != COLOUR_DUE)
+            continue;
+        paint(&object->header, 0);
+        object_destruct(vm, object_dup(object));
+        collector->status.collected += object->header.count == 1;
+        object_release(vm, object);
+    }
+}
+
+NATIVE(gc_destructor_fiber)
+{
+    destruct_due(vm_module(vm, &collector_module));
+    return VALUE_NULL;
+}
+
 /* Returns whether any ran. They are listed by id, as one destructor may free the object of another. */
 static bool run_destructors(Collector *collector)
 {
@@ -266,15 +293,17 @@ static bool run_destructors(Collector *collector)
             collector->due[count++] = ((Object *)node)->id;
         }
     }
-    for (size_t i = 0; i < count; i++) {
-        Object *object = vm->objects.items[collector->due[i]];
-        if ((uintptr_t)object & 1 || colour_of(&object->header) != COLOUR_DUE)
-            continue;
-        paint(&object->header, 0);
-        object_destruct(vm, object_dup(object));
-        collector->status.collected += object->header.count == 1;
-        object_release(vm, object);
+    collector->due_count = count;
+    collector->next_due = 0;
+    while (vm->fiber && collector->next_due < count) {
+        size_t before = collector->next_due;
+        fiber_run_aside(vm, function_find(vm, SLICE("gc_destructor_fiber"), true), &collector->destructing_fiber);
+        if (collector->next_due == before)
+            break;
     }
+    collector->destructing_fiber = vm->fiber;
+    destruct_due(collector);
+    collector->destructing_fiber = NULL;
     return count;
 }
 

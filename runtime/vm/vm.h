@@ -77,6 +77,7 @@ struct Vm {
     VmOptions options;
     Arena arena; /* units, classes, functions and their code */
     Class *known_classes[KNOWN_CLASS_COUNT];
+    Object *fiber; /* the one that is running, or NULL */
     VariableTable globals;
     struct Declarations *declarations;
     VEC(struct ModuleState) modules;

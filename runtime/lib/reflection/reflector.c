@@ -41,6 +41,7 @@ REFLECTOR_CLASS(ReflectionClass);
 REFLECTOR_CLASS(ReflectionClassConstant);
 REFLECTOR_CLASS(ReflectionConstant);
 REFLECTOR_CLASS(ReflectionExtension);
+REFLECTOR_CLASS(ReflectionFiber);
 REFLECTOR_CLASS(ReflectionFunctionAbstract);
 REFLECTOR_CLASS(ReflectionGenerator);
 REFLECTOR_CLASS(ReflectionParameter);
