@@ -319,17 +319,14 @@ Path *lower_plain_path(Lowering *lower, Ast *node, PathMode mode)
 }
 
 /* A constant expression reads no element of an object, and properties only of enum cases. */
-static void check_constant_base(Lowering *lower, const Ast *node)
+static void check_constant_base(Lowering *lower, const Ast *node, Operand base)
 {
     uint32_t allowed = builder_label(&lower->code);
 
-    emit(lower, OP_Dup);
-    emit_branch(lower, emit_indexed(lower, OP_IsKind, MAY_BE_OBJECT, STACK_OPERAND), false, allowed);
-    if (node->kind == AST_PROPERTY) {
-        emit(lower, OP_Dup);
-        emit_branch(lower, emit_binary(lower, OP_InstanceOf, STACK_OPERAND, text_literal(lower, SLICE("UnitEnum"))),
-                    true, allowed);
-    }
+    emit_branch(lower, emit_indexed(lower, OP_IsKind, MAY_BE_OBJECT, base), false, allowed);
+    if (node->kind == AST_PROPERTY)
+        emit_branch(lower, emit_binary(lower, OP_InstanceOf, base, text_literal(lower, SLICE("UnitEnum"))), true,
+                    allowed);
     emit_error(lower,
                intern(lower, node->kind == AST_PROPERTY
                                  ? SLICE("Fetching properties on non-enums in constant expressions is not allowed")
@@ -340,14 +337,20 @@ static void check_constant_base(Lowering *lower, const Ast *node)
 static Operand lower_constant_step(Lowering *lower, Ast *node, PathMode mode, uint32_t *null_exit)
 {
     Path *path = path_new(lower->arena, BASE_VALUE, 1);
+    uint32_t held;
 
-    path->base = emit_push(lower, lower_link(lower, step_base(node), mode, null_exit));
+    emit_push(lower, lower_link(lower, step_base(node), mode, null_exit));
     if (node->flags & AST_NULLSAFE)
-        skip_chain_if_null(lower, path->base, null_exit);
-    relocate(lower, node);
-    check_constant_base(lower, node);
+        skip_chain_if_null(lower, STACK_OPERAND, null_exit);
+    hold_temporaries(lower, &held, 1);
+    path->base = local_operand(held);
     path->accesses[0] = lower_access(lower, node, mode);
+    if (node->kind == AST_PROPERTY && is_on_stack(path->accesses[0].key))
+        emit_indexed(lower, OP_Cast, CAST_STRING, STACK_OPERAND);
+    relocate(lower, node);
+    check_constant_base(lower, node, path->base);
     emit_path(lower, mode == PATH_QUIET ? OP_GetQuiet : OP_Get, path);
+    release_temporaries(lower, &held, 1);
     return STACK_OPERAND;
 }
 

@@ -226,7 +226,11 @@ bool callable_from_argument(Vm *vm, const Value *args, uint32_t index, Callable 
     if (LIKELY(callable_resolve(vm, args[index], callable, &why)))
         return true;
     if (!vm_threw(vm))
-        throw_argument_error(vm, "TypeError", index, "must be a valid callback, %s", why->data);
+        throw_argument_error(
+            vm, "TypeError", index, "must be a valid callback%s, %s",
+            function_param_at(native_frame(args)->function->info, index)->constraint.kinds & MAY_BE_NULL ? " or null"
+                                                                                                         : "",
+            why->data);
     string_release(vm->cx, why);
     return false;
 }

@@ -42,18 +42,19 @@ static const TraversalHooks *traversal_hooks(const Iterator *iterator)
 /* Follows getIterator until it gives an Iterator. */
 static Value innermost_iterator(Vm *vm, Value source)
 {
-    Value object = value_dup(source);
+    const Class *class = source.object->class;
+    if (!class->magic[MAGIC_GET_ITERATOR] || is_walked_natively(class) || !context_has_stack(vm->cx))
+        return value_dup(source);
 
-    while (!vm_threw(vm) && object.object->class->magic[MAGIC_GET_ITERATOR] &&
-           !is_walked_natively(object.object->class)) {
-        Value inner = call_magic(vm, object, MAGIC_GET_ITERATOR);
-        if (!vm_threw(vm) && (!is_traversable(inner) || inner.object == object.object))
-            throw_error(vm->cx, "Exception",
-                        "Objects returned by %s::getIterator() must be traversable or implement interface Iterator",
-                        object.object->class->name->data);
-        value_replace_take(vm->cx, &object, inner);
-    }
-    return object;
+    Value inner = call_magic(vm, source, MAGIC_GET_ITERATOR);
+    if (!vm_threw(vm) && (!is_traversable(inner) || inner.object == source.object))
+        throw_error(vm->cx, "Exception",
+                    "Objects returned by %s::getIterator() must be traversable or implement interface Iterator",
+                    class->name->data);
+
+    Value innermost = vm_threw(vm) ? VALUE_NULL : innermost_iterator(vm, inner);
+    value_release(vm->cx, inner);
+    return innermost;
 }
 
 static void start_traversable(Vm *vm, Iterator *iterator, Value source)

@@ -8,6 +8,7 @@
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/internal_iterator.h"
 #include "runtime/vm/iterate.h"
+#include "runtime/vm/member/element.h"
 #include "runtime/vm/native.h"
 #include "value/array_cursor.h"
 
@@ -225,11 +226,73 @@ static Array *list_map(Vm *vm, Object *object, ListingPurpose purpose)
     ARRAY_EACH (position, entries) {
         Array *pair = array_new_map(vm->cx, 2);
         array_set_field_take(vm->cx, pair, "key", value_object(object_dup(key_at(vm, entries, position))));
-        array_set_field_take(vm->cx, pair, "value", value_dup_element(entries->values[position]));
+        array_set_field_take(vm->cx, pair, "value", value_dup(entries->values[position]));
         array_append_take(vm->cx, listing, value_array(pair));
     }
     return listing;
 }
+
+static bool check_key(Vm *vm, Value key)
+{
+    if (key.tag == KIND_UNINIT)
+        throw_error(vm->cx, "Error", "Cannot append to WeakMap");
+    else if (value_kind(key) != KIND_OBJECT)
+        throw_error(vm->cx, "TypeError", "WeakMap key must be an object");
+    return value_kind(key) == KIND_OBJECT;
+}
+
+static Value *find_entry(Vm *vm, const Object *map, Value key)
+{
+    return check_key(vm, key) ? array_find_index(entries_of(map), key.object->id) : NULL;
+}
+
+static Value *require_entry(Vm *vm, const Object *map, Value key)
+{
+    Value *entry = find_entry(vm, map, key);
+
+    if (!entry && !vm_threw(vm))
+        throw_error(vm->cx, "Error", "Object %s#%u not contained in WeakMap", key.object->class->name->data,
+                    key.object->id);
+    return entry;
+}
+
+static Value read_element(Vm *vm, Object *map, Value key)
+{
+    const Value *entry = require_entry(vm, map, key);
+    return entry ? value_dup(value_deref(*entry)) : VALUE_NULL;
+}
+
+static void write_element(Vm *vm, Object *map, Value key, Value value)
+{
+    if (check_key(vm, key))
+        map_set_take(vm, map, key.object, value_dup(value));
+}
+
+static void unset_element(Vm *vm, Object *map, Value key)
+{
+    if (find_entry(vm, map, key)) {
+        remove_holder(vm, key.object, map->id);
+        array_remove(vm->cx, entries_of(map), key_index(key.object->id));
+    }
+}
+
+static bool test_element(Vm *vm, Object *map, Value key, bool needs_truth)
+{
+    const Value *entry = find_entry(vm, map, key);
+    return entry && (needs_truth ? value_to_bool(vm->cx, value_deref(*entry)) : value_deref(*entry).tag != KIND_NULL);
+}
+
+static bool find_element_place(Vm *vm, Object *map, Value key, UNUSED WriteMode mode, Place *place)
+{
+    *place = (Place){.value = require_entry(vm, map, key), .is_in_table = true};
+    return place->value;
+}
+
+static const ElementHooks map_elements = {.read = read_element,
+                                          .write = write_element,
+                                          .unset = unset_element,
+                                          .test = test_element,
+                                          .find_place = find_element_place};
 
 static Value entry_value(Vm *vm, Value *entry, bool by_ref)
 {
@@ -269,55 +332,28 @@ NATIVE_CLASS(WeakMap) = {.size = sizeof(WeakMap),
                          .free = free_map,
                          .clone = clone_map,
                          .list = list_map,
+                         .elements = &map_elements,
                          .traversal = &map_traversal};
-
-static bool check_key(Vm *vm, Value key)
-{
-    if (value_kind(key) != KIND_OBJECT)
-        throw_error(vm->cx, "TypeError", "WeakMap key must be an object");
-    return value_kind(key) == KIND_OBJECT;
-}
-
-static Value *find_entry(const Value *args)
-{
-    return array_find_index(entries_of(native_this(args)), args[0].object->id);
-}
 
 NATIVE_METHOD(WeakMap, offsetGet)
 {
-    if (!check_key(vm, args[0]))
-        return VALUE_NULL;
-
-    Value *entry = find_entry(args);
-    if (!entry)
-        return throw_error(vm->cx, "Error", "Object %s#%u not contained in WeakMap", args[0].object->class->name->data,
-                           args[0].object->id);
-    /* `$map[$key][] = 1` writes to the entry. */
-    bool is_for_write = native_frame(args)->flags & FRAME_KEEPS_REF;
-    return entry_value(vm, entry, is_for_write);
+    return read_element(vm, native_this(args), args[0]);
 }
 
 NATIVE_METHOD(WeakMap, offsetSet)
 {
-    if (check_key(vm, args[0]))
-        map_set_take(vm, native_this(args), args[0].object, value_dup(args[1]));
+    write_element(vm, native_this(args), args[0], args[1]);
     return VALUE_NULL;
 }
 
 NATIVE_METHOD(WeakMap, offsetExists)
 {
-    const Value *entry = check_key(vm, args[0]) ? find_entry(args) : NULL;
-    return value_bool(entry && value_deref(*entry).tag != KIND_NULL);
+    return value_bool(test_element(vm, native_this(args), args[0], false));
 }
 
 NATIVE_METHOD(WeakMap, offsetUnset)
 {
-    Object *map = native_this(args);
-
-    if (check_key(vm, args[0]) && find_entry(args)) {
-        remove_holder(vm, args[0].object, map->id);
-        array_remove(vm->cx, entries_of(map), key_index(args[0].object->id));
-    }
+    unset_element(vm, native_this(args), args[0]);
     return VALUE_NULL;
 }
 

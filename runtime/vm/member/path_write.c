@@ -47,9 +47,9 @@ static void assign_byte(Walk *walk, Input *input)
 
     if (!string_offset_write_is_plain(walk->key.value, input->value))
         place_pin(vm, &walk->place, &pin);
-    bool proceeds = input_settle(walk->run, &walk->key) && holds_string(walk, string) &&
-                    string_offset_to_write(vm, string, walk->key.value, &position) && input_settle(walk->run, input) &&
-                    string_offset_byte(vm, input->value, &byte);
+    bool proceeds = input_settle(walk->run, &walk->key) &&
+                    string_offset_to_write(vm, string, walk->key.value, &position) && holds_string(walk, string) &&
+                    input_settle(walk->run, input) && string_offset_byte(vm, input->value, &byte);
 
     proceeds = proceeds && holds_string(walk, string);
     string_release(vm->cx, string);

@@ -4,7 +4,6 @@
 #include "runtime/vm/member/element.h"
 #include "runtime/vm/member/path.h"
 #include "runtime/vm/variables.h"
-#include "runtime/vm/weak.h"
 
 static Input local_input(Execution *run, Operand operand)
 {
@@ -96,10 +95,6 @@ static bool aim_at_element(Walk *walk, Purpose purpose)
     case KIND_NULL:
     case KIND_FALSE: return aim_at_new_array(walk);
     case KIND_OBJECT:
-        if (walk->appends && base->object->class->native == &native_class_WeakMap) {
-            throw_error(walk->vm->cx, "Error", "Cannot append to WeakMap");
-            return false;
-        }
         if (!hold_take(walk, value_object(object_dup(base->object))))
             return false;
         walk->target = TARGET_OFFSET;

@@ -353,9 +353,7 @@ Value step_make_callable(Execution *run)
     Callable callable = {record->function, record->self};
     Value owned = record->self;
 
-    if (callable.function->forwards_to &&
-        ((run->frame->function->info->flags & FUNC_INITIALIZER) ||
-         step_instruction(run->frame->function->code, run->step + 1)->op == OP_DefineConstant))
+    if (callable.function->forwards_to && step_is_constant_expression(run))
         return throw_error(
             run->vm->cx, "Error",
             "Creating a callable for the magic __callStatic() method is not supported in constant expressions");

@@ -65,14 +65,21 @@ Value step_class_constant(Execution *run)
     return result;
 }
 
+bool step_is_constant_expression(const Execution *run)
+{
+    const Function *function = run->frame->function;
+    return (function->info->flags & FUNC_INITIALIZER) ||
+           step_instruction(function->code, run->step + 1)->op == OP_DefineConstant;
+}
+
 static Value keyword_class_name(Execution *run, OperandKind keyword)
 {
     const Class *scope = run->frame->function->scope;
     const char *word = keyword == OPERAND_SELF ? "self" : "parent";
 
     if (!scope)
-        return throw_error(run->vm->cx, "Error", "Cannot use \"%s\" in the global scope",
-                           keyword == OPERAND_STATIC ? "static" : word);
+        return throw_error(run->vm->cx, "Error", "Cannot use \"%s\" %s", keyword == OPERAND_STATIC ? "static" : word,
+                           step_is_constant_expression(run) ? "when no class scope is active" : "in the global scope");
     if (keyword == OPERAND_PARENT && !scope->parent)
         return throw_error(run->vm->cx, "Error", "Cannot use \"parent\" when current class scope has no parent");
     const Class *class = operand_class(run, operand_of_kind(keyword));

@@ -69,7 +69,8 @@ uint32_t call_frame_flags(const Code *code, const Step *call);
 /* What `new` calls for a class that has no constructor. */
 Function *empty_constructor(Vm *vm);
 
-/* names.c */
+/* names.c. The first sees a `const` statement only where the step gives its whole value. */
+bool step_is_constant_expression(const Execution *run);
 Value step_instance_of(Execution *run);
 Value step_constant(Execution *run);
 Value step_class_constant(Execution *run);

@@ -1,7 +1,7 @@
 <?php
-var_dump(ini_set('precision', 4), 1 / 3 . '', ini_set('precision', '-2'));
+var_dump(ini_set('precision', 4), $argc / 3 . '', ini_set('precision', '-2'));
 ini_restore('precision');
-var_dump(1 / 3 . '', ini_get('no.such'), ini_set('no.such', '1'), ini_set('short_open_tag', '0'), ini_get('error_log'));
+var_dump($argc / 3 . '', ini_get('no.such'), ini_set('no.such', '1'), ini_set('short_open_tag', '0'), ini_get('error_log'));
 var_dump(ini_set('memory_limit', '1G'), ini_set('zend.assertions', '-1'), ini_get_all()['memory_limit']);
 
 // Each listed setting can be found by name, which needs the table to be in order.
