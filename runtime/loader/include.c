@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "runtime/loader/include_path.h"
+#include "runtime/loader/syntax.h"
 #include "runtime/loader/tables.h"
 #include "runtime/vm/exception.h"
 #include "runtime/vm/settings.h"
@@ -111,6 +112,17 @@ static SourceUnit *compile_late(Vm *vm, const String *path, Slice source, bool i
     }
     VEC_PUSH(&vm->arena, vm->declarations->late_repos, late);
     return source_unit_read(vm, late.repo, 0);
+}
+
+void source_check_syntax(Vm *vm, const String *source)
+{
+    const SourceUnit *unit = compile_late(vm, string_empty(), string_slice(source), false);
+
+    for (uint32_t i = 0; unit && i < unit->stored->info.messages.count && !vm_threw(vm); i++) {
+        const UnitMessage *message = &unit->stored->info.messages.items[i];
+        if (message->level == E_PARSE || message->level == E_ERROR)
+            raise_unit_message(vm, unit, message);
+    }
 }
 
 static Value evaluate(Vm *vm, Frame *frame, const String *source)

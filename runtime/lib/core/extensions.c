@@ -15,7 +15,7 @@ static const Extension extensions[] = {
     {"pcre", "preg_match", SYMBOL_FUNCTION},
     {"zlib", "gzcompress", SYMBOL_FUNCTION},
     {"ctype", "ctype_alpha", SYMBOL_FUNCTION},
-    {"filter", "filter_var", SYMBOL_FUNCTION},
+    {"filter", "filter_input", SYMBOL_FUNCTION},
     {"hash", "hash", SYMBOL_FUNCTION},
     {"iconv", "iconv", SYMBOL_FUNCTION},
     {"json", "json_encode", SYMBOL_FUNCTION},

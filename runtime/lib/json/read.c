@@ -284,7 +284,7 @@ JsonError json_read(Vm *vm, const String *text, int64_t flags, int64_t depth, Va
     Reader reader = {vm,
                      {text->data, text->data + text->length, flags, .unescaped.cx = vm->cx},
                      .stack.cx = vm->cx,
-                     .depth_left = depth,
+                     .depth_left = depth - 1, /* PHP counts the scalars in the innermost array as a level */
                      .builds = result != NULL,
                      .makes_objects = !(flags & JSON_OBJECT_AS_ARRAY)};
     Caches caches;

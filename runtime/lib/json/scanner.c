@@ -129,11 +129,9 @@ static Value scan_number(JsonScanner *scanner)
     for (; *digits != '0' && byte_is_digit(*at); at++)
         magnitude = magnitude * 10 + (uint64_t)(*at - '0');
     scanner->at = skip_fraction_and_exponent(at);
-    if (LIKELY(scanner->at == at && at - digits <= DIGITS_THAT_FIT)) {
-        if (digits == start)
-            return value_int((int64_t)magnitude);
-        return magnitude ? value_int(-(int64_t)magnitude) : value_double(-0.0);
-    }
+    if (LIKELY(scanner->at == at && at - digits <= DIGITS_THAT_FIT))
+        return value_int(digits == start ? (int64_t)magnitude : -(int64_t)magnitude);
+
     Slice text = slice_between(start, scanner->at);
     Value number;
     text_to_number(text, &number, NULL);
@@ -142,13 +140,10 @@ static Value scan_number(JsonScanner *scanner)
     return number;
 }
 
-/* PHP takes literals in any case. */
 ALWAYS_INLINE bool scan_literal(JsonScanner *scanner, Slice word)
 {
-    for (size_t i = 0; i < word.length; i++) {
-        if ((scanner->at[i] | 0x20) != word.data[i])
-            return false;
-    }
+    if (!slice_starts_with(slice_between(scanner->at, scanner->end), word))
+        return false;
     scanner->at += word.length;
     return true;
 }

@@ -1,0 +1,89 @@
+/* Source in colour, and source without its comments. */
+#include "runtime/lib/strings/bytes.h"
+#include "runtime/lib/tokenizer/stream.h"
+#include "runtime/vm/settings.h"
+
+static const char html_colour[] = "highlight.html";
+
+/* The setting that has the colour. Callers compare the pointers. */
+static const char *colour_of(TokenKind kind)
+{
+    static const char comment[] = "highlight.comment", string[] = "highlight.string", keyword[] = "highlight.keyword",
+                      other[] = "highlight.default";
+
+    if (kind == T_INLINE_HTML)
+        return html_colour;
+    if (kind == T_COMMENT || kind == T_DOC_COMMENT)
+        return comment;
+    if (kind == '"' || kind == T_ENCAPSED_AND_WHITESPACE || kind == T_CONSTANT_ENCAPSED_STRING)
+        return string;
+
+    bool has_value = kind >= T_LNUMBER && kind <= T_NUM_STRING, is_magic = kind >= T_LINE && kind <= T_NS_C;
+    return has_value || is_magic || (kind >= T_OPEN_TAG && kind <= T_CLOSE_TAG) ? other : keyword;
+}
+
+static void append_as_html(StringBuilder *out, Slice text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        switch (text.data[i]) {
+        case '<': builder_append(out, SLICE("&lt;")); break;
+        case '>': builder_append(out, SLICE("&gt;")); break;
+        case '&': builder_append(out, SLICE("&amp;")); break;
+        case '\t': builder_append(out, SLICE("    ")); break;
+        default: builder_append_byte(out, text.data[i]);
+        }
+    }
+}
+
+static void change_colour(Vm *vm, StringBuilder *out, const char *from, const char *to)
+{
+    if (from != to && from != html_colour)
+        builder_append(out, SLICE("</span>"));
+    if (from != to && to != html_colour)
+        builder_format(out, "<span style=\"color: %s\">", setting_peek(vm, to)->data);
+}
+
+NATIVE(source_highlighted)
+{
+    StringBuilder out = {.cx = vm->cx};
+    const char *colour = html_colour;
+    TokenStream stream;
+    Token token;
+
+    builder_format(&out, "<pre><code style=\"color: %s\">", setting_peek(vm, html_colour)->data);
+    token_stream_open(vm, &stream, args[0].string, false);
+    while (token_stream_next(&stream, &token)) {
+        const char *next = token.kind == T_WHITESPACE ? colour : colour_of(token.kind);
+        change_colour(vm, &out, colour, next);
+        colour = next;
+        append_as_html(&out, token.text);
+    }
+    token_stream_close(&stream);
+    change_colour(vm, &out, colour, html_colour);
+    builder_append(&out, SLICE("</code></pre>"));
+    return value_string(builder_finish(&out));
+}
+
+NATIVE(source_stripped)
+{
+    StringBuilder out = {.cx = vm->cx};
+    bool follows_space = false;
+    TokenStream stream;
+    Token token;
+
+    token_stream_open(vm, &stream, args[0].string, false);
+    while (token_stream_next(&stream, &token)) {
+        if (token.kind == T_COMMENT || token.kind == T_DOC_COMMENT || (token.kind == T_WHITESPACE && follows_space))
+            continue;
+        builder_append(&out, token.kind == T_WHITESPACE ? SLICE(" ") : token.text);
+        follows_space = token.kind == T_WHITESPACE || token.kind == T_END_HEREDOC;
+        if (token.kind != T_END_HEREDOC)
+            continue;
+        /* The line of a heredoc's end is broken after one more token. */
+        if (token_stream_next(&stream, &token) && token.kind != T_WHITESPACE)
+            builder_append(&out, token.text);
+        builder_append_byte(&out, '\n');
+    }
+    token_stream_close(&stream);
+    return value_string(builder_finish(&out));
+}
