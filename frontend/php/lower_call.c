@@ -477,8 +477,9 @@ Operand lower_shell(Lowering *lower, Ast *node)
 
 void emit_tick(Lowering *lower)
 {
-    if (!lower->file->ticks || !builder_is_flowing(&lower->code))
+    if (!lower->file->ticks || lower->ends_with_tick || !builder_is_flowing(&lower->code))
         return;
     emit_push_function(lower, (ResolvedName){intern(lower, SLICE("Kiln\\tick")), NULL});
     emit_discard(lower, call_with(lower, literal(lower, value_int(lower->file->ticks)), CALL_UNTRACED));
+    lower->ends_with_tick = true;
 }

@@ -89,6 +89,7 @@ typedef struct Lowering {
     NameMap statics;
     IndexList free_temporaries;
     uint32_t live_iterators;
+    bool ends_with_tick;
     bool is_in_constant;          /* in any constant expression, even one that is not an initializer */
     bool response_header_settled; /* $http_response_header has been assigned or warned about */
 
@@ -180,6 +181,7 @@ static inline bool is_on_stack(Operand operand)
 
 static inline Instruction *emit(Lowering *lower, Opcode op)
 {
+    lower->ends_with_tick = false;
     return builder_append(&lower->code, op);
 }
 

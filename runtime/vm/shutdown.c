@@ -143,12 +143,15 @@ static void require_named_by(Vm *vm, const char *setting)
 
 static void run_entry(Vm *vm, UNUSED void *context)
 {
+    static const char request_inputs[][8] = {"_GET", "_POST", "_COOKIE", "_FILES"};
     Array *arguments = array_new(vm->cx, (size_t)vm->argc);
 
     for (int i = 0; i < vm->argc; i++)
         array_append_take(vm->cx, arguments, value_text(vm->cx, slice_of(vm->argv[i])));
     set_global_take(vm, SLICE("argv"), value_array(arguments));
     set_global_take(vm, SLICE("argc"), value_int(vm->argc));
+    for (size_t i = 0; i < COUNT_OF(request_inputs); i++)
+        set_global_take(vm, slice_of(request_inputs[i]), value_array(array_empty()));
     require_named_by(vm, "auto_prepend_file");
     if (!vm_threw(vm))
         value_release(vm->cx, unit_run_entry(vm, repo_entry_unit(vm->options.repo)));

@@ -102,19 +102,18 @@ static Value server_variables(Vm *vm)
 }
 
 /* Each is made when it is first looked for, and so stays away once it has been unset. */
-static void fill_superglobal(Vm *vm, const String *name)
+static void fill_superglobal(Vm *vm, Slice name)
 {
-    static const char names[][9] = {"_SERVER", "_ENV", "_GET", "_POST", "_COOKIE", "_FILES", "_REQUEST"};
+    static const char names[][9] = {"_SERVER", "_ENV", "_REQUEST"};
     static const Module filled_module = {.size = COUNT_OF(names) * sizeof(bool)};
 
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        bool *filled =
-            slice_equal(string_slice(name), slice_of(names[i])) ? (bool *)vm_module(vm, &filled_module) + i : NULL;
+        bool *filled = slice_equal(name, slice_of(names[i])) ? (bool *)vm_module(vm, &filled_module) + i : NULL;
         if (!filled || *filled)
             continue;
         *filled = true;
         Value value = i == 0 ? server_variables(vm) : value_array(i == 1 ? environment_to_array(vm) : array_empty());
-        *entry_for(vm, &vm->globals, name) = value;
+        array_set_field_take(vm->cx, vm->globals.variables, names[i], value);
     }
 }
 
@@ -124,7 +123,7 @@ static Value *find_entry(Vm *vm, const VariableTable *table, const String *name)
 
     if (entry || table != &vm->globals || name->data[0] != '_')
         return entry;
-    fill_superglobal(vm, name);
+    fill_superglobal(vm, string_slice(name));
     return array_find_name(table->variables, name);
 }
 
@@ -156,8 +155,10 @@ void variable_unset(Vm *vm, VariableTable *table, String *name)
 
 Array *variables_to_array(Vm *vm, VariableTable *table)
 {
-    Array *copy = array_new_map(vm->cx, table->variables->count);
+    if (table == &vm->globals)
+        fill_superglobal(vm, SLICE("_SERVER"));
 
+    Array *copy = array_new_map(vm->cx, table->variables->count);
     ARRAY_EACH (position, table->variables) {
         Value value = *follow(table, &table->variables->values[position]);
         if (value.tag != KIND_UNINIT)
