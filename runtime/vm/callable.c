@@ -28,6 +28,11 @@ Function *method_resolve(Vm *vm, Class *class, String *name, Class *scope)
         return method;
     if (class->magic[MAGIC_CALL])
         return method_stand_in(vm, class->magic[MAGIC_CALL], string_slice(name));
+
+    /* The SPL's outer iterators have a hidden kind of __call, which hands the call to their inner iterator. */
+    Function *forward = method ? NULL : class_find_method(class, SLICE("__forward"));
+    if (forward && forward->is_builtin)
+        return method_stand_in(vm, forward, string_slice(name));
     throw_uncallable(vm, class, method, string_slice(name), scope);
     return NULL;
 }

@@ -3,18 +3,14 @@
 
 #include "runtime/vm/arguments.h"
 
-bool spl_check_argument(Vm *vm, Value *args, uint32_t index, KindMask kinds, const char *spelling)
+bool spl_coerce_argument(Vm *vm, Frame *frame, uint32_t index, Value *cell, KindMask kinds, const char *spelling)
 {
-    if (LIKELY(value_is(args[index], kinds)))
-        return true;
-
-    Frame *frame = native_frame(args);
     ParamInfo param = frame->function->info->params.items[index];
     String *text = string_new(vm->cx, slice_of(spelling));
 
     param.flags = 0;
     param.constraint = (Constraint){.spelling = text, .kinds = kinds};
-    bool fits = argument_check(vm, frame, &param, index, &args[index]);
+    bool fits = argument_check(vm, frame, &param, index, cell);
     string_release(vm->cx, text);
     return fits;
 }

@@ -7,7 +7,12 @@
 #include "runtime/vm/property.h"
 
 /* Checks and coerces an argument whose parameter declares no type. False if that threw. */
-bool spl_check_argument(Vm *vm, Value *args, uint32_t index, KindMask kinds, const char *spelling);
+bool spl_coerce_argument(Vm *vm, Frame *frame, uint32_t index, Value *cell, KindMask kinds, const char *spelling);
+
+static inline bool spl_check_argument(Vm *vm, Value *args, uint32_t index, KindMask kinds, const char *spelling)
+{
+    return LIKELY(value_is(args[index], kinds)) || spl_coerce_argument(vm, native_frame(args), index, &args[index], kinds, spelling);
+}
 
 /* Whether the loop is by reference, after throwing if it is. */
 static inline bool spl_refuses_references(Vm *vm, const Iterator *iterator)

@@ -68,10 +68,10 @@ Value offset_read_for_write(Vm *vm, Object *object, Value key)
 
     if (hooks && hooks->find_place)
         return VALUE_NULL;
-    if (key.tag == KIND_UNINIT)
+    if (key.tag == KIND_UNINIT && !hooks)
         key = VALUE_NULL;
 
-    Value value = getter ? vm_call_keeping_ref(vm, getter, value_object(object), &key, 1)
+    Value value = getter && !hooks ? vm_call_keeping_ref(vm, getter, value_object(object), &key, 1)
                          : offset_call(vm, object, MAGIC_OFFSET_GET, key, NULL);
 
     if (value.tag != TAG_REF && value.tag != TAG_OBJECT && !vm_threw(vm)) {

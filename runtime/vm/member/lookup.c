@@ -18,14 +18,16 @@ bool property_is_visible(const Property *property, const Class *scope)
     return !(property->modifiers & MOD_PROTECTED) || class_is_related(scope, property->prototype->owner);
 }
 
-/* A class's own private property wins over one of the same name that a subclass declares. */
+/* A class's own private property, or a hidden one that it inherits, wins over one of the same name that a subclass declares. */
 static const Property *find_shadowed(const Property *found, const Class *scope)
 {
     if (!scope || scope == found->owner || !class_is_a(found->owner, scope))
         return NULL;
 
     const Property *own = class_find_property(scope, found->name);
-    if (!own || own->owner != scope || !(own->modifiers & (MOD_PRIVATE | MOD_HIDDEN)))
+    if (own && (own->modifiers & MOD_HIDDEN) && !is_hidden_from(own, scope) && !(own->modifiers & MOD_PRIVATE))
+        return own;
+    if (!own || own->owner != scope || !(own->modifiers & MOD_PRIVATE))
         return NULL;
     return (own->modifiers & MOD_STATIC) && !(found->modifiers & MOD_STATIC) ? NULL : own;
 }

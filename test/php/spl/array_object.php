@@ -46,8 +46,8 @@ attempt(
         $object = new ArrayObject($record);
         $object[] = 1;
         $object[5] = 2;
-        $object[] = 3;
-        return $record;
+        $object['open'] = 3;
+        return get_object_vars($record);
     },
     function () {
         $object = wrapped(ArrayObject::ARRAY_AS_PROPS);
