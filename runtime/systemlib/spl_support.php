@@ -35,7 +35,7 @@ function spl_string_argument(mixed $value): string {}
 function spl_call_strictly(string $class, string $method, string $function, mixed ...$arguments): mixed
 {
     $warning = null;
-    set_error_handler(static function (int $level, string $message) use (&$warning): void {
+    set_error_handler(static function (int $level, string $message, mixed ...$place) use (&$warning): void {
         $warning ??= $message;
     }, E_WARNING);
     try {
