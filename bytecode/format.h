@@ -18,7 +18,7 @@ _Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 
 enum {
     /* Raise it with any change to a stored byte: these structures, ops.def, schema.c, static values or their hashes. */
-    REPO_VERSION = 1,
+    REPO_VERSION = 2,
     REPO_ALIGNMENT = 8,
     CHECKSUM_PAGE_SIZE = 512,
     MAX_SECTIONS = 64,
@@ -37,6 +37,7 @@ typedef enum SectionId {
     SECTION_FUNCTIONS,
     SECTION_CLASSES,
     SECTION_CONSTANTS,
+    SECTION_FILES,
     SECTION_CHECKSUMS,
     SECTION_COUNT,
     /* A reader skips the sections from this id on that it does not know. They may lie anywhere before the checksums. */
@@ -101,6 +102,22 @@ static inline bool index_folds_case(SectionId section)
 {
     return section == SECTION_FUNCTIONS || section == SECTION_CLASSES;
 }
+
+typedef enum FileKind {
+    FILE_DIRECTORY,
+    FILE_CODE, /* a source file whose text is not kept */
+    FILE_DATA,
+    FILE_LINK /* its contents are an absolute path */
+} FileKind;
+
+/* The files section is empty, or a tree: rows, of which the first is the root, and then names and contents. Offsets count
+ * from the start of the section. A directory's children are `size` rows from row `start` on, in the order of their
+ * names' bytes. */
+typedef struct FileRow {
+    uint32_t kind, parent;
+    uint32_t name, name_length;
+    uint32_t start, size;
+} FileRow;
 
 /* The last section has one of these for each page of the `covered` bytes before it. */
 static inline uint32_t page_checksum(const void *repo, size_t covered, size_t page)

@@ -39,17 +39,14 @@ static bool fail_to_open(Diagnostic *error)
 }
 
 /* An empty file has no mapping. The address is only a hint: see repo_literal.c for a repo that lands elsewhere. */
-static bool map_file(int file, void **bytes, size_t *size, Diagnostic *error)
+static bool map_file(int file, void **bytes, struct stat *status, Diagnostic *error)
 {
-    struct stat status;
-
-    if (fstat(file, &status) != 0)
+    if (fstat(file, status) != 0)
         return fail_to_open(error);
-    if (!S_ISREG(status.st_mode))
+    if (!S_ISREG(status->st_mode))
         return fail(error, "cannot open the repo: it is not a regular file");
-    *size = (size_t)status.st_size;
-    if (*size)
-        *bytes = mmap((void *)REPO_PREFERRED_ADDRESS, *size, PROT_READ, MAP_PRIVATE, file, 0);
+    if (status->st_size)
+        *bytes = mmap((void *)REPO_PREFERRED_ADDRESS, (size_t)status->st_size, PROT_READ, MAP_PRIVATE, file, 0);
     return *bytes != MAP_FAILED || fail_to_open(error);
 }
 
@@ -61,10 +58,14 @@ Repo *repo_open(const char *path, Diagnostic *error)
         return NULL;
     }
     void *bytes = NULL;
-    size_t size = 0;
-    bool mapped = map_file(file, &bytes, &size, error);
+    struct stat status;
+    bool mapped = map_file(file, &bytes, &status, error);
     close(file);
-    return mapped ? repo_new(bytes, size, size > 0, error) : NULL;
+
+    Repo *repo = mapped ? repo_new(bytes, (size_t)status.st_size, status.st_size > 0, error) : NULL;
+    if (repo)
+        repo->modified = status.st_mtime;
+    return repo;
 }
 
 void repo_close(Repo *repo)

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "bytecode/format.h"
 #include "repr/repr.h"
 
 /* A unit in its stored form. It points to nothing in the Unit, which may be freed. */
@@ -14,10 +15,19 @@ typedef struct EmittedUnit EmittedUnit;
 EmittedUnit *emit_unit(const Unit *unit, Diagnostic *error);
 void emitted_unit_free(EmittedUnit *unit);
 
+/* A file that the running program sees. Its directories are implied. */
+typedef struct RepoFile {
+    const char *path; /* absolute, with no "." or ".." in it */
+    FileKind kind;
+    Slice contents; /* only the length counts for FILE_CODE */
+} RepoFile;
+
 typedef struct RepoContents {
     EmittedUnit *const *units; /* no two have the same path */
     uint32_t unit_count;
     const EmittedUnit *entry; /* one of `units`, or NULL */
+    const RepoFile *files; /* of two with the same path, the last counts */
+    uint32_t file_count;
 } RepoContents;
 
 /* Fills an empty buffer with a repo, ready for repo_open_bytes. The caller frees the buffer, even after a failure. */

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "emit/emitted_unit.h"
+#include "emit/file_tree.h"
 #include "value/static_value.h"
 
 typedef struct LinkedUnit {
@@ -12,6 +13,7 @@ typedef struct LinkedUnit {
 } LinkedUnit;
 
 typedef struct Linker {
+    const RepoContents *contents;
     Buffer *out;
     Diagnostic *error;
     Arena scratch;
@@ -186,6 +188,7 @@ static bool write_section(Linker *linker, SectionId section)
     case SECTION_SHAPES: write_literals(linker, LITERAL_SHAPE); return true;
     case SECTION_UNITS: write_units(linker); return true;
     case SECTION_DIRECTORY: write_directory(linker); return true;
+    case SECTION_FILES: return file_tree_write(linker->contents, linker->out, linker->error);
     /* The checksums cover the header, so they are filled in last. */
     case SECTION_CHECKSUMS: append_zeros(linker, page_count(linker->out->length) * sizeof(uint32_t)); return true;
     default: return write_index(linker, section);
@@ -224,7 +227,7 @@ static bool write_sections(Linker *linker)
 
 bool emit_repo(const RepoContents *contents, Buffer *out, Diagnostic *error)
 {
-    Linker linker = {.out = out, .error = error};
+    Linker linker = {.contents = contents, .out = out, .error = error};
 
     out->length = 0;
     order_units(&linker, contents);

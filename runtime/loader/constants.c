@@ -1,4 +1,5 @@
 /* runtime/loader/constants.c: global constants. Their own name is exact, and their namespace is found in any case. */
+#include "runtime/lib/streams/stream.h"
 #include "runtime/loader/tables.h"
 #include "runtime/vm/errors.h"
 
@@ -70,8 +71,21 @@ Constant *constant_lookup(Vm *vm, Slice name)
     return constant ? constant : find_keyword_constant(vm, name);
 }
 
+/* The system library only names these constants. */
+static void supply_standard_stream(Vm *vm, Constant *constant)
+{
+    static const char names[][7] = {"STDIN", "STDOUT", "STDERR"};
+
+    for (int i = 0; i < (int)COUNT_OF(names); i++) {
+        if (slice_equal(string_slice(constant->name), slice_of(names[i])))
+            constant->value = standard_stream_peek(vm, i);
+    }
+}
+
 const Value *constant_value(Vm *vm, Constant *constant)
 {
+    if (constant->value.tag == KIND_UNINIT)
+        supply_standard_stream(vm, constant);
     if (constant->value.tag == KIND_UNINIT) {
         Value value = initializer_evaluate(vm, &constant->info->value, constant->unit, NULL);
         if (vm_threw(vm))

@@ -149,6 +149,11 @@ static const Function *running_builtin(const Vm *vm)
     return frame->function;
 }
 
+const char *native_name(Vm *vm)
+{
+    return vm->frame ? function_display_name(vm, running_builtin(vm)) : "Unknown";
+}
+
 Value throw_argument_error(Vm *vm, const char *class_name, uint32_t index, const char *format, ...)
 {
     const Function *function = running_builtin(vm);
@@ -175,7 +180,7 @@ Value native_diagnose(Vm *vm, ErrorLevel level, const char *format, ...)
     va_start(arguments, format);
     String *problem = string_vformat(vm->cx, format, arguments);
     va_end(arguments);
-    diagnose(vm->cx, level, "%s(): %s", function_display_name(vm, running_builtin(vm)), problem->data);
+    diagnose(vm->cx, level, "%s(): %s", native_name(vm), problem->data);
     string_release(vm->cx, problem);
     return VALUE_FALSE;
 }

@@ -42,6 +42,9 @@ Array *native_named_extras(const Value *args);
 /* Assigns to a by-reference parameter, minding typed properties. Does nothing to one that was omitted. */
 void native_assign_take(Vm *vm, Value parameter, Value value);
 
+/* That of the running builtin, as messages show it. */
+const char *native_name(Vm *vm);
+
 /* For the running builtin. Throws `name(): Argument #N ($parameter) MESSAGE`; `index` counts from 0. Returns null. */
 Value throw_argument_error(Vm *vm, const char *class_name, uint32_t index, const char *format, ...)
     PRINTF_LIKE(4, 5) COLD;

@@ -1,0 +1,28 @@
+/* bytecode/repo_files.h: reading the tree of files that a repo holds. Failures are damage, as in bytecode/repo.h. */
+#pragma once
+
+#include "bytecode/format.h"
+#include "bytecode/repo.h"
+
+typedef struct StoredFile {
+    uint32_t index; /* the root is 0 */
+    FileRow row;
+    Slice name;
+} StoredFile;
+
+bool repo_has_files(const Repo *repo);
+
+/* When the repo's own file was last changed, in seconds; 0 for a repo in memory. */
+int64_t repo_modified_time(const Repo *repo);
+
+bool repo_read_file(Repo *repo, uint32_t index, StoredFile *file, Diagnostic *error);
+
+/* Of FILE_DATA or FILE_LINK. */
+bool repo_read_contents(Repo *repo, const StoredFile *file, Slice *contents, Diagnostic *error);
+
+/* Follows an absolute path, with its links, "." and "..". Sets `file->index` to NO_INDEX if the repo holds nothing
+ * there, and otherwise leaves in `real` the path without them. */
+bool repo_find_file(Repo *repo, Slice path, StoredFile *file, Buffer *real, Diagnostic *error);
+
+/* Reads every row and all contents. */
+bool repo_check_files(Repo *repo, Diagnostic *error);

@@ -1,0 +1,132 @@
+/* runtime/lib/files/glob.c: glob(), fnmatch() and glob://. The C library matches, and local.h shows it the files. */
+#include <dirent.h>
+#include <fnmatch.h>
+#include <glob.h>
+#include <limits.h>
+
+#include "runtime/lib/files/local.h"
+#include "runtime/lib/streams/kinds.h"
+#include "runtime/lib/strings/path.h"
+
+enum {
+    PHP_GLOB_ERR = 4,
+    PHP_GLOB_MARK = 8,
+    PHP_GLOB_NOCHECK = 16,
+    PHP_GLOB_NOSORT = 32,
+    PHP_GLOB_BRACE = 128,
+    PHP_GLOB_NOESCAPE = 4096,
+    PHP_GLOB_ONLYDIR = 1 << 30,
+    PHP_GLOB_FLAGS = PHP_GLOB_ERR | PHP_GLOB_MARK | PHP_GLOB_NOCHECK | PHP_GLOB_NOSORT | PHP_GLOB_BRACE |
+                     PHP_GLOB_NOESCAPE | PHP_GLOB_ONLYDIR
+};
+
+/* glob() passes its callbacks no context. This is set only while it runs. */
+static _Thread_local Vm *matching_vm;
+
+typedef struct Listing {
+    Array *names;
+    uint32_t next;
+    struct dirent entry;
+} Listing;
+
+static void *open_listing(const char *path)
+{
+    Array *names = local_listing(matching_vm, path);
+    Listing *listing = names ? heap_alloc(&matching_vm->cx->heap, sizeof *listing) : NULL;
+
+    if (listing)
+        *listing = (Listing){.names = names, .entry = {.d_ino = 1, .d_type = DT_UNKNOWN}};
+    return listing;
+}
+
+static struct dirent *read_listing(void *handle)
+{
+    Listing *listing = handle;
+
+    if (listing->next == listing->names->count)
+        return NULL;
+    snprintf(listing->entry.d_name, sizeof listing->entry.d_name, "%s",
+             listing->names->values[listing->next++].string->data);
+    return &listing->entry;
+}
+
+static void close_listing(void *handle)
+{
+    array_release(matching_vm->cx, ((Listing *)handle)->names);
+    heap_free(&matching_vm->cx->heap, handle, sizeof(Listing));
+}
+
+static int follow_status(const char *path, struct stat *status)
+{
+    return local_status(matching_vm, path, 0, status) ? 0 : -1;
+}
+
+static int link_status(const char *path, struct stat *status)
+{
+    return local_status(matching_vm, path, STAT_LINK, status) ? 0 : -1;
+}
+
+static int library_flags(int64_t flags)
+{
+    return GLOB_ALTDIRFUNC | (flags & PHP_GLOB_ERR ? GLOB_ERR : 0) | (flags & PHP_GLOB_MARK ? GLOB_MARK : 0) |
+           (flags & PHP_GLOB_NOCHECK ? GLOB_NOCHECK : 0) | (flags & PHP_GLOB_NOSORT ? GLOB_NOSORT : 0) |
+           (flags & PHP_GLOB_BRACE ? GLOB_BRACE : 0) | (flags & PHP_GLOB_NOESCAPE ? GLOB_NOESCAPE : 0);
+}
+
+Array *local_glob(Vm *vm, const char *pattern, int64_t flags)
+{
+    glob_t found = {.gl_opendir = open_listing,
+                    .gl_readdir = read_listing,
+                    .gl_closedir = close_listing,
+                    .gl_stat = follow_status,
+                    .gl_lstat = link_status};
+    struct stat status;
+
+    matching_vm = vm;
+    int result = glob(pattern, library_flags(flags), NULL, &found);
+    Array *paths = result == 0 || result == GLOB_NOMATCH ? array_new(vm->cx, 0) : NULL;
+    for (size_t i = 0; result == 0 && i < found.gl_pathc; i++) {
+        const char *path = found.gl_pathv[i];
+        if (!(flags & PHP_GLOB_ONLYDIR) || (local_status(vm, path, 0, &status) && S_ISDIR(status.st_mode)))
+            array_append_take(vm->cx, paths, value_text(vm->cx, slice_of(path)));
+    }
+    globfree(&found);
+    return paths;
+}
+
+static bool fits_path(Vm *vm, const String *text, const char *what)
+{
+    return text->length < PATH_MAX ||
+           warn_about_path(vm, "", "%s exceeds the maximum allowed length of %d characters", what, PATH_MAX);
+}
+
+NATIVE(glob)
+{
+    if (!path_argument(vm, args, 0) || !fits_path(vm, args[0].string, "Pattern"))
+        return VALUE_FALSE;
+    if (args[1].integer & ~(int64_t)PHP_GLOB_FLAGS)
+        return native_diagnose(vm, E_WARNING,
+                               "At least one of the passed flags is invalid or not supported on this platform");
+
+    Array *paths = local_glob(vm, args[0].string->data, args[1].integer);
+    return paths ? value_array(paths) : VALUE_FALSE;
+}
+
+NATIVE(fnmatch)
+{
+    return value_bool(path_argument(vm, args, 0) && path_argument(vm, args, 1) &&
+                      fits_path(vm, args[1].string, "Filename") && fits_path(vm, args[0].string, "Pattern") &&
+                      fnmatch(args[0].string->data, args[1].string->data, (int)args[2].integer) == 0);
+}
+
+static Stream *open_matches(Request *request)
+{
+    Context *cx = request->vm->cx;
+    Array *names = local_glob(request->vm, request->path + strlen("glob://"), 0);
+
+    for (uint32_t i = 0; names && i < names->count; i++)
+        value_replace_take(cx, &names->values[i], value_text(cx, path_base(string_slice(names->values[i].string))));
+    return names ? listing_stream_new_take(request->vm, names, "glob") : NULL;
+}
+
+const Wrapper glob_wrapper = {.name = "glob", .ops = &(const WrapperOps){.open_directory = open_matches}};

@@ -1,0 +1,288 @@
+/* runtime/lib/files/local.c: the wrapper of plain paths and file:// URLs. */
+#include "runtime/lib/files/local.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <limits.h>
+#include <pwd.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "runtime/lib/files/status.h"
+#include "runtime/lib/streams/kinds.h"
+#include "runtime/loader/held_files.h"
+#include "runtime/vm/output.h"
+
+enum {
+    NEW_FILE_MODE = 0666,
+    ACCOUNT_TEXT_SIZE = 1 << 16
+};
+
+/* Makes the system call that would follow fail, for a file that the repo holds. */
+static bool is_changeable(Vm *vm, const char *path)
+{
+    if (held_find(vm, path).kind != HELD_FILE)
+        return true;
+    errno = EROFS;
+    return false;
+}
+
+bool local_access(Vm *vm, const char *path, int wanted)
+{
+    HeldKind held = held_find(vm, path).kind;
+
+    if (held == HELD_FILE)
+        return !(wanted & (W_OK | X_OK));
+    return (held == HELD_DIRECTORY && wanted != W_OK) || access(path, wanted) == 0;
+}
+
+/* A directory of the repo may also be a real one, which then knows better. */
+bool local_status(Vm *vm, const char *path, int flags, struct stat *status)
+{
+    HeldFile held = held_find(vm, path);
+
+    if (held.kind != HELD_FILE && (flags & STAT_LINK ? lstat(path, status) : stat(path, status)) == 0)
+        return true;
+    if (held.kind != HELD_NOTHING)
+        held_status(vm, held, status);
+    return held.kind != HELD_NOTHING;
+}
+
+String *local_real_path(Vm *vm, const char *path)
+{
+    char real[PATH_MAX];
+    HeldFile held = held_find(vm, *path ? path : ".");
+
+    if (held.kind != HELD_NOTHING)
+        return string_new(vm->cx, held.path);
+    return realpath(*path ? path : ".", real) ? string_new(vm->cx, slice_of(real)) : NULL;
+}
+
+static void add_disk_names(Vm *vm, DIR *directory, Array *names, const Array *known)
+{
+    for (const struct dirent *entry; (entry = readdir(directory));) {
+        if (!array_find_slice(known, slice_of(entry->d_name)))
+            array_append_take(vm->cx, names, value_text(vm->cx, slice_of(entry->d_name)));
+    }
+    closedir(directory);
+}
+
+Array *local_listing(Vm *vm, const char *path)
+{
+    HeldFile held = held_find(vm, path);
+    DIR *directory = held.kind == HELD_FILE ? NULL : opendir(path);
+
+    if (held.kind == HELD_FILE)
+        errno = ENOTDIR;
+    if (!directory && held.kind != HELD_DIRECTORY)
+        return NULL;
+
+    Array *known = held.kind == HELD_DIRECTORY ? held_names(vm, held) : array_empty();
+    Array *names = array_new(vm->cx, known->count);
+    ARRAY_EACH (i, known)
+        array_append_take(vm->cx, names, value_dup(key_value(array_key_at(known, i))));
+    if (directory)
+        add_disk_names(vm, directory, names, known);
+    array_release(vm->cx, known);
+    return names;
+}
+
+static Stream *open_held(Vm *vm, HeldFile held, const char *mode)
+{
+    Stream *stream = text_stream_new_take(vm, held_contents(vm, held), "STDIO", mode);
+
+    stream->opened_path = string_new(vm->cx, held.path);
+    return stream;
+}
+
+static Stream *open_local(Request *request, const char *mode, UNUSED int flags)
+{
+    Vm *vm = request->vm;
+    HeldFile held = held_find(vm, request->path);
+    int open_flags;
+
+    if (!mode_to_open_flags(mode, &open_flags))
+        return request_fail(request, "`%s' is not a valid mode for fopen", mode);
+    if (held.kind == HELD_FILE && (open_flags & O_ACCMODE) != O_RDONLY)
+        return request_fail(request, "%s", strerror(open_flags & O_EXCL ? EEXIST : EROFS));
+    if (held.has_contents)
+        return open_held(vm, held, mode);
+
+    /* It may be a pipe, whose opening waits, or the very file that the output goes to. */
+    output_sync(vm);
+    int descriptor = open(request->path, open_flags, NEW_FILE_MODE);
+    if (descriptor < 0 && held.kind == HELD_FILE)
+        return request_fail(request, "the repo holds its code but not its text; build with --embed to read it");
+    if (descriptor < 0)
+        return NULL;
+    if (open_flags & (O_CREAT | O_TRUNC))
+        status_cache_clear(vm);
+
+    Stream *stream = descriptor_stream_new(vm, descriptor, mode);
+    stream->reads_fully = true;
+    stream->is_shared = stream->is_unseekable || slice_starts_with(slice_of(request->path), SLICE("/dev/")) ||
+                        slice_starts_with(slice_of(request->path), SLICE("/proc/"));
+    return stream;
+}
+
+/* Rewinding lists the directory again, so the stream keeps a path that outlasts a chdir. */
+static Stream *open_local_directory(Request *request)
+{
+    Array *names = local_listing(request->vm, request->path);
+    Stream *stream = names ? listing_stream_new_take(request->vm, names, "dir") : NULL;
+
+    if (stream)
+        stream->opened_path = held_absolute_path(request->vm, request->path);
+    return stream;
+}
+
+static bool stat_local(Request *request, int flags, struct stat *status)
+{
+    return local_status(request->vm, request->path, flags, status);
+}
+
+/* Ends an operation that changes the disk, with a warning from errno if it failed. */
+static bool conclude(const Request *request, bool succeeded, const char *detail)
+{
+    int reason = errno;
+
+    status_cache_clear(request->vm);
+    return succeeded || warn_about_path(request->vm, detail, "%s", strerror(reason));
+}
+
+static bool unlink_local(Request *request)
+{
+    return conclude(request, is_changeable(request->vm, request->path) && unlink(request->path) == 0, request->path);
+}
+
+static bool move_across_devices(Vm *vm, const char *from, const char *to)
+{
+    String *source = string_new(vm->cx, slice_of(from)), *target = string_new(vm->cx, slice_of(to));
+    struct stat status;
+    bool succeeded = copy_file(vm, source, target, NULL) && stat(from, &status) == 0 &&
+                     (chown(to, status.st_uid, status.st_gid) == 0 || errno == EPERM) &&
+                     (chmod(to, status.st_mode) == 0 || errno == EPERM) && unlink(from) == 0;
+
+    string_release(vm->cx, source);
+    string_release(vm->cx, target);
+    return succeeded;
+}
+
+static bool rename_local(Request *request, const char *target)
+{
+    Vm *vm = request->vm;
+    String *both = string_format(vm->cx, "%s,%s", request->path, target);
+    bool succeeded = is_changeable(vm, request->path) && is_changeable(vm, target) &&
+                     (rename(request->path, target) == 0 ||
+                      (errno == EXDEV && move_across_devices(vm, request->path, target)));
+
+    conclude(request, succeeded, both->data);
+    string_release(vm->cx, both);
+    return succeeded;
+}
+
+static bool make_with_parents(Vm *vm, const char *path, mode_t mode)
+{
+    String *absolute = held_absolute_path(vm, path);
+    Buffer copy = {0};
+    bool succeeded = true;
+
+    buffer_append(&copy, string_slice(absolute));
+    string_release(vm->cx, absolute);
+    buffer_text(&copy);
+    for (size_t i = 1; i < copy.length && succeeded; i++) {
+        if (copy.data[i] != '/')
+            continue;
+        copy.data[i] = '\0';
+        succeeded = mkdir(copy.data, mode) == 0 || errno == EEXIST;
+        copy.data[i] = '/';
+    }
+    succeeded = succeeded && mkdir(copy.data, mode) == 0;
+    int reason = errno;
+    buffer_free(&copy);
+    errno = reason;
+    return succeeded;
+}
+
+static bool make_local_directory(Request *request, int64_t mode, bool is_recursive)
+{
+    if (is_recursive && !*request->path)
+        return warn_about_path(request->vm, "", "Invalid path");
+    return conclude(request,
+                    mkdir(request->path, (mode_t)mode) == 0 ||
+                        (is_recursive && errno == ENOENT && make_with_parents(request->vm, request->path, (mode_t)mode)),
+                    "");
+}
+
+static bool remove_local_directory(Request *request)
+{
+    return conclude(request, rmdir(request->path) == 0, request->path);
+}
+
+/* `times` is empty, or holds the times of modification and of access. */
+static bool touch_local(const Request *request, const Array *times)
+{
+    Vm *vm = request->vm;
+    struct timespec moments[2] = {{.tv_nsec = UTIME_NOW}, {.tv_nsec = UTIME_NOW}};
+
+    for (uint32_t i = 0; i < times->count; i++)
+        moments[1 - i] = (struct timespec){.tv_sec = times->values[i].integer};
+    status_cache_clear(vm);
+    if (access(request->path, F_OK) != 0) {
+        int descriptor = open(request->path, O_WRONLY | O_CREAT | O_CLOEXEC, NEW_FILE_MODE);
+        if (descriptor < 0)
+            return warn_about_path(vm, "", "Unable to create file %s because %s", request->path, strerror(errno));
+        close(descriptor);
+    }
+    return utimensat(AT_FDCWD, request->path, moments, 0) == 0 ||
+           warn_about_path(vm, "", "Utime failed: %s", strerror(errno));
+}
+
+static bool find_account(const char *name, bool is_group, int64_t *id)
+{
+    char text[ACCOUNT_TEXT_SIZE];
+    struct passwd user, *found_user = NULL;
+    struct group group, *found_group = NULL;
+
+    if (is_group && getgrnam_r(name, &group, text, sizeof text, &found_group) == 0 && found_group)
+        *id = group.gr_gid;
+    if (!is_group && getpwnam_r(name, &user, text, sizeof text, &found_user) == 0 && found_user)
+        *id = user.pw_uid;
+    return found_user || found_group;
+}
+
+bool local_change_owner(const Request *request, bool is_group, Value account, int at_flags)
+{
+    int64_t id = account.integer;
+
+    if (account.tag != KIND_INT && !find_account(account.string->data, is_group, &id))
+        return warn_about_path(request->vm, "", "Unable to find %s for %s", is_group ? "gid" : "uid",
+                               account.string->data);
+    return conclude(request,
+                    fchownat(AT_FDCWD, request->path, is_group ? (uid_t)-1 : (uid_t)id,
+                             is_group ? (gid_t)id : (gid_t)-1, at_flags) == 0,
+                    "");
+}
+
+static bool set_local_metadata(Request *request, Metadata which, Value value)
+{
+    if (!is_changeable(request->vm, request->path))
+        return conclude(request, false, "");
+    if (which == META_TOUCH)
+        return touch_local(request, value.array);
+    if (which == META_ACCESS)
+        return conclude(request, chmod(request->path, (mode_t)value.integer) == 0, "");
+    return local_change_owner(request, which == META_GROUP || which == META_GROUP_NAME, value, 0);
+}
+
+const Wrapper file_wrapper = {.name = "plainfile",
+                              .ops = &(const WrapperOps){.open = open_local,
+                                                         .open_directory = open_local_directory,
+                                                         .stat = stat_local,
+                                                         .unlink = unlink_local,
+                                                         .rename = rename_local,
+                                                         .make_directory = make_local_directory,
+                                                         .remove_directory = remove_local_directory,
+                                                         .set_metadata = set_local_metadata}};

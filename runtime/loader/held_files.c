@@ -1,0 +1,174 @@
+#include "runtime/loader/held_files.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "runtime/vm/errors.h"
+
+enum {
+    BLOCK_SIZE = 512,
+    PREFERRED_READ = 4096
+};
+
+typedef struct HeldState {
+    Buffer given, real;
+    Buffer directory; /* the working one, while only the repo has it */
+} HeldState;
+
+static void stop_held(UNUSED Vm *vm, void *opaque)
+{
+    HeldState *state = opaque;
+
+    buffer_free(&state->given);
+    buffer_free(&state->real);
+    buffer_free(&state->directory);
+}
+
+static const Module held_module = {.size = sizeof(HeldState), .stop = stop_held};
+
+static bool append_working_directory(const HeldState *state, Buffer *out)
+{
+    char path[PATH_MAX];
+
+    if (!state->directory.length && !getcwd(path, sizeof path))
+        return false;
+    buffer_append(out, state->directory.length ? buffer_slice(&state->directory) : slice_of(path));
+    return true;
+}
+
+/* Valid until the next call. Empty if the path is relative and the working directory has gone. */
+static Slice anchor(HeldState *state, const char *path)
+{
+    state->given.length = 0;
+    if (*path != '/' && !append_working_directory(state, &state->given))
+        return SLICE("");
+    if (*path != '/')
+        buffer_append_byte(&state->given, '/');
+    buffer_append(&state->given, slice_of(path));
+    return buffer_slice(&state->given);
+}
+
+HeldFile held_find(Vm *vm, const char *path)
+{
+    HeldFile file = {HELD_NOTHING};
+    Diagnostic error = {0};
+
+    if (!vm->options.repo || !repo_has_files(vm->options.repo) || !*path)
+        return file;
+    HeldState *state = vm_module(vm, &held_module);
+    Slice absolute = anchor(state, path);
+    if (!absolute.length)
+        return file;
+    if (!repo_find_file(vm->options.repo, absolute, &file.stored, &state->real, &error))
+        fatal_damage(vm, &error);
+    if (file.stored.index != NO_INDEX) {
+        file.kind = file.stored.row.kind == FILE_DIRECTORY ? HELD_DIRECTORY : HELD_FILE;
+        file.has_contents = file.stored.row.kind == FILE_DATA;
+        file.path = buffer_slice(&state->real);
+    }
+    return file;
+}
+
+String *held_contents(Vm *vm, HeldFile file)
+{
+    Diagnostic error = {0};
+    Slice contents;
+
+    if (!repo_read_contents(vm->options.repo, &file.stored, &contents, &error))
+        fatal_damage(vm, &error);
+    return string_new(vm->cx, contents);
+}
+
+/* Everything is as old as the repo, so that a cache which was made from an earlier build is stale. */
+void held_status(Vm *vm, HeldFile file, struct stat *status)
+{
+    struct timespec time = {.tv_sec = repo_modified_time(vm->options.repo)};
+    size_t size = file.kind == HELD_FILE ? file.stored.row.size : PREFERRED_READ;
+
+    *status = (struct stat){.st_mode = file.kind == HELD_FILE ? S_IFREG | 0444 : S_IFDIR | 0555,
+                            .st_ino = (ino_t)file.stored.index + 1,
+                            .st_nlink = 1,
+                            .st_size = (off_t)size,
+                            .st_blksize = PREFERRED_READ,
+                            .st_blocks = (blkcnt_t)(align_up(size, BLOCK_SIZE) / BLOCK_SIZE),
+                            .st_atim = time,
+                            .st_mtim = time,
+                            .st_ctim = time};
+}
+
+Array *held_names(Vm *vm, HeldFile directory)
+{
+    Array *names = array_new_map(vm->cx, 0);
+    Diagnostic error = {0};
+    StoredFile child;
+
+    array_set_field_take(vm->cx, names, ".", VALUE_NULL);
+    array_set_field_take(vm->cx, names, "..", VALUE_NULL);
+    for (uint32_t i = 0; i < directory.stored.row.size; i++) {
+        if (!repo_read_file(vm->options.repo, directory.stored.row.start + i, &child, &error))
+            fatal_damage(vm, &error);
+        String *name = string_new(vm->cx, child.name);
+        array_set_take(vm->cx, names, key_name(name), VALUE_NULL);
+        string_release(vm->cx, name);
+    }
+    return names;
+}
+
+String *held_working_directory(Vm *vm)
+{
+    Slice path = anchor(vm_module(vm, &held_module), "");
+    return path.length ? string_new(vm->cx, (Slice){path.data, path.length - 1}) : NULL;
+}
+
+/* Relative paths that the repo lacks must not reach the directory that the program has left. */
+static bool enter_nowhere(void)
+{
+    char path[] = "/tmp/kiln-XXXXXX";
+
+    if (!mkdtemp(path))
+        return false;
+    bool succeeded = chdir(path) == 0;
+    return rmdir(path) == 0 && succeeded;
+}
+
+bool held_change_directory(Vm *vm, const char *path)
+{
+    HeldState *state = vm_module(vm, &held_module);
+    HeldFile held = held_find(vm, path);
+    String *absolute = state->directory.length ? held_absolute_path(vm, path) : NULL;
+    bool is_on_disk = chdir(held.kind == HELD_DIRECTORY ? buffer_text(&state->real) : absolute ? absolute->data : path) == 0;
+
+    if (absolute)
+        string_release(vm->cx, absolute);
+    if (!is_on_disk && (held.kind != HELD_DIRECTORY || !enter_nowhere()))
+        return false;
+    state->directory.length = 0;
+    if (!is_on_disk)
+        buffer_append(&state->directory, buffer_slice(&state->real));
+    return true;
+}
+
+String *held_absolute_path(Vm *vm, const char *path)
+{
+    Slice rest = anchor(vm_module(vm, &held_module), path);
+    String *out = string_alloc(vm->cx, rest.length + 1);
+    size_t length = 0;
+
+    while (rest.length) {
+        const char *slash = memchr(rest.data, '/', rest.length);
+        Slice segment = {rest.data, slash ? (size_t)(slash - rest.data) : rest.length};
+        if (slice_equal(segment, SLICE(".."))) {
+            while (length && out->data[--length] != '/')
+                continue;
+        } else if (segment.length && !slice_equal(segment, SLICE("."))) {
+            out->data[length++] = '/';
+            memcpy(out->data + length, segment.data, segment.length);
+            length += segment.length;
+        }
+        rest = slice_from(rest, segment.length + (slash != NULL));
+    }
+    if (!length && out->length > 1)
+        out->data[length++] = '/';
+    return string_resize_take(vm->cx, out, length);
+}
