@@ -44,11 +44,13 @@ static void reverse_doomed_from(Context *cx, size_t start)
 
 static NOINLINE void destroy_without_recursion(Context *cx, Header *header)
 {
+    size_t outer_count = cx->doomed.count;
+
     doom(cx, header);
     if (cx->destroy_puts_off)
         return;
     cx->destroy_puts_off = true;
-    while (cx->doomed.count) {
+    while (cx->doomed.count > outer_count) {
         size_t waiting = --cx->doomed.count;
         Header *next = cx->doomed.items[waiting];
         if (--next->count == 0)

@@ -3,6 +3,7 @@
 #include "runtime/loader/tables.h"
 #include "runtime/vm/errors.h"
 #include "runtime/vm/native.h"
+#include "runtime/vm/register/caches.h"
 
 /* Constants */
 
@@ -160,6 +161,7 @@ static bool declare_alias(Vm *vm, String *alias, Class *class)
         fatal_error(vm->cx, "Cannot use \"%s\" as a class alias as it is reserved", alias->data);
     if (slice_equal(string_slice(alias), SLICE("_")))
         diagnose(vm->cx, E_DEPRECATED, "Using \"_\" as a class alias is deprecated since 8.4");
+    member_cache_clear(vm);
     return class_register(vm, alias, class);
 }
 

@@ -215,8 +215,6 @@ void exception_report_take(Vm *vm, Object *exception, ErrorLevel level)
             exception = vm_take_exception(vm);
             continue;
         }
-        if (level != E_WARNING)
-            vm_cancel_destructors(vm);
         break;
     }
     object_release(vm, exception);

@@ -211,7 +211,10 @@ void object_destruct(Vm *vm, Object *object)
         return;
     object->flags |= OBJECT_DESTRUCTED;
 
+    /* What a destructor frees goes at once, so that an endless chain of destructors runs out of stack. */
+    bool puts_off = vm->cx->destroy_puts_off;
     Object *pending = vm_take_exception(vm);
+    vm->cx->destroy_puts_off = false;
     object_dup(object);
     if (native && native->destruct)
         native->destruct(vm, object);
@@ -219,6 +222,7 @@ void object_destruct(Vm *vm, Object *object)
         value_release(vm->cx, vm_call_function(vm, destructor, value_object(object), NULL, 0));
 
     Object *thrown = vm_take_exception(vm);
+    vm->cx->destroy_puts_off = puts_off;
     vm->cx->exception = pending;
     if (thrown)
         throw_object_take(vm, thrown);

@@ -164,6 +164,7 @@ bool vm_protect(Vm *vm, void (*body)(Vm *vm, void *context), void *context)
     vm->stack = stack;
     vm->cx->stack_floor = stack_floor;
     vm->cx->destroy_depth = destroy_depth;
+    vm->cx->destroy_puts_off = false;
     vm->cx->exception = NULL;
     /* Shutdown functions still see the globals, which lie in a frame that the next call overwrites. */
     if (vm->globals.frame && !frame_is_live(vm, vm->globals.frame))

@@ -33,6 +33,12 @@ ALWAYS_INLINE bool recall(Vm *vm, const void *site, const Class *class, MemberEn
     return false;
 }
 
+void member_cache_clear(Vm *vm)
+{
+    if (vm->member_cache)
+        memset(vm->member_cache, 0, sizeof(MemberCache));
+}
+
 static const Immediate *immediates(const Frame *frame, const Op *op)
 {
     return frame->function->code->body->code.items[op->step].imm;

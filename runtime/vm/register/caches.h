@@ -15,6 +15,9 @@ bool cache_written_property(Vm *vm, const Frame *frame, PropertyCache *cache, co
 bool cache_method(Vm *vm, const Frame *frame, Op *op, Class *class);
 bool cache_late_constant(Vm *vm, const Frame *frame, Op *op, Class *class);
 
+/* For when a class gains a name, which some answers assumed that it would not. */
+void member_cache_clear(Vm *vm);
+
 /* The class that an InstanceOf names, or NULL if it is not declared or `subject` is known not to be one. */
 const Class *cache_named_class(Vm *vm, const Frame *frame, Op *op, const Class *subject);
 
