@@ -65,6 +65,11 @@ typedef struct UnitRow {
     uint32_t literal_count, function_count, class_count, constant_count;
 } UnitRow;
 
+static inline uint64_t piece_table_offset(const UnitRow *row)
+{
+    return row->offset + (uint64_t)row->literal_count * sizeof(uint32_t);
+}
+
 /* The pieces: the unit's head, each function's declaration, each class, each constant, and each function's body. */
 static inline uint64_t piece_of_function(uint32_t function)
 {

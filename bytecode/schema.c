@@ -14,6 +14,12 @@
 #define NUMBER .kind = FIELD_NUMBER, .largest = UINT32_MAX
 #define RECORD(which) .kind = FIELD_RECORD, .schema = SCHEMA_##which
 
+/* These may follow, and matter only to text. */
+#define AS(text) .keyword = #text
+#define WORDS(which) .words = WORDS_##which
+#define BARE(which) WORDS(which), .style = STYLE_BARE
+#define STYLE(which) .style = STYLE_##which
+
 // clang-format off
 static const Field initializer_fields[] = {
     {ONE(Initializer, value),    IS(VALUE)},
@@ -21,14 +27,14 @@ static const Field initializer_fields[] = {
 };
 
 static const Field intersection_fields[] = {
-    {.name = "classes", .size = sizeof(String *), .is_list = true, IS(NAME)},
+    {.name = "classes", .size = sizeof(String *), .is_list = true, IS(NAME), AS(class)},
 };
 
 static const Field constraint_fields[] = {
     {ONE(Constraint, spelling), IS(STRING)},
-    {ONE(Constraint, kinds),    UP_TO(TYPE_KINDS)},
-    {ONE(Constraint, flags),    NUMBER},
-    {LIST(Constraint, classes), RECORD(INTERSECTION)},
+    {ONE(Constraint, kinds),    UP_TO(TYPE_KINDS), WORDS(KINDS)},
+    {ONE(Constraint, flags),    NUMBER, BARE(CONSTRAINT_FLAGS)},
+    {LIST(Constraint, classes), RECORD(INTERSECTION), AS(intersection)},
 };
 
 static const Field argument_fields[] = {
@@ -40,21 +46,21 @@ static const Field argument_fields[] = {
 static const Field attribute_fields[] = {
     {ONE(Attribute, name),       IS(NAME)},
     {ONE(Attribute, line),       NUMBER},
-    {LIST(Attribute, arguments), RECORD(ARGUMENT)},
+    {LIST(Attribute, arguments), RECORD(ARGUMENT), AS(argument)},
 };
 
 static const Field param_fields[] = {
     {ONE(ParamInfo, name),          IS(NAME)},
-    {ONE(ParamInfo, flags),         NUMBER},
+    {ONE(ParamInfo, flags),         NUMBER, BARE(PARAM_FLAGS)},
     {ONE(ParamInfo, line),          NUMBER},
-    {ONE(ParamInfo, constraint),    RECORD(CONSTRAINT)},
-    {ONE(ParamInfo, default_value), RECORD(INITIALIZER)},
+    {ONE(ParamInfo, constraint),    RECORD(CONSTRAINT), AS(type)},
+    {ONE(ParamInfo, default_value), RECORD(INITIALIZER), AS(default)},
     {ONE(ParamInfo, default_text),  IS(STRING)},
-    {LIST(ParamInfo, attributes),   RECORD(ATTRIBUTE)},
+    {LIST(ParamInfo, attributes),   RECORD(ATTRIBUTE), AS(attribute)},
 };
 
 static const Field capture_fields[] = {
-    {ONE(Capture, local),    NUMBER},
+    {ONE(Capture, local),    NUMBER, STYLE(LOCAL)},
     {ONE(Capture, by_ref),   IS(BOOL)},
     {ONE(Capture, implicit), IS(BOOL)},
 };
@@ -66,52 +72,52 @@ static const Field static_fields[] = {
 
 static const Field function_fields[] = {
     {ONE(FuncInfo, name),           IS(NAME)},
-    {ONE(FuncInfo, flags),          NUMBER},
-    {ONE(FuncInfo, modifiers),      NUMBER},
-    {ONE(FuncInfo, effects),        NUMBER},
+    {ONE(FuncInfo, flags),          NUMBER, BARE(FUNCTION_FLAGS)},
+    {ONE(FuncInfo, modifiers),      NUMBER, BARE(MODIFIERS)},
+    {ONE(FuncInfo, effects),        NUMBER, WORDS(EFFECTS)},
     {ONE(FuncInfo, line),           NUMBER},
     {ONE(FuncInfo, end_line),       NUMBER},
-    {ONE(FuncInfo, doc_comment),    IS(STRING)},
+    {ONE(FuncInfo, doc_comment),    IS(STRING), AS(doc)},
     {ONE(FuncInfo, original_file),  IS(STRING)},
     {ONE(FuncInfo, native_name),    IS(STRING)},
-    {LIST(FuncInfo, attributes),    RECORD(ATTRIBUTE)},
-    {LIST(FuncInfo, params),        RECORD(PARAM)},
-    {ONE(FuncInfo, required_count), NUMBER},
+    {LIST(FuncInfo, attributes),    RECORD(ATTRIBUTE), AS(attribute)},
+    {LIST(FuncInfo, params),        RECORD(PARAM), AS(param)},
+    {ONE(FuncInfo, required_count), NUMBER, AS(required)},
     {ONE(FuncInfo, returns),        RECORD(CONSTRAINT)},
-    {LIST(FuncInfo, captures),      RECORD(CAPTURE)},
-    {LIST(FuncInfo, statics),       RECORD(STATIC)},
+    {LIST(FuncInfo, captures),      RECORD(CAPTURE), AS(capture)},
+    {LIST(FuncInfo, statics),       RECORD(STATIC), AS(static_variable)},
 };
 
 static const Field property_fields[] = {
     {ONE(PropertyInfo, name),            IS(NAME)},
-    {ONE(PropertyInfo, modifiers),       NUMBER},
+    {ONE(PropertyInfo, modifiers),       NUMBER, BARE(MODIFIERS)},
     {ONE(PropertyInfo, line),            NUMBER},
-    {ONE(PropertyInfo, constraint),      RECORD(CONSTRAINT)},
-    {ONE(PropertyInfo, default_value),   RECORD(INITIALIZER)},
+    {ONE(PropertyInfo, constraint),      RECORD(CONSTRAINT), AS(type)},
+    {ONE(PropertyInfo, default_value),   RECORD(INITIALIZER), AS(default)},
     {ONE(PropertyInfo, default_text),    IS(STRING)},
-    {ONE(PropertyInfo, hooks[HOOK_GET]), IS(FUNCTION)},
-    {ONE(PropertyInfo, hooks[HOOK_SET]), IS(FUNCTION)},
-    {ONE(PropertyInfo, doc_comment),     IS(STRING)},
-    {LIST(PropertyInfo, attributes),     RECORD(ATTRIBUTE)},
+    {ONE(PropertyInfo, hooks[HOOK_GET]), IS(FUNCTION), AS(get)},
+    {ONE(PropertyInfo, hooks[HOOK_SET]), IS(FUNCTION), AS(set)},
+    {ONE(PropertyInfo, doc_comment),     IS(STRING), AS(doc)},
+    {LIST(PropertyInfo, attributes),     RECORD(ATTRIBUTE), AS(attribute)},
     {ONE(PropertyInfo, inferred),        IS(TYPE)},
 };
 
 static const Field constant_fields[] = {
     {ONE(ConstantInfo, name),        IS(NAME)},
-    {ONE(ConstantInfo, modifiers),   NUMBER},
+    {ONE(ConstantInfo, modifiers),   NUMBER, BARE(MODIFIERS)},
     {ONE(ConstantInfo, line),        NUMBER},
-    {ONE(ConstantInfo, constraint),  RECORD(CONSTRAINT)},
+    {ONE(ConstantInfo, constraint),  RECORD(CONSTRAINT), AS(type)},
     {ONE(ConstantInfo, value),       RECORD(INITIALIZER)},
-    {ONE(ConstantInfo, doc_comment), IS(STRING)},
-    {LIST(ConstantInfo, attributes), RECORD(ATTRIBUTE)},
+    {ONE(ConstantInfo, doc_comment), IS(STRING), AS(doc)},
+    {LIST(ConstantInfo, attributes), RECORD(ATTRIBUTE), AS(attribute)},
 };
 
 static const Field trait_rule_fields[] = {
     {ONE(TraitRule, trait),     IS(STRING)},
     {ONE(TraitRule, method),    IS(NAME)},
     {ONE(TraitRule, alias),     IS(STRING)},
-    {ONE(TraitRule, modifiers), NUMBER},
-    {LIST(TraitRule, excluded), IS(NAME)},
+    {ONE(TraitRule, modifiers), NUMBER, BARE(MODIFIERS)},
+    {LIST(TraitRule, excluded), IS(NAME), AS(instead_of)},
 };
 
 static const Field requirement_fields[] = {
@@ -121,35 +127,35 @@ static const Field requirement_fields[] = {
 
 static const Field class_fields[] = {
     {ONE(ClassInfo, name),              IS(NAME)},
-    {ONE(ClassInfo, kind),              UP_TO(CLASS_ENUM)},
-    {ONE(ClassInfo, flags),             NUMBER},
-    {ONE(ClassInfo, modifiers),         NUMBER},
-    {ONE(ClassInfo, hoisting),          UP_TO(HOIST_ALWAYS)},
+    {ONE(ClassInfo, kind),              UP_TO(CLASS_ENUM), WORDS(CLASS_KINDS)},
+    {ONE(ClassInfo, flags),             NUMBER, BARE(CLASS_FLAGS)},
+    {ONE(ClassInfo, modifiers),         NUMBER, BARE(MODIFIERS)},
+    {ONE(ClassInfo, hoisting),          UP_TO(HOIST_ALWAYS), WORDS(HOISTINGS)},
     {ONE(ClassInfo, line),              NUMBER},
     {ONE(ClassInfo, end_line),          NUMBER},
-    {ONE(ClassInfo, doc_comment),       IS(STRING)},
-    {LIST(ClassInfo, attributes),       RECORD(ATTRIBUTE)},
-    {ONE(ClassInfo, parent),            IS(STRING)},
-    {LIST(ClassInfo, interfaces),       IS(NAME)},
-    {LIST(ClassInfo, traits),           IS(NAME)},
-    {LIST(ClassInfo, trait_rules),      RECORD(TRAIT_RULE)},
-    {LIST(ClassInfo, requirements),     RECORD(REQUIREMENT)},
-    {ONE(ClassInfo, enum_base),         UP_TO(MAY_BE_STRING)},
-    {LIST(ClassInfo, constants),        RECORD(CONSTANT)},
-    {LIST(ClassInfo, properties),       RECORD(PROPERTY)},
-    {LIST(ClassInfo, methods),          IS(FUNCTION)},
-    {ONE(ClassInfo, defining_function), IS(INDEX)},
-    {ONE(ClassInfo, defining_offset),   IS(INDEX)},
+    {ONE(ClassInfo, doc_comment),       IS(STRING), AS(doc)},
+    {LIST(ClassInfo, attributes),       RECORD(ATTRIBUTE), AS(attribute)},
+    {ONE(ClassInfo, parent),            IS(STRING), AS(extends)},
+    {LIST(ClassInfo, interfaces),       IS(NAME), AS(implements)},
+    {LIST(ClassInfo, traits),           IS(NAME), AS(uses)},
+    {LIST(ClassInfo, trait_rules),      RECORD(TRAIT_RULE), AS(trait_rule)},
+    {LIST(ClassInfo, requirements),     RECORD(REQUIREMENT), AS(requires)},
+    {ONE(ClassInfo, enum_base),         UP_TO(MAY_BE_STRING), WORDS(KINDS)},
+    {LIST(ClassInfo, constants),        RECORD(CONSTANT), AS(constant)},
+    {LIST(ClassInfo, properties),       RECORD(PROPERTY), AS(property)},
+    {LIST(ClassInfo, methods),          IS(FUNCTION), AS(method)},
+    {ONE(ClassInfo, defining_function), IS(INDEX), STYLE(DERIVED)},
+    {ONE(ClassInfo, defining_offset),   IS(INDEX), STYLE(DERIVED)},
 };
 
 static const Field alias_fields[] = {
     {ONE(TypeAlias, name),        IS(NAME)},
-    {ONE(TypeAlias, constraint),  RECORD(CONSTRAINT)},
-    {LIST(TypeAlias, attributes), RECORD(ATTRIBUTE)},
+    {ONE(TypeAlias, constraint),  RECORD(CONSTRAINT), AS(type)},
+    {LIST(TypeAlias, attributes), RECORD(ATTRIBUTE), AS(attribute)},
 };
 
 static const Field message_fields[] = {
-    {ONE(UnitMessage, level), UP_TO(E_ALL)},
+    {ONE(UnitMessage, level), UP_TO(E_ALL), WORDS(LEVELS)},
     {ONE(UnitMessage, line),  NUMBER},
     {ONE(UnitMessage, text),  IS(NAME)},
 };
@@ -158,11 +164,11 @@ static const Field message_fields[] = {
 static const Field unit_fields[] = {
     {ONE(UnitInfo, path),         IS(NAME)},
     {ONE(UnitInfo, content_hash), IS(WIDE)},
-    {ONE(UnitInfo, priority),     NUMBER},
-    {ONE(UnitInfo, flags),        NUMBER},
+    {ONE(UnitInfo, priority),     NUMBER, STYLE(SIGNED)},
+    {ONE(UnitInfo, flags),        NUMBER, BARE(UNIT_FLAGS)},
     {ONE(UnitInfo, halt_offset),  IS(WIDE)},
-    {LIST(UnitInfo, messages),    RECORD(MESSAGE)},
-    {LIST(UnitInfo, aliases),     RECORD(ALIAS)},
+    {LIST(UnitInfo, messages),    RECORD(MESSAGE), AS(message)},
+    {LIST(UnitInfo, aliases),     RECORD(ALIAS), AS(alias)},
 };
 
 static const Field head_fields[] = {
@@ -197,7 +203,7 @@ static const Field eh_fields[] = {
     {ONE(EhEntry, region),          NUMBER},
     {ONE(EhEntry, depth),           NUMBER},
     {ONE(EhEntry, calls),           NUMBER},
-    {LIST(EhEntry, catches),        RECORD(CATCH)},
+    {LIST(EhEntry, catches),        RECORD(CATCH), AS(catch)},
     {ONE(EhEntry, funclet),         IS(POSITION)},
     {ONE(EhEntry, iterator),        IS(INDEX)},
     {ONE(EhEntry, iterator_by_ref), IS(BOOL)},

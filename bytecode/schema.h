@@ -1,4 +1,5 @@
-/* bytecode/schema.h: the stored fields of each record, as data. One description drives both the writer and the reader.
+/* bytecode/schema.h: the stored fields of each record, as data. One description drives the writer, the reader,
+ * the assembler and the dumps.
  *
  * A record is its fields in order, and a list is its count and then its items. No schema contains itself, so code that
  * walks one recurses only a few levels.
@@ -6,6 +7,7 @@
 #pragma once
 
 #include "bytecode/body.h"
+#include "bytecode/words.h"
 
 typedef enum FieldKind {
     FIELD_BOOL,
@@ -22,6 +24,15 @@ typedef enum FieldKind {
     FIELD_RECORD
 } FieldKind;
 
+/* How text writes a number. */
+typedef enum FieldStyle {
+    STYLE_PLAIN,
+    STYLE_SIGNED,
+    STYLE_BARE,   /* as its words alone, without the field's keyword */
+    STYLE_LOCAL,  /* as the local that it is the index of */
+    STYLE_DERIVED /* not at all: the emitter computes it */
+} FieldStyle;
+
 typedef struct Field {
     char name[20];
     uint8_t kind;
@@ -30,7 +41,15 @@ typedef struct Field {
     uint16_t size;   /* of the field, or of one item */
     uint8_t schema;  /* of a record */
     uint32_t largest;
+    char keyword[16]; /* in text, where that is not `name`. A list has one entry for each item, so this is singular */
+    uint8_t words;    /* the Vocabulary of a number */
+    uint8_t style;
 } Field;
+
+static inline const char *field_keyword(const Field *field)
+{
+    return *field->keyword ? field->keyword : field->name;
+}
 
 typedef enum SchemaId {
     SCHEMA_INITIALIZER,
@@ -68,3 +87,31 @@ extern const Schema schemas[SCHEMA_COUNT];
 
 /* The layout of every VEC. */
 typedef VEC(char) AnyList;
+
+/* The field whose value text writes straight after the record's keyword, such as its name; or NULL. */
+static inline const Field *schema_subject(SchemaId schema)
+{
+    const Field *first = schemas[schema].fields;
+    return !first->is_list && (first->kind == FIELD_NAME || first->style == STYLE_LOCAL) ? first : NULL;
+}
+
+/* Text writes these records as one value, or else as braces alone, so more entries may follow them on a line. */
+static inline bool schema_has_short_form(SchemaId schema)
+{
+    return schema == SCHEMA_CONSTRAINT || schema == SCHEMA_INITIALIZER;
+}
+
+/* How many items a field of the record has, and the place of one of them. A field that is no list has one. */
+static inline uint32_t field_count(const Field *field, const void *record)
+{
+    return field->is_list ? ((const AnyList *)((const char *)record + field->offset))->count : 1;
+}
+
+static inline void *field_item(const Field *field, const void *record, uint32_t index)
+{
+    char *place = (char *)record + field->offset;
+    return field->is_list ? ((AnyList *)place)->items + (size_t)index * field->size : place;
+}
+
+#define SCHEMA_EACH(field, schema)                                                                                     \
+    for (const Field *field = schemas[schema].fields; (field) < schemas[schema].fields + schemas[schema].count; (field)++)

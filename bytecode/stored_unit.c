@@ -8,11 +8,6 @@ typedef struct UnitDirectory {
     const ClassInfo **classes;
 } UnitDirectory;
 
-static uint64_t piece_table_offset(const UnitRow *row)
-{
-    return row->offset + (uint64_t)row->literal_count * sizeof(uint32_t);
-}
-
 static uint64_t first_piece_offset(const UnitRow *row)
 {
     return piece_table_offset(row) + (piece_count(row) + 1) * sizeof(uint32_t);
@@ -70,8 +65,7 @@ static bool read_head(StoredUnit *unit, Diagnostic *error)
     return true;
 }
 
-/* A row whose tables fit in the section has counts that are safe to allocate for. */
-static const UnitRow *read_row(Repo *repo, uint32_t index, Diagnostic *error)
+const UnitRow *repo_unit_row(Repo *repo, uint32_t index, Diagnostic *error)
 {
     const SectionHeader *units = &repo->sections[SECTION_UNITS];
     size_t offset = repo->sections[SECTION_DIRECTORY].offset + index * sizeof(UnitRow);
@@ -86,7 +80,7 @@ static const UnitRow *read_row(Repo *repo, uint32_t index, Diagnostic *error)
 
 StoredUnit *repo_read_unit(Repo *repo, uint32_t index, Arena *arena, Diagnostic *error)
 {
-    const UnitRow *row = read_row(repo, index, error);
+    const UnitRow *row = repo_unit_row(repo, index, error);
     if (!row)
         return NULL;
 

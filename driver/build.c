@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/parallel.h"
+#include "driver/assembly.h"
 #include "driver/includes.h"
 #include "frontend/php/compile.h"
 
@@ -32,17 +33,38 @@ static void report(Source *source, Diagnostic *error, Slice text)
     diagnostic_free(error);
 }
 
+/* The source's unit, which the caller owns. NULL for assembly that has an error. */
+static Unit *take_unit(const BuildOptions *options, Source *source, Slice text, Diagnostic *error)
+{
+    if (!source->assembled) {
+        Assembly *assembly = &source->assembly;
+        AsmOptions reading = {.frees_layout = options->level != OPTIMIZE_NOTHING};
+
+        if (!is_assembly_path(source->path))
+            return compile(options, slice_of(source->path), text, false, error);
+        if (!assemble_and_verify(slice_of(source->path), text, reading, assembly, error))
+            return NULL;
+        source->assembled = &assembly->units.items[assembly->entry];
+    }
+    Unit *unit = source->assembled->unit;
+    source->assembled->unit = NULL;
+    return unit;
+}
+
 static void compile_text(const BuildOptions *options, Source *source, Slice text)
 {
     Diagnostic error = {0};
-    Unit *unit = compile(options, slice_of(source->path), text, false, &error);
+    Unit *unit = take_unit(options, source, text, &error);
 
     if (error.message)
         report(source, &error, text);
+    if (!unit)
+        return;
     source->size = text.length;
     source->function_count = unit->functions.count;
     source->class_count = unit->classes.count;
-    unit_list_includes(unit, &source->includes);
+    if (!source->assembled || !source->assembled->is_verbatim)
+        unit_list_includes(unit, &source->includes);
     source->emitted = finish_unit_take(options, unit, &error);
     if (!source->emitted)
         report(source, &error, text);
@@ -60,7 +82,7 @@ static void compile_source(void *context, size_t index)
     Source *source = round->sources[index];
     Buffer text = {0};
 
-    if (file_read(source->path, &text)) {
+    if (source->assembled || file_read(source->path, &text)) {
         compile_text(round->options, source, buffer_slice(&text));
     } else {
         Diagnostic error = {0};
@@ -85,6 +107,10 @@ bool build_compile(Build *build, const char *entry, char *const *inputs, size_t 
         uint32_t end = files->sources.count;
         parallel_for(end - done, build->options->jobs, compile_source,
                      &(Round){build->options, files->sources.items + done});
+        for (uint32_t i = done; i < end; i++) {
+            if (!sources_add_assembled(files, files->sources.items[i], error))
+                return false;
+        }
         for (; done < end; done++)
             sources_add_includes(files, files->sources.items[done]);
     }

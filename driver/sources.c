@@ -112,6 +112,21 @@ bool sources_add_input(SourceSet *set, const char *path, bool allows_directory, 
     return add_directory(set, resolved, error);
 }
 
+bool sources_add_assembled(SourceSet *set, Source *file, Diagnostic *error)
+{
+    VEC_EACH (each, file->assembly.units) {
+        const Source *holder = name_map_find(&set->by_path, slice_of(each->path));
+
+        if (holder && (holder != file || each != file->assembled))
+            return fail(error, "%s:%u: the unit %s is in the build already", file->path, each->range.line, each->path);
+        if (each == file->assembled)
+            *name_map_place(&set->arena, &set->by_path, slice_of(each->path)) = file;
+        else
+            add_source(set, each->path)->assembled = each;
+    }
+    return true;
+}
+
 static bool add_if_file(SourceSet *set, const char *path)
 {
     char real[PATH_MAX];
@@ -154,6 +169,7 @@ void sources_free(SourceSet *set)
         Source *source = *each;
         if (source->emitted)
             emitted_unit_free(source->emitted);
+        assembly_free(&source->assembly);
         buffer_free(&source->report);
         buffer_free(&source->includes);
     }

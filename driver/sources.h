@@ -6,10 +6,15 @@
 
 #include "driver/options.h"
 #include "emit/emit.h"
+#include "frontend/asm/assemble.h"
 
 typedef struct Source {
     const char *path;
     const char *given_path; /* as the command line names it; NULL for one that was found */
+
+    /* A .kasm file stands for its entry unit. Each of its other units becomes a source that has no file to read. */
+    Assembly assembly;
+    AssembledUnit *assembled; /* in the assembly of this source or an earlier one; NULL for PHP */
 
     /* What compiling it gave. */
     EmittedUnit *emitted;
@@ -30,6 +35,9 @@ typedef struct SourceSet {
 
 /* A file, or the .php and .inc files under a directory. Named files are never excluded. */
 bool sources_add_input(SourceSet *set, const char *path, bool allows_directory, Diagnostic *error);
+
+/* Claims the paths of the units that a .kasm file holds. Fails if another source has one of them. */
+bool sources_add_assembled(SourceSet *set, Source *file, Diagnostic *error);
 
 /* Adds the files that exist among those that a compiled source includes. */
 void sources_add_includes(SourceSet *set, const Source *source);

@@ -59,6 +59,17 @@ static IndexList sort_by_group(const Grouping *grouping)
     return order;
 }
 
+static IndexList keep_order(const CfgWalk *walk)
+{
+    IndexList order = {0};
+
+    VEC_EACH (block, walk->func->fixed_order) {
+        if (walk->reached_blocks[*block])
+            VEC_PUSH(walk->arena, order, *block);
+    }
+    return order;
+}
+
 IndexList order_blocks(CfgWalk *walk)
 {
     const Func *func = walk->func;
@@ -73,5 +84,5 @@ IndexList order_blocks(CfgWalk *walk)
         if (*entry != NO_INDEX)
             add_blocks_from(&grouping, *entry);
     }
-    return sort_by_group(&grouping);
+    return func->fixed_order.count ? keep_order(walk) : sort_by_group(&grouping);
 }

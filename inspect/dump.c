@@ -1,141 +1,217 @@
-#include "inspect/dump.h"
+/* inspect/dump.c: the walk over a repo that all formats share, and its filters. */
+#include "base/spelling.h"
+#include "emit/emit.h"
+#include "inspect/view.h"
 
-#include "bytecode/mapping.h"
-#include "inspect/print_instruction.h"
-#include "inspect/print_record.h"
-#include "inspect/print_type.h"
-
-typedef struct Dump {
-    Buffer *out;
-    DumpFilter filter;
+typedef struct Walk {
+    Dump dump;
+    const DumpWriter *writer;
+    Repo *repo;
+    uint32_t only_function; /* an index, or NO_INDEX */
     Diagnostic *error;
-    Arena unit_arena, body_arena;
-    uint32_t functions_shown;
-} Dump;
+    Arena arena, unit_arena, function_arena;
+    bool has_begun, found_unit;
+    Suggestions near_units, near_functions;
+} Walk;
 
-static void dump_record(Buffer *out, const char *label, uint32_t index, SchemaId schema, const void *record,
-                        const Body *body)
+/* Filters */
+
+static Slice after_last(Slice text, char separator)
 {
-    buffer_format(out, "%s %u ", label, index);
-    print_record(out, schema, record, body);
-    buffer_append_byte(out, '\n');
+    const char *found = memrchr(text.data, separator, text.length);
+    return found ? slice_from(text, (size_t)(found + 1 - text.data)) : text;
 }
 
-static void dump_frame(Buffer *out, const Body *body, const CodeNames *names)
+static bool selects_unit(Walk *walk, Slice path)
 {
-    buffer_format(out, "  max_stack_cells %u, iterators %u, %s\n", body->max_stack_cells, body->iterator_count,
-                  body->has_calls ? "has calls" : "no calls");
-    for (uint32_t i = 0; i < body->locals.count; i++) {
-        InferredType type = body->locals.items[i].type;
+    if (!walk->dump.options.unit_path)
+        return true;
 
-        buffer_format(out, "  local %u ", i);
-        print_local(out, names, i);
-        if (type.bits != TYPE_KINDS || type.class_name || type.shape) {
-            buffer_append(out, SLICE(": "));
-            print_type(out, type);
-        }
-        if (i < body->default_entries.count && body->default_entries.items[i] != NO_INDEX)
-            buffer_format(out, ", DV entry @%u", body_offset(body, body->default_entries.items[i]));
-        buffer_append_byte(out, '\n');
+    Slice wanted = slice_of(walk->dump.options.unit_path);
+    if (slice_ends_with(path, wanted) &&
+        (path.length == wanted.length || path.data[path.length - wanted.length - 1] == '/'))
+        return true;
+    suggestions_offer_as(&walk->near_units, &walk->arena, path, after_last(path, '/'));
+    return false;
+}
+
+/* A name matches with or without its class, and with or without its namespace. */
+static bool selects_function(Walk *walk, const FunctionView *function)
+{
+    if (!walk->dump.options.function_name)
+        return walk->only_function == NO_INDEX || walk->only_function == function->index;
+
+    Slice forms[] = {function->full_name, after_last(function->full_name, '\\'), string_slice(function->info->name)};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        if (slice_equal_folded(forms[i], walk->near_functions.wanted))
+            return true;
+        suggestions_offer_as(&walk->near_functions, &walk->arena, function->full_name, forms[i]);
     }
+    return false;
 }
 
-static void dump_body(Buffer *out, const Body *body)
+static bool refuse_filter(Walk *walk)
 {
-    CodeNames names = {body->locals, body->states};
+    const DumpOptions *options = &walk->dump.options;
 
-    dump_frame(out, body, &names);
-    buffer_append(out, SLICE("  offset  line depth\n"));
-    for (uint32_t i = 0; i < body->code.count; i++) {
-        if (i == body->first_funclet)
-            buffer_append(out, SLICE("  funclets:\n"));
-        buffer_format(out, "  %6u %5u %5u  ", body->states[i].offset, body->code.items[i].range.line,
-                      body->states[i].depth);
-        print_instruction(out, &names, &body->code.items[i]);
-        buffer_append_byte(out, '\n');
-    }
-    for (uint32_t i = 0; i < body->fpi.count; i++)
-        dump_record(out, "  fpi", i, SCHEMA_FPI, &body->fpi.items[i], body);
-    for (uint32_t i = 0; i < body->eh.count; i++)
-        dump_record(out, "  eh", i, SCHEMA_EH, &body->eh.items[i], body);
+    if (!walk->found_unit)
+        return fail(walk->error, "there is no unit '%s'%s", options->unit_path,
+                    suggestions_text(&walk->near_units, &walk->arena));
+    return fail(walk->error, "there is no function '%s'%s", options->function_name,
+                suggestions_text(&walk->near_functions, &walk->arena));
 }
 
-static bool dump_function(Dump *dump, StoredUnit *unit, uint32_t index)
-{
-    const FuncInfo *info = unit_read_function(unit, index, dump->error);
-    const char *wanted = dump->filter.function_name;
+/* The walk */
 
-    if (!info || (wanted && !slice_equal_folded(string_slice(info->name), slice_of(wanted))))
-        return info;
+static bool drain(Walk *walk)
+{
+    return !walk->dump.options.drain || walk->dump.options.drain(walk->dump.out, walk->error);
+}
+
+static void begin_dump(Walk *walk, const SizeBreakdown *sizes)
+{
+    if (!walk->has_begun && walk->writer->begin)
+        walk->writer->begin(&walk->dump, sizes);
+    walk->has_begun = true;
+}
+
+/* Nothing is written before something is selected, so a filter that misses gives only its error. */
+static void begin_unit(Walk *walk, const UnitView *unit)
+{
+    begin_dump(walk, NULL);
+    if (walk->writer->begin_unit)
+        walk->writer->begin_unit(&walk->dump, unit);
+}
+
+static bool walk_function(Walk *walk, const UnitView *unit, uint32_t index)
+{
+    Dump *dump = &walk->dump;
+    FunctionView function = view_function(unit, index, dump->scratch);
+    bool is_terse_text = dump->options.is_terse && dump->options.format == DUMP_TEXT;
+
+    if (!selects_function(walk, &function))
+        return true;
+    if (function_has_body(function.info) && !view_body(&function, is_terse_text, dump->scratch, walk->error))
+        return false;
+    if (unit->is_excerpt && !dump->functions_shown)
+        begin_unit(walk, unit);
+    walk->writer->function(dump, &function);
     dump->functions_shown++;
-    dump_record(dump->out, "\nfunction", index, SCHEMA_FUNCTION, info, NULL);
-    if (!function_has_body(info))
-        return true;
-
-    const Body *body = unit_read_body(unit, index, &dump->body_arena, dump->error);
-    if (body)
-        dump_body(dump->out, body);
-    arena_reset(&dump->body_arena);
-    return body;
+    return drain(walk);
 }
 
-static bool dump_declarations(Dump *dump, StoredUnit *unit)
+static bool walk_unit(Walk *walk, uint32_t index)
 {
-    for (uint32_t i = 0; i < unit->constant_count; i++) {
-        const ConstantInfo *constant = unit_read_constant(unit, i, dump->error);
-        if (!constant)
+    Dump *dump = &walk->dump;
+    StoredUnit *stored = repo_read_unit(walk->repo, index, &walk->unit_arena, walk->error);
+    UnitView unit;
+
+    if (!stored || !selects_unit(walk, string_slice(stored->info.path)))
+        return stored;
+    walk->found_unit = true;
+    if (!view_unit(&unit, stored, dump->options.function_name, walk->error))
+        return false;
+
+    dump->functions_shown = 0;
+    if (!unit.is_excerpt)
+        begin_unit(walk, &unit);
+    for (uint32_t i = 0; i < stored->function_count; i++) {
+        if (!walk_function(walk, &unit, i))
             return false;
-        dump_record(dump->out, "constant", i, SCHEMA_CONSTANT, constant, NULL);
+        arena_reset(dump->scratch);
     }
-    for (uint32_t i = 0; i < unit->class_count; i++) {
-        const ClassInfo *class = unit_read_class(unit, i, dump->error);
-        if (!class)
-            return false;
-        dump_record(dump->out, "\nclass", i, SCHEMA_CLASS, class, NULL);
-    }
+    if (dump->functions_shown && walk->writer->end_unit)
+        walk->writer->end_unit(dump, &unit);
+    dump->units_shown += dump->functions_shown > 0;
     return true;
 }
 
-static bool dump_unit(Dump *dump, Repo *repo, uint32_t index)
+static bool walk_units(Walk *walk)
 {
-    StoredUnit *unit = repo_read_unit(repo, index, &dump->unit_arena, dump->error);
-    if (!unit)
-        return false;
-    if (dump->filter.unit_path && !slice_equal(string_slice(unit->info.path), slice_of(dump->filter.unit_path)))
-        return true;
+    const DumpOptions *options = &walk->dump.options;
+    SizeBreakdown sizes;
 
-    dump_record(dump->out, index == repo_entry_unit(repo) ? "\nentry unit" : "\nunit", index, SCHEMA_UNIT, &unit->info,
-                NULL);
-    if (!dump->filter.function_name && !dump_declarations(dump, unit))
-        return false;
-    for (uint32_t i = 0; i < unit->function_count; i++) {
-        if (!dump_function(dump, unit, i))
+    if (!options->unit_path && !options->function_name) {
+        if (!view_sizes(&sizes, walk->repo, walk->error))
             return false;
+        begin_dump(walk, &sizes);
     }
+    for (uint32_t i = 0; i < repo_unit_count(walk->repo); i++) {
+        if (!walk_unit(walk, i))
+            return false;
+        arena_reset(&walk->unit_arena);
+    }
+    if (!walk->has_begun)
+        return refuse_filter(walk);
+    if (walk->writer->end)
+        walk->writer->end(&walk->dump);
     return true;
 }
 
-static void dump_sizes(Buffer *out, const Repo *repo)
+static bool walk_repo(Walk *walk)
 {
-    buffer_format(out, "repo of version %d, %zu bytes\n", REPO_VERSION, repo->size);
-    for (SectionId id = 0; id < SECTION_COUNT; id++)
-        buffer_format(out, "  %-10s %10u\n", section_name(id), repo->sections[id].size);
+    const DumpOptions *options = &walk->dump.options;
+
+    walk->dump.scratch = &walk->function_arena;
+    walk->found_unit = !options->unit_path;
+    if (options->unit_path)
+        walk->near_units.wanted = after_last(slice_of(options->unit_path), '/');
+    if (options->function_name)
+        walk->near_functions.wanted = slice_of(options->function_name + (*options->function_name == '\\'));
+
+    bool succeeded = walk_units(walk);
+    arena_free(&walk->function_arena);
+    arena_free(&walk->unit_arena);
+    arena_free(&walk->arena);
+    return succeeded;
 }
 
-bool dump_repo(Buffer *out, Repo *repo, DumpFilter filter, Diagnostic *error)
+static Walk walk_new(Buffer *out, DumpOptions options, Diagnostic *error)
 {
-    Dump dump = {.out = out, .filter = filter, .error = error};
-    bool is_filtered = filter.unit_path || filter.function_name, sound = true;
+    static const DumpWriter *const writers[] = {
+        [DUMP_TEXT] = &text_writer, [DUMP_JSON] = &json_writer, [DUMP_DOT] = &dot_writer};
 
-    if (!is_filtered)
-        dump_sizes(out, repo);
-    for (uint32_t i = 0; sound && i < repo_unit_count(repo); i++) {
-        sound = dump_unit(&dump, repo, i);
-        arena_reset(&dump.unit_arena);
-    }
-    arena_free(&dump.body_arena);
-    arena_free(&dump.unit_arena);
-    if (sound && is_filtered && !dump.functions_shown)
-        return fail(error, "the repo has no such %s", filter.function_name ? "function" : "unit");
-    return sound;
+    return (Walk){
+        .dump = {.out = out, .options = options}, .writer = writers[options.format], .only_function = NO_INDEX, .error = error};
+}
+
+bool dump_repo(Buffer *out, Repo *repo, DumpOptions options, Diagnostic *error)
+{
+    Walk walk = walk_new(out, options, error);
+
+    walk.repo = repo;
+    return walk_repo(&walk);
+}
+
+static bool emit_and_walk(Walk *walk, const Unit *unit)
+{
+    EmittedUnit *emitted = emit_unit(unit, walk->error);
+    Buffer bytes = {0};
+
+    if (emitted && emit_repo(&(RepoContents){.units = &emitted, .unit_count = 1}, &bytes, walk->error))
+        walk->repo = repo_open_bytes(bytes.data, bytes.length, walk->error);
+
+    bool succeeded = walk->repo && walk_repo(walk);
+    repo_close(walk->repo);
+    buffer_free(&bytes);
+    emitted_unit_free(emitted);
+    return succeeded;
+}
+
+/* Selecting the unit by its path leaves out the sizes, which are those of a repo that nobody asked for. */
+bool dump_unit(Buffer *out, const Unit *unit, DumpOptions options, Diagnostic *error)
+{
+    options.unit_path = unit->info.path->data;
+
+    Walk walk = walk_new(out, options, error);
+    return emit_and_walk(&walk, unit);
+}
+
+bool dump_code(Buffer *out, const Unit *unit, uint32_t function, Diagnostic *error)
+{
+    Walk walk = walk_new(out, (DumpOptions){.is_terse = true}, error);
+
+    walk.writer = &code_writer;
+    walk.only_function = function;
+    return emit_and_walk(&walk, unit);
 }

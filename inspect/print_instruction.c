@@ -1,5 +1,7 @@
 #include "inspect/print_instruction.h"
 
+#include "base/name_map.h"
+#include "bytecode/words.h"
 #include "inspect/print_type.h"
 #include "inspect/print_value.h"
 
@@ -13,14 +15,47 @@ static bool is_identifier(Slice name)
     return name.length > 0;
 }
 
+CodeNames code_names_of(LocalList locals, Arena *arena)
+{
+    bool *repeats = ARENA_ARRAY(arena, bool, locals.count);
+    NameMap seen = {0};
+
+    for (uint32_t i = 0; i < locals.count; i++) {
+        if (!locals.items[i].name)
+            continue;
+        void **place = name_map_place(arena, &seen, string_slice(locals.items[i].name));
+        repeats[i] = *place;
+        *place = &locals.items[i];
+    }
+    return (CodeNames){.locals = locals, .repeats = repeats};
+}
+
 void print_local(Buffer *out, const CodeNames *names, uint32_t local)
 {
     const String *name = local < names->locals.count ? names->locals.items[local].name : NULL;
 
-    if (name && is_identifier(string_slice(name)))
-        buffer_format(out, "$%s", name->data);
+    if (!name || (names->repeats && names->repeats[local])) {
+        buffer_format(out, "%%%u", local);
+        return;
+    }
+    buffer_append_byte(out, '$');
+    if (is_identifier(string_slice(name)))
+        buffer_append(out, string_slice(name));
     else
-        buffer_format(out, "$%u", local);
+        print_quoted(out, string_slice(name));
+}
+
+void print_reference(Buffer *out, const StringList *names, uint32_t index)
+{
+    Slice name = index < names->count ? string_slice(names->items[index]) : SLICE("");
+    const char *separator = memrchr(name.data, '\\', name.length);
+
+    if (separator)
+        name = slice_from(name, (size_t)(separator + 1 - name.data));
+    if (is_identifier(name))
+        buffer_format(out, "#%.*s.%u", SLICE_ARGS(name), index);
+    else
+        buffer_format(out, "#%u", index);
 }
 
 static void print_operand(Buffer *out, const CodeNames *names, Operand operand)
@@ -92,9 +127,9 @@ static void print_path(Buffer *out, const CodeNames *names, const Path *path)
     }
 }
 
-static void print_target(Buffer *out, const CodeNames *names, uint32_t target)
+void print_target(Buffer *out, const CodeNames *names, uint32_t target)
 {
-    buffer_format(out, "@%u", names->states ? names->states[target].offset : target);
+    buffer_format(out, "@%u", names->labels ? names->labels[target] : target);
 }
 
 static void print_cases(Buffer *out, const CodeNames *names, const Cases *cases)
@@ -111,34 +146,7 @@ static void print_cases(Buffer *out, const CodeNames *names, const Cases *cases)
     buffer_append_byte(out, ')');
 }
 
-static void print_call_flags(Buffer *out, CallFlags flags)
-{
-    static const char flag_names[][12] = {"keeps-ref", "spreads", "unused", "untraced"};
-
-    for (uint32_t bit = 0; bit < COUNT_OF(flag_names); bit++) {
-        if (flags >> bit & 1)
-            buffer_format(out, "%s%s", flag_names[bit], flags >> (bit + 1) ? "|" : "");
-    }
-}
-
-/* NULL for an immediate that is not a sub-operation. */
-static const char *sub_operation_name(ImmediateKind kind, uint32_t index)
-{
-    static const char steps[][16] = {"pre-increment", "post-increment", "pre-decrement", "post-decrement"};
-    static const char casts[][8] = {"bool", "int", "double", "string", "array", "object"};
-    static const char includes[][16] = {"include", "include-once", "require", "require-once", "eval"};
-
-    switch (kind) {
-    case IMM_OPERATOR: return op_info[op_for_operator(index)].name;
-    case IMM_INC_DEC: return steps[index];
-    case IMM_CAST: return casts[index];
-    case IMM_INCLUDE: return includes[index];
-    case IMM_HOOK: return index == HOOK_GET ? "get" : "set";
-    default: return NULL;
-    }
-}
-
-static bool is_absent(ImmediateKind kind, Immediate imm)
+bool immediate_is_absent(ImmediateKind kind, Immediate imm)
 {
     switch (kind) {
     case IMM_OPTIONAL_LOCAL: return imm.index == NO_INDEX;
@@ -149,7 +157,7 @@ static bool is_absent(ImmediateKind kind, Immediate imm)
     }
 }
 
-static void print_immediate(Buffer *out, const CodeNames *names, ImmediateKind kind, Immediate imm)
+void print_immediate(Buffer *out, const CodeNames *names, ImmediateKind kind, Immediate imm)
 {
     switch (kind) {
     case IMM_VALUE:
@@ -169,13 +177,9 @@ static void print_immediate(Buffer *out, const CodeNames *names, ImmediateKind k
     case IMM_INT_CASES:
     case IMM_STRING_CASES: print_cases(out, names, imm.cases); break;
     case IMM_TYPE: print_type(out, *imm.type); break;
-    case IMM_KINDS: print_kinds(out, imm.index); break;
-    case IMM_CALL_FLAGS: print_call_flags(out, imm.index); break;
-    default:
-        if (sub_operation_name(kind, imm.index))
-            buffer_append(out, slice_of(sub_operation_name(kind, imm.index)));
-        else
-            buffer_format(out, "%u", imm.index);
+    case IMM_FUNCTION: print_reference(out, &names->functions, imm.index); break;
+    case IMM_CLASS_INDEX: print_reference(out, &names->classes, imm.index); break;
+    default: vocabulary_print(out, immediate_vocabulary(kind), imm.index, "|"); break;
     }
 }
 
@@ -184,12 +188,12 @@ void print_instruction(Buffer *out, const CodeNames *names, const Instruction *i
     const uint8_t *kinds = op_info[instruction->op].immediates;
     size_t count = strlen((const char *)kinds);
 
-    while (count && is_absent(kinds[count - 1], instruction->imm[count - 1]))
+    while (count && immediate_is_absent(kinds[count - 1], instruction->imm[count - 1]))
         count--;
     buffer_append(out, slice_of(op_info[instruction->op].name));
     for (size_t i = 0; i < count; i++) {
-        buffer_append_byte(out, ' ');
-        if (is_absent(kinds[i], instruction->imm[i]))
+        buffer_append(out, i ? SLICE(", ") : SLICE(" "));
+        if (immediate_is_absent(kinds[i], instruction->imm[i]))
             buffer_append_byte(out, '-');
         else
             print_immediate(out, names, kinds[i], instruction->imm[i]);

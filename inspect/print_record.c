@@ -7,8 +7,10 @@
 
 static bool record_is_empty(SchemaId schema, const void *record);
 
-static bool field_is_empty(const Field *field, const void *place)
+bool field_is_empty(const Field *field, const void *record)
 {
+    const void *place = (const char *)record + field->offset;
+
     if (field->is_list)
         return !((const AnyList *)place)->count;
     switch ((FieldKind)field->kind) {
@@ -29,9 +31,8 @@ static bool field_is_empty(const Field *field, const void *place)
 
 static bool record_is_empty(SchemaId schema, const void *record)
 {
-    for (uint32_t i = 0; i < schemas[schema].count; i++) {
-        const Field *field = &schemas[schema].fields[i];
-        if (!field_is_empty(field, (const char *)record + field->offset))
+    SCHEMA_EACH (field, schema) {
+        if (!field_is_empty(field, record))
             return false;
     }
     return true;
@@ -76,10 +77,9 @@ void print_record(Buffer *out, SchemaId schema, const void *record, const Body *
     const char *separator = "";
 
     buffer_append_byte(out, '{');
-    for (uint32_t i = 0; i < schemas[schema].count; i++) {
-        const Field *field = &schemas[schema].fields[i];
+    SCHEMA_EACH (field, schema) {
         const void *place = (const char *)record + field->offset;
-        if (field_is_empty(field, place))
+        if (field_is_empty(field, record))
             continue;
 
         buffer_format(out, "%s%s=", separator, field->name);

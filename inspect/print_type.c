@@ -1,6 +1,7 @@
 #include "inspect/print_type.h"
 
 #include "base/vec.h"
+#include "bytecode/words.h"
 #include "inspect/print_value.h"
 
 typedef struct OpenShape {
@@ -8,53 +9,23 @@ typedef struct OpenShape {
     uint32_t next;
 } OpenShape;
 
-/* A name is used where a type has all of its bits, and none of them has been named by an earlier row. */
-static const struct {
-    char name[16];
-    uint32_t bits;
-} kind_names[] = {
-    {"uninit", MAY_BE_UNINIT},
-    {"static-string", MAY_BE_STRING | TYPE_STATIC_STRINGS},
-    {"static-array", MAY_BE_ARRAY | TYPE_STATIC_ARRAYS},
-    {"any", MAY_BE_ANY},
-    {"null", MAY_BE_NULL},
-    {"bool", MAY_BE_BOOL},
-    {"false", MAY_BE_FALSE},
-    {"true", MAY_BE_TRUE},
-    {"int", MAY_BE_INT},
-    {"double", MAY_BE_DOUBLE},
-    {"string", MAY_BE_STRING},
-    {"array", MAY_BE_ARRAY},
-    {"resource", MAY_BE_RESOURCE},
-    {"ref", MAY_BE_REF},
-    {"object", MAY_BE_OBJECT},
-};
-
 void print_kinds(Buffer *out, KindMask kinds)
 {
-    size_t start = out->length;
-
-    for (size_t i = 0; i < COUNT_OF(kind_names); i++) {
-        if ((kinds & kind_names[i].bits) != kind_names[i].bits)
-            continue;
-        buffer_format(out, "%s%s", out->length > start ? "|" : "", kind_names[i].name);
-        kinds &= ~kind_names[i].bits;
-    }
-    if (out->length == start)
-        buffer_append(out, SLICE("never"));
+    vocabulary_print(out, WORDS_KINDS, kinds, "|");
 }
 
 static void print_up_to_shape_types(Buffer *out, InferredType type)
 {
-    static const char shape_names[][8] = {[SHAPE_LIST] = "list", [SHAPE_RECORD] = "record", [SHAPE_MAP] = "map"};
-
-    print_kinds(out, type.bits);
+    print_kinds(out, type.class_name ? type.bits & ~TYPE_EXACT_CLASS : type.bits);
     if (type.class_name) {
         buffer_append(out, type.bits & TYPE_EXACT_CLASS ? SLICE("=") : SLICE("<="));
         print_quoted(out, string_slice(type.class_name));
     }
-    if (type.shape)
-        buffer_format(out, ":%s<", shape_names[type.shape->kind]);
+    if (type.shape) {
+        buffer_append_byte(out, ':');
+        vocabulary_print(out, WORDS_SHAPES, type.shape->kind, "");
+        buffer_append_byte(out, '<');
+    }
 }
 
 /* Writes what comes before a shape's next type, and returns that type. */

@@ -1,4 +1,4 @@
-/* inspect/print_type.h: inferred types as text, such as `null|object<="Shape"` or `static-array:list<int>`. */
+/* inspect/print_type.h: inferred types as text, such as `null|object<="Shape"` or `static_array:list<int>`. */
 #pragma once
 
 #include "base/buffer.h"
@@ -9,3 +9,8 @@ void print_kinds(Buffer *out, KindMask kinds);
 
 /* The kinds; then ="Class" or <="Class" for its objects; then :list<V>, :map<K, V> or :record<key: V, ...>. */
 void print_type(Buffer *out, InferredType type);
+
+static inline bool type_is_unknown(InferredType type)
+{
+    return type.bits == TYPE_KINDS && !type.class_name && !type.shape;
+}

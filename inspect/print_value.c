@@ -5,6 +5,7 @@
 
 #include "base/vec.h"
 #include "value/number_text.h"
+#include "value/static_value.h"
 
 typedef struct OpenArray {
     const Array *array;
@@ -28,14 +29,17 @@ void print_quoted(Buffer *out, Slice text)
     buffer_append_byte(out, '"');
 }
 
-static void print_double(Buffer *out, double number)
+static void print_double(Buffer *out, Value value)
 {
+    double number = value.number;
     char digits[DOUBLE_TEXT_SIZE];
     Slice text = double_to_text(digits, number, -1);
 
     buffer_append(out, text);
     if (isfinite(number) && !memchr(text.data, '.', text.length))
         buffer_append(out, SLICE(".0"));
+    if (isnan(number) && value.integer != value_double(NAN).integer)
+        buffer_format(out, "(0x%" PRIx64 ")", (uint64_t)value.integer);
 }
 
 static void print_scalar(Buffer *out, Value value)
@@ -45,7 +49,7 @@ static void print_scalar(Buffer *out, Value value)
     case KIND_FALSE: buffer_append(out, SLICE("false")); break;
     case KIND_TRUE: buffer_append(out, SLICE("true")); break;
     case KIND_INT: buffer_format(out, "%" PRId64, value.integer); break;
-    case KIND_DOUBLE: print_double(out, value.number); break;
+    case KIND_DOUBLE: print_double(out, value); break;
     case KIND_STRING: print_quoted(out, string_slice(value.string)); break;
     default: buffer_append(out, SLICE("uninit")); break;
     }
@@ -63,6 +67,20 @@ static Value begin_element(Buffer *out, OpenArray *open)
     return open->array->values[open->next++];
 }
 
+/* Writes what removed elements and the internal pointer have left in an array, which is rarely anything. */
+static void close_array(Buffer *out, const Array *array)
+{
+    const char *separator = array->used ? ", " : "";
+
+    if (array->next_index > array_natural_next_index(array)) {
+        buffer_format(out, "%snext %" PRId64, separator, array->next_index);
+        separator = ", ";
+    }
+    if (array->position)
+        buffer_format(out, "%sposition %u", separator, array->position);
+    buffer_append_byte(out, ']');
+}
+
 void print_value(Buffer *out, Value value)
 {
     Arena scratch = {0};
@@ -76,7 +94,7 @@ void print_value(Buffer *out, Value value)
             print_scalar(out, value);
         }
         for (; open.count && VEC_LAST(open).next == VEC_LAST(open).array->used; open.count--)
-            buffer_append_byte(out, ']');
+            close_array(out, VEC_LAST(open).array);
         if (!open.count)
             break;
     }

@@ -39,6 +39,7 @@ typedef struct Func {
     VEC(ExceptionNode) nodes;
     uint32_t main_entry;
     IndexList default_entries; /* for each parameter, the block of its DV entry or NO_INDEX */
+    IndexList fixed_order;     /* if not empty: all blocks, to be emitted in this order with their jumps as they are */
 } Func;
 
 typedef struct Unit {

@@ -9,9 +9,11 @@
 enum {
     OPTION_CHECK_TYPES = UCHAR_MAX + 1,
     OPTION_EXCLUDE,
+    OPTION_FORMAT,
     OPTION_FUNC,
     OPTION_QUIET,
     OPTION_STATS,
+    OPTION_TERSE,
     OPTION_UNIT
 };
 
@@ -27,10 +29,12 @@ static const struct {
 } long_options[] = {
     {{"check-types", no_argument, NULL, OPTION_CHECK_TYPES}, COMMAND_RUN},
     {{"exclude", required_argument, NULL, OPTION_EXCLUDE}, BUILDING},
+    {{"format", required_argument, NULL, OPTION_FORMAT}, COMMAND_DUMP},
     {{"func", required_argument, NULL, OPTION_FUNC}, COMMAND_DUMP},
     {{"help", no_argument, NULL, 'h'}, ANY_COMMAND},
     {{"quiet", no_argument, NULL, OPTION_QUIET}, BUILDING},
     {{"stats", no_argument, NULL, OPTION_STATS}, BUILDING},
+    {{"terse", no_argument, NULL, OPTION_TERSE}, COMMAND_DUMP},
     {{"unit", required_argument, NULL, OPTION_UNIT}, COMMAND_DUMP},
 };
 
@@ -53,6 +57,17 @@ static int read_number(const char *option, long lowest, long highest, unsigned *
     return 0;
 }
 
+static int read_format(DumpFormat *format)
+{
+    static const char names[][8] = {[DUMP_TEXT] = "text", [DUMP_JSON] = "json", [DUMP_DOT] = "dot"};
+
+    for (*format = 0; *format < COUNT_OF(names); ++*format) {
+        if (strcmp(optarg, names[*format]) == 0)
+            return 0;
+    }
+    return command_misused("--format takes text, json or dot, not '%s'", optarg);
+}
+
 static int read_option(Arguments *arguments, int found, char **argv)
 {
     switch (found) {
@@ -66,10 +81,12 @@ static int read_option(Arguments *arguments, int found, char **argv)
     case 'o': arguments->output = optarg; break;
     case OPTION_CHECK_TYPES: arguments->checks_types = true; break;
     case OPTION_EXCLUDE: VEC_PUSH(&arguments->arena, arguments->build.excludes, optarg); break;
-    case OPTION_FUNC: arguments->function = optarg; break;
+    case OPTION_FORMAT: return read_format(&arguments->dump.format);
+    case OPTION_FUNC: arguments->dump.function_name = optarg; break;
     case OPTION_QUIET: arguments->quiet = true; break;
     case OPTION_STATS: arguments->stats = true; break;
-    case OPTION_UNIT: arguments->unit = optarg; break;
+    case OPTION_TERSE: arguments->dump.is_terse = true; break;
+    case OPTION_UNIT: arguments->dump.unit_path = optarg; break;
     default: return command_refuse_option(found, argv);
     }
     return 0;

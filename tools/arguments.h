@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/options.h"
+#include "inspect/dump.h"
 
 typedef enum Subcommand {
     COMMAND_BUILD = 1,
@@ -15,7 +16,7 @@ typedef struct Arguments {
     BuildOptions build;
     TextList settings;
     const char *output;
-    const char *unit, *function; /* what to dump, or NULL for all */
+    DumpOptions dump;
     bool quiet, stats, checks_types, help;
     char **operands;
     int operand_count;

@@ -1,11 +1,71 @@
 /* tools/inspect.c: kiln dump and kiln verify. */
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-#include "inspect/dump.h"
+#include "base/file.h"
+#include "inspect/highlight.h"
 #include "inspect/verify_repo.h"
 #include "tools/arguments.h"
 #include "tools/command.h"
+
+enum {
+    OUTPUT_CHUNK = 1 << 16
+};
+
+static bool write_plain(Buffer *text, Diagnostic *error)
+{
+    bool succeeded = file_write_all(STDOUT_FILENO, buffer_slice(text));
+
+    text->length = 0;
+    return succeeded || fail(error, "cannot write the output: %s", strerror(errno));
+}
+
+static bool write_chunks(Buffer *text, Diagnostic *error)
+{
+    return text->length < OUTPUT_CHUNK || write_plain(text, error);
+}
+
+static bool write_in_colour(Buffer *text, Diagnostic *error)
+{
+    Buffer coloured = {0};
+
+    highlight_dump(&coloured, buffer_slice(text));
+    text->length = 0;
+    bool succeeded = write_plain(&coloured, error);
+    buffer_free(&coloured);
+    return succeeded;
+}
+
+static bool terminal_takes_colour(void)
+{
+    const char *refusal = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+
+    return isatty(STDOUT_FILENO) && !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+/* Units mostly have real paths. A path that the repo does not hold is matched by its end, as its file may be gone. */
+static const char *resolve_unit_path(Repo *repo, const char *path, char real[PATH_MAX])
+{
+    Diagnostic ignored = {0}; /* the dump reports damage that concerns it */
+    uint32_t unit = NO_INDEX;
+
+    if (path && realpath(path, real))
+        repo_find_path(repo, slice_of(real), &unit, &ignored);
+    diagnostic_free(&ignored);
+    return unit == NO_INDEX ? path : real;
+}
+
+static int finish(Repo *repo, const char *path, Diagnostic *error)
+{
+    repo_close(repo);
+    if (!error->message)
+        return EXIT_SUCCESS;
+    fail_within(error, "%s", path);
+    return command_fail(error);
+}
 
 int kiln_dump(Arguments *arguments)
 {
@@ -14,16 +74,17 @@ int kiln_dump(Arguments *arguments)
     if (!repo)
         return command_fail(&error);
 
-    /* Units have real paths, but their sources may be gone. */
     char real[PATH_MAX];
-    DumpFilter filter = {arguments->unit && realpath(arguments->unit, real) ? real : arguments->unit,
-                         arguments->function};
+    DumpOptions options = arguments->dump;
+    bool has_colour = options.format == DUMP_TEXT && terminal_takes_colour();
     Buffer text = {0};
-    bool succeeded = dump_repo(&text, repo, filter, &error);
-    int status = command_print(buffer_slice(&text));
+
+    options.unit_path = resolve_unit_path(repo, options.unit_path, real);
+    options.drain = has_colour ? write_in_colour : write_chunks;
+    dump_repo(&text, repo, options, &error);
+    (has_colour ? write_in_colour : write_plain)(&text, &error);
     buffer_free(&text);
-    repo_close(repo);
-    return succeeded ? status : command_fail(&error);
+    return finish(repo, arguments->operands[0], &error);
 }
 
 int kiln_verify(Arguments *arguments)
@@ -33,7 +94,6 @@ int kiln_verify(Arguments *arguments)
     if (!repo)
         return command_fail(&error);
 
-    bool is_sound = verify_repo(repo, &error);
-    repo_close(repo);
-    return is_sound ? EXIT_SUCCESS : command_fail(&error);
+    verify_repo(repo, &error);
+    return finish(repo, arguments->operands[0], &error);
 }

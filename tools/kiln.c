@@ -4,12 +4,13 @@
 
 static const char usage[] = "Usage: kiln build [OPTION]... ENTRY [FILE|DIR]... -o REPO\n"
                             "       kiln run [OPTION]... PROGRAM [ARG]...\n"
-                            "       kiln dump [--unit PATH] [--func NAME] REPO\n"
+                            "       kiln dump [OPTION]... REPO\n"
                             "       kiln verify REPO\n"
                             "       kiln --help | --version\n"
                             "\n"
                             "build compiles ENTRY, each FILE, the .php and .inc files under each DIR, and what\n"
                             "they include by constant paths. run takes a repo, or a script that it builds in memory.\n"
+"ENTRY, FILE and the script are PHP, or assembly if their name ends in .kasm.\n"
                             "\n"
                             "Options of build and run:\n"
                             "  -O0, -O1, -O2    no analysis, per function, or whole program (the default)\n"
@@ -23,8 +24,10 @@ static const char usage[] = "Usage: kiln build [OPTION]... ENTRY [FILE|DIR]... -
                             "  --check-types    test every inferred type as the program runs\n"
                             "\n"
                             "Options of dump:\n"
-                            "  --unit PATH      only this unit\n"
-                            "  --func NAME      only the functions and methods of this name\n";
+                            "  --unit PATH      only the units whose path ends with PATH\n"
+                            "  --func NAME      only the functions of this name, or the method CLASS::NAME\n"
+"  --format FORMAT  text, which is valid .kasm (the default); json; or dot, for Graphviz\n"
+"  --terse          text without offsets, source positions and tables\n";
 
 static const struct {
     const char *name;

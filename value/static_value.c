@@ -152,3 +152,43 @@ Value literal_value(LiteralPool *pool, Value value)
     default: assert(!value_is_counted(value)); return without_stray_bits(value);
     }
 }
+
+int64_t array_natural_next_index(const Array *array)
+{
+    int64_t next = INT64_MIN;
+
+    ARRAY_EACH (position, array) {
+        Key key = array_key_at(array, position);
+        if (!key.string && key.index >= next)
+            next = key.index == INT64_MAX ? INT64_MAX : key.index + 1;
+    }
+    return next;
+}
+
+static bool add_keys(Array *draft, const Key *keys)
+{
+    for (uint32_t at = 0; at < draft->count; at++) {
+        if (array_find(draft, keys[at]))
+            return false;
+        keys_append_take(draft->keys, entry_of(keys[at]));
+    }
+    return true;
+}
+
+Array *literal_array_of(LiteralPool *pool, ArrayParts parts)
+{
+    Buffer memory = {0};
+    Array *array = NULL;
+    Array draft = {
+        .values = (Value *)parts.values, .used = parts.count, .count = parts.count, .position = parts.position};
+
+    if (parts.keys)
+        draft.keys = keys_init(buffer_extend(&memory, keys_size(parts.count)), parts.count);
+    if (!parts.keys || add_keys(&draft, parts.keys)) {
+        int64_t natural = array_natural_next_index(&draft);
+        draft.next_index = MAX(parts.next_index, natural);
+        array = literal_array(pool, &draft);
+    }
+    buffer_free(&memory);
+    return array;
+}

@@ -33,3 +33,18 @@ String *literal_string(LiteralPool *pool, Slice text);
 
 /* The pool's static equal of `value`, which holds no object, resource or reference at any depth. */
 Value literal_value(LiteralPool *pool, Value value);
+
+/* The parts of an array, for code that has no Context to build one in. Its keys and values are already the pool's. */
+typedef struct ArrayParts {
+    const Key *keys; /* NULL for a list */
+    const Value *values;
+    uint32_t count;
+    uint32_t position;  /* of the internal pointer */
+    int64_t next_index; /* counts only where it is above every integer key; INT64_MIN never does */
+} ArrayParts;
+
+/* NULL if a key is there twice. */
+Array *literal_array_of(LiteralPool *pool, ArrayParts parts);
+
+/* The key that an append would use if no element had ever been removed, or INT64_MIN if there is no integer key. */
+int64_t array_natural_next_index(const Array *array);

@@ -1,5 +1,6 @@
 /* frontend/php/lower_call.c: calls and `new`: the push that begins each kind, the arguments, and the call itself. */
 #include "frontend/php/ast_text.h"
+#include "bytecode/function_flags.h"
 #include "frontend/php/lowering.h"
 
 /* The arguments that have been pushed. */
@@ -144,15 +145,11 @@ static Arguments pass_arguments(Lowering *lower, const Ast *call, uint32_t flags
 
 static void emit_push_function(Lowering *lower, ResolvedName function)
 {
-    Slice name = last_segment(string_slice(function.name));
     Instruction *push = emit(lower, OP_PushFunction);
 
     push->imm[0].string = function.name;
     push->imm[1].string = function.fallback;
-    if (is_one_of(name, "extract compact get_defined_vars "))
-        lower->func->info.flags |= FUNC_VARIABLES_BY_NAME;
-    else if (is_one_of(name, "func_get_args func_get_arg func_num_args "))
-        lower->func->info.flags |= FUNC_READS_ARGUMENTS;
+    lower->func->info.flags |= flags_implied_by_call(string_slice(function.name));
 }
 
 static void push_function(Lowering *lower, Ast *callee)

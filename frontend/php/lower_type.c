@@ -1,20 +1,6 @@
 /* frontend/php/lower_type.c: type declarations: their rules, their constraints and their canonical spelling. */
+#include "bytecode/constraint_text.h"
 #include "frontend/php/lowering.h"
-
-typedef struct TypeKeyword {
-    const char *name;
-    KindMask kinds;
-    uint32_t flags;
-} TypeKeyword;
-
-/* In the order in which PHP prints them. A keyword hides the later ones that it covers. */
-static const TypeKeyword type_keywords[] = {
-    {"mixed", MAY_BE_ANY, 0},       {"static", 0, CONSTRAINT_STATIC}, {"callable", 0, CONSTRAINT_CALLABLE},
-    {"object", MAY_BE_OBJECT, 0},   {"array", MAY_BE_ARRAY, 0},       {"string", MAY_BE_STRING, 0},
-    {"int", MAY_BE_INT, 0},         {"float", MAY_BE_DOUBLE, 0},      {"bool", MAY_BE_BOOL, 0},
-    {"false", MAY_BE_FALSE, 0},     {"true", MAY_BE_TRUE, 0},         {"void", 0, CONSTRAINT_VOID},
-    {"never", 0, CONSTRAINT_NEVER}, {"null", MAY_BE_NULL, 0},
-};
 
 static void write_intersection(Buffer *text, const StringList *classes)
 {
@@ -103,8 +89,6 @@ static void warn_about_confusable_name(Lowering *lower, Slice name, const String
 
 static const TypeKeyword *find_keyword(const Ast *node)
 {
-    static const TypeKeyword iterable = {"iterable", MAY_BE_ARRAY, CONSTRAINT_ITERABLE};
-
     for (const TypeKeyword *keyword = type_keywords; keyword < type_keywords + COUNT_OF(type_keywords); keyword++) {
         if (ascii_lower(node->name.text.data[0]) != keyword->name[0] ||
             !slice_equal_folded(node->name.text, slice_of(keyword->name)))
@@ -112,7 +96,7 @@ static const TypeKeyword *find_keyword(const Ast *node)
         bool is_token = keyword->kinds == MAY_BE_ARRAY || (keyword->flags & (CONSTRAINT_STATIC | CONSTRAINT_CALLABLE));
         return !is_token || (node->flags & AST_KEYWORD) ? keyword : NULL;
     }
-    return slice_equal_folded(node->name.text, SLICE("iterable")) ? &iterable : NULL;
+    return slice_equal_folded(node->name.text, SLICE("iterable")) ? &iterable_keyword : NULL;
 }
 
 static Constraint lower_single_type(Lowering *lower, const Ast *node)

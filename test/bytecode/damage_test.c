@@ -20,7 +20,7 @@ static bool is_accepted(char *bytes, size_t size)
     Repo *repo = repo_open_bytes(bytes, size, &error);
     bool accepted = repo && verify_repo(repo, &error);
 
-    if (accepted ? !dump_repo(&text, repo, (DumpFilter){0}, &error)
+    if (accepted ? !dump_repo(&text, repo, (DumpOptions){0}, &error)
                  : !strstr(error.message, ", offset ") && !strstr(error.message, "rebuild"))
         cr_assert_fail("%s", error.message);
     repo_close(repo);

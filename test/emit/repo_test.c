@@ -230,7 +230,7 @@ Test(repo, dumps_a_function)
     Sample sample = sample_of("default d; m: try; PushFunction a\nb; Call 0; end; Return;"
                               "d: SetLocal $0 1; goto m; fault 0; Unwind");
 
-    cr_assert(dump_repo(&sample.text, sample.repo, (DumpFilter){.function_name = "{main}"}, &sample.error));
+    cr_assert(dump_repo(&sample.text, sample.repo, (DumpOptions){.function_name = "{main}"}, &sample.error));
     cr_expect_str_eq(buffer_text(&sample.text),
                      "\nentry unit 0 {path=\"/sample.php\"}\n"
                      "\nfunction 0 {name=\"{main}\" flags=1 params=[{name=\"parameter\"}]}\n"

@@ -1,0 +1,192 @@
+/* frontend/asm/assemble.c: the file as a whole: its version line, its units, and what they declare. */
+#include "frontend/asm/assembler.h"
+
+static void read_version(Assembler *as)
+{
+    Scanner *in = &as->in;
+
+    scan_skip_breaks(in);
+    if (as->options.is_fragment && !scan_sees(in, "kasm"))
+        return;
+    if (!scan_accept(in, "kasm"))
+        scan_fail_expecting(in, arena_format(&as->arena, "the version line 'kasm %d'", KASM_VERSION));
+
+    uint32_t version = scan_count(in);
+    if (version != KASM_VERSION)
+        scan_fail(in, in->previous, "this is kasm version %u, and this Kiln reads version %d", version, KASM_VERSION);
+    if (scan_accept(in, "build")) {
+        Slice stamp = scan_kind(in, ASM_STRING, "a string").value;
+        as->names_build = true;
+        as->allows_internal |= slice_equal(stamp, slice_of(kasm_build_stamp(&as->arena)));
+    }
+}
+
+/* Units */
+
+/* A relative path starts from the directory of the text. */
+static String *resolve_path(Assembler *as, Slice text_path, String *path)
+{
+    const char *slash = memrchr(text_path.data, '/', text_path.length);
+
+    if (as->is_verbatim || path->data[0] == '/' || !slash)
+        return path;
+    return unit_string(as->unit, slice_of(arena_format(&as->arena, "%.*s/%s", (int)(slash - text_path.data),
+                                                       text_path.data, path->data)));
+}
+
+static void mark_entry(Assembler *as, Assembly *assembly)
+{
+    if (assembly->entry != NO_INDEX)
+        scan_fail(&as->in, as->in.previous, "an earlier unit is the entry already");
+    assembly->entry = assembly->units.count - 1;
+}
+
+static void read_unit_line(Assembler *as, Assembly *assembly, OpenRecord *record)
+{
+    Scanner *in = &as->in;
+    UnitInfo *info = &as->unit->info;
+    String *path = in->token.kind == ASM_STRING ? read_string(as) : NULL;
+
+    while (!scan_sees_statement_end(in)) {
+        if (scan_accept(in, "entry"))
+            mark_entry(as, assembly);
+        else if (scan_accept(in, "verbatim"))
+            as->is_verbatim = VEC_LAST(assembly->units).is_verbatim = true;
+        else
+            read_entry(as, record);
+    }
+    if (path)
+        info->path = resolve_path(as, string_slice(info->path), path);
+}
+
+static void read_class(Assembler *as)
+{
+    OpenRecord record = {SCHEMA_CLASS, unit_add_class(as->unit, NULL), "class", .start = as->in.previous};
+
+    VEC_PUSH(&as->arena, as->class_notes, (ClassNote){.start = record.start});
+    read_definition(as, &as->classes, as->unit->classes.count - 1);
+    as->is_in_class = true;
+    read_record(as, &record);
+    as->is_in_class = false;
+}
+
+static void read_constant(Assembler *as)
+{
+    UnitInfo *info = &as->unit->info;
+
+    VEC_PUSH(&as->unit->arena, info->constants, (ConstantInfo){0});
+    read_record(as, &(OpenRecord){SCHEMA_CONSTANT, &VEC_LAST(info->constants), "constant", .start = as->in.previous});
+}
+
+static void read_declarations(Assembler *as, OpenRecord *record)
+{
+    Scanner *in = &as->in;
+
+    for (scan_skip_breaks(in); in->token.kind != ASM_END && !scan_sees(in, "unit"); scan_skip_breaks(in)) {
+        if (scan_accept(in, "function"))
+            read_function(as, "function");
+        else if (scan_accept(in, "main"))
+            read_main(as);
+        else if (scan_accept(in, "class"))
+            read_class(as);
+        else if (scan_accept(in, "constant"))
+            read_constant(as);
+        else if (name_map_find(&as->opcodes, in->token.text))
+            scan_fail(in, in->token.range, "an instruction must be inside 'main { }' or a function");
+        else
+            read_entry(as, record);
+    }
+}
+
+/* A unit that only declares. */
+static void add_empty_main(Unit *unit)
+{
+    Builder code;
+
+    builder_init(&code, unit->functions.items[0]);
+    builder_append(&code, OP_Push)->imm[0].operand = literal_operand(&unit->arena, value_int(1));
+    builder_append(&code, OP_Return);
+    unit->info.flags |= UNIT_MERGE_ONLY;
+}
+
+static void begin_unit(Assembler *as, Slice path)
+{
+    as->unit = unit_new(path);
+    as->is_verbatim = as->has_main = false;
+    as->functions = as->classes = (References){0};
+    as->class_notes.count = 0;
+    VEC_PUSH(&as->arena, as->functions.slots, 0);
+}
+
+static void read_unit(Assembler *as, Assembly *assembly, Slice path)
+{
+    begin_unit(as, path);
+
+    OpenRecord record = {SCHEMA_UNIT, &as->unit->info, "unit", .start = as->in.token.range};
+    VEC_PUSH(&assembly->arena, assembly->units, (AssembledUnit){.unit = as->unit, .range = record.start});
+    if (scan_accept(&as->in, "unit"))
+        read_unit_line(as, assembly, &record);
+
+    void **earlier = name_map_place(&as->arena, &as->paths, string_slice(as->unit->info.path));
+    if (*earlier)
+        scan_fail(&as->in, record.start, "an earlier unit has the same path");
+    *earlier = as->unit;
+    VEC_LAST(assembly->units).path = arena_text(&assembly->arena, string_slice(as->unit->info.path));
+
+    read_declarations(as, &record);
+    link_unit(as);
+    if (as->in.failed)
+        return;
+    if (!as->has_main)
+        add_empty_main(as->unit);
+    if (!as->is_verbatim)
+        complete_unit(as);
+}
+
+bool assemble(Slice path, Slice text, AsmOptions options, Assembly *assembly, Diagnostic *error)
+{
+    Assembler as = {.options = options, .allows_internal = options.is_fragment};
+
+    *assembly = (Assembly){.entry = NO_INDEX};
+    scanner_init(&as.in, text, &as.arena, error);
+    list_opcodes(&as);
+    read_version(&as);
+    scan_skip_breaks(&as.in);
+    do
+        read_unit(&as, assembly, path);
+    while (as.in.token.kind != ASM_END);
+    arena_free(&as.arena);
+
+    if (assembly->entry == NO_INDEX)
+        assembly->entry = 0;
+    if (as.in.failed)
+        assembly_free(assembly);
+    return !as.in.failed;
+}
+
+void assembly_free(Assembly *assembly)
+{
+    VEC_EACH (each, assembly->units) {
+        if (each->unit)
+            unit_free(each->unit);
+    }
+    arena_free(&assembly->arena);
+    *assembly = (Assembly){0};
+}
+
+Unit *assemble_unit(Slice path, Slice text, AsmOptions options, Diagnostic *error)
+{
+    Assembly assembly;
+    Unit *unit = NULL;
+
+    if (!assemble(path, text, options, &assembly, error))
+        return NULL;
+    if (assembly.units.count > 1) {
+        fail_at(error, assembly.units.items[1].range, "only one unit may be here");
+    } else {
+        unit = assembly.units.items[0].unit;
+        assembly.units.items[0].unit = NULL;
+    }
+    assembly_free(&assembly);
+    return unit;
+}
