@@ -56,7 +56,8 @@ static const Word class_flags[] = {
 static const Word unit_flags[] = {{"merge_only", UNIT_MERGE_ONLY}, {"system", UNIT_SYSTEM}, {"", 0}};
 
 static const Word call_flags[] = {
-    {"keeps_ref", CALL_KEEPS_REF}, {"spreads", CALL_SPREADS}, {"unused", CALL_UNUSED}, {"", 0},
+    {"keeps_ref", CALL_KEEPS_REF}, {"spreads", CALL_SPREADS}, {"unused", CALL_UNUSED}, {"untraced", CALL_UNTRACED},
+    {"", 0},
 };
 
 static const Word class_kinds[] = {

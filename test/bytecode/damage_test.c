@@ -7,7 +7,7 @@
 #include "test/emit/rich_sample.h"
 
 /* A block of just the right size, so that a sanitizer sees any read past it. */
-static char *copy_bytes(const Sample *sample, size_t size)
+static char *copy_repo(const Sample *sample, size_t size)
 {
     return memcpy(must_malloc(size ? size : 1), sample->bytes.data, size);
 }
@@ -37,9 +37,9 @@ Test(damage, every_truncation_and_every_changed_byte_is_refused)
 
     sample_load(&sample);
     for (size_t at = 0; at < sample.bytes.length; at++) {
-        char *changed = copy_bytes(&sample, sample.bytes.length);
+        char *changed = copy_repo(&sample, sample.bytes.length);
         changed[at] = (char)(changed[at] ^ 1 << at % 8);
-        accepted += is_accepted(changed, sample.bytes.length) + is_accepted(copy_bytes(&sample, at), at);
+        accepted += is_accepted(changed, sample.bytes.length) + is_accepted(copy_repo(&sample, at), at);
     }
     cr_expect_eq(accepted, 0);
     sample_free(&sample);
@@ -55,7 +55,7 @@ Test(damage, a_changed_byte_under_a_right_checksum_is_refused_or_harmless)
     size_t covered = sample.repo->sections[SECTION_CHECKSUMS].offset;
     for (size_t at = 0; at < covered; at++) {
         for (size_t i = 0; i < COUNT_OF(changes); i++, tried++) {
-            char *changed = copy_bytes(&sample, sample.bytes.length);
+            char *changed = copy_repo(&sample, sample.bytes.length);
             changed[at] = (char)(changed[at] + changes[i]);
             fill_checksums(changed, covered);
             accepted += is_accepted(changed, sample.bytes.length);
