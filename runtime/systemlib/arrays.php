@@ -112,6 +112,9 @@ function array_fill_keys(array $keys, mixed $value): array {}
 #[Native('pure')]
 function range(string|int|float $start, string|int|float $end, int|float $step = 1): array {}
 
+#[Native('reads_vm', 'writes_vm', 'reads_external')]
+function shuffle(array &$array): true {}
+
 #[Native('pure')]
 function array_pop(array &$array): mixed {}
 
@@ -228,6 +231,9 @@ function array_udiff_uassoc(#[Unchecked] array $array, ...$rest): array {}
 
 #[Native('reads_vm', 'calls_back')]
 function array_multisort(#[PreferRef] &$array, #[PreferRef] &...$rest): true {}
+
+#[Native('reads_vm', 'writes_vm', 'reads_external')]
+function array_rand(array $array, int $num = 1): array|string|int {}
 
 #[Native('pure')]
 function array_sum(array $array): int|float {}

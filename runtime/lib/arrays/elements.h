@@ -20,6 +20,17 @@ ALWAYS_INLINE Value element_key(const Array *array, uint32_t position)
     return value_dup(key_value(array_key_at(array, position)));
 }
 
+/* The position of the element that has `skipped` others before it. */
+static inline uint32_t position_after(const Array *array, uint32_t skipped)
+{
+    if (array->used == array->count)
+        return skipped;
+    uint32_t position = array_skip_holes(array, 0);
+    while (skipped--)
+        position = array_skip_holes(array, position + 1);
+    return position;
+}
+
 /* Adds a key that the array lacks. */
 ALWAYS_INLINE void add_take(Context *cx, Array *array, Key key, Value value)
 {

@@ -81,17 +81,6 @@ NATIVE(array_splice)
     return value_array(removed);
 }
 
-/* The position of the element that has `skipped` others before it. */
-static uint32_t position_after(const Array *array, uint32_t skipped)
-{
-    if (array->used == array->count)
-        return skipped;
-    uint32_t position = array_skip_holes(array, 0);
-    while (skipped--)
-        position = array_skip_holes(array, position + 1);
-    return position;
-}
-
 NATIVE(array_slice)
 {
     const Array *array = args[0].array;
@@ -106,7 +95,8 @@ NATIVE(array_slice)
         elements_append(slice, array->values + run.offset, run.length);
         return value_array(slice);
     }
-    for (uint32_t at = position_after(array, run.offset); slice->count < run.length; at = array_skip_holes(array, at + 1))
+    for (uint32_t at = position_after(array, run.offset); slice->count < run.length;
+         at = array_skip_holes(array, at + 1))
         element_copy_to(vm->cx, slice, array, at, keeps_keys);
     return value_array(slice);
 }
