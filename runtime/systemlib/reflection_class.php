@@ -137,6 +137,30 @@ class ReflectionClass implements Reflector
     #[Native('reads_vm', 'writes_vm', 'calls_back'), Tentative]
     public function newInstanceArgs(array $args = []): ?object {}
 
+    #[Native('reads_vm', 'writes_vm', 'calls_back')]
+    public function newLazyGhost(#[Unchecked] callable $initializer, int $options = 0): object {}
+
+    #[Native('reads_vm', 'writes_vm', 'calls_back')]
+    public function newLazyProxy(#[Unchecked] callable $factory, int $options = 0): object {}
+
+    #[Native('reads_vm', 'writes_vm', 'calls_back')]
+    public function resetAsLazyGhost(object $object, #[Unchecked] callable $initializer, int $options = 0): void {}
+
+    #[Native('reads_vm', 'writes_vm', 'calls_back')]
+    public function resetAsLazyProxy(object $object, #[Unchecked] callable $factory, int $options = 0): void {}
+
+    #[Native('reads_vm', 'writes_vm', 'calls_back')]
+    public function initializeLazyObject(object $object): object {}
+
+    #[Native('reads_vm')]
+    public function isUninitializedLazyObject(object $object): bool {}
+
+    #[Native('reads_vm', 'writes_vm', 'calls_back')]
+    public function markLazyObjectAsInitialized(object $object): object {}
+
+    #[Native('reads_vm')]
+    public function getLazyInitializer(object $object): ?callable {}
+
     #[Native('reads_vm', 'writes_vm'), Tentative]
     public function getParentClass(): ReflectionClass|false {}
 

@@ -52,6 +52,15 @@ class ReflectionProperty implements Reflector
     #[Native('reads_vm', 'writes_vm', 'calls_back')]
     public function setRawValue(object $object, mixed $value): void {}
 
+    #[Native('reads_vm', 'writes_vm', 'calls_back')]
+    public function setRawValueWithoutLazyInitialization(object $object, mixed $value): void {}
+
+    #[Native('reads_vm', 'writes_vm', 'calls_back')]
+    public function skipLazyInitialization(object $object): void {}
+
+    #[Native('reads_vm')]
+    public function isLazy(object $object): bool {}
+
     #[Native('reads_vm', 'writes_vm', 'calls_back'), Tentative]
     public function isInitialized(?object $object = null): bool {}
 

@@ -13,6 +13,7 @@
 #include "base/memory.h"
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/fiber.h"
+#include "runtime/vm/lazy.h"
 #include "runtime/vm/native.h"
 #include "runtime/vm/settings.h"
 #include "runtime/vm/weak.h"
@@ -97,6 +98,8 @@ ALWAYS_INLINE void each_edge(Collector *collector, Header *node, ValueVisitor *v
             visit(collector, object->slots[i]);
         if (object->dynamic)
             visit(collector, value_array(object->dynamic));
+        if (UNLIKELY(object->flags & OBJECT_LAZY))
+            lazy_visit(collector->vm, object, visit, collector);
         if (class->native && class->native->visit)
             class->native->visit(object, visit, collector);
     } else if (node->kind == KIND_ARRAY) {

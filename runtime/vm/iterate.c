@@ -3,6 +3,7 @@
 #include "runtime/vm/call.h"
 #include "runtime/vm/constraint.h"
 #include "runtime/vm/generator.h"
+#include "runtime/vm/lazy.h"
 #include "runtime/vm/property.h"
 #include "value/array_cursor.h"
 
@@ -96,6 +97,9 @@ void iterator_start(Vm *vm, Iterator *iterator, Value source, bool by_ref)
     } else {
         iterator->kind = value_kind(*subject) == KIND_ARRAY ? ITERATOR_ARRAY : ITERATOR_PROPERTIES;
         iterator->source = value_dup(*subject);
+        if (iterator->kind == ITERATOR_PROPERTIES && object_is_lazy(vm, iterator->source.object))
+            value_replace_take(vm->cx, &iterator->source,
+                               value_object(object_dup(lazy_initialized_peek(vm, iterator->source.object))));
     }
     if (vm_threw(vm))
         iterator_end(vm, iterator);

@@ -9,6 +9,7 @@
 #include "runtime/vm/call.h"
 #include "runtime/vm/collector.h"
 #include "runtime/vm/errors.h"
+#include "runtime/vm/lazy.h"
 #include "runtime/vm/member/lookup.h"
 #include "runtime/vm/member/typed_ref.h"
 #include "runtime/vm/weak.h"
@@ -253,6 +254,8 @@ void object_clear(Vm *vm, Object *object)
         object->dynamic = NULL;
         array_release(vm->cx, dynamic);
     }
+    if (object->flags & OBJECT_LAZY)
+        lazy_forget(vm, object);
     release_slots(vm, object);
     if (native && native->free)
         native->free(vm, object);

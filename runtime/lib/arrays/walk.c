@@ -1,6 +1,7 @@
 /* runtime/lib/arrays/walk.c: array_walk, which follows its variable through whatever the callback does to it. */
 #include "runtime/lib/arrays/elements.h"
 #include "runtime/vm/callable.h"
+#include "runtime/vm/lazy.h"
 #include "runtime/vm/member/lookup.h"
 #include "runtime/vm/member/typed_ref.h"
 #include "value/array_cursor.h"
@@ -77,9 +78,11 @@ static bool visit_next_property(Walker *walker, Progress *progress, Object *obje
     if (progress->object.object != object) {
         progress->slot = 0;
         value_replace_take(vm->cx, &progress->object, value_dup(value_object(object)));
+        lazy_initialized_peek(vm, object);
         return true;
     }
-    if (progress->slot == object->class->slot_count)
+    object = lazy_target_peek(vm, object);
+    if (progress->slot >= object->class->slot_count)
         return object->dynamic &&
                visit_next_element(walker, progress, &(Value){.array = object->dynamic, .tag = TAG_ARRAY});
 

@@ -274,6 +274,9 @@ REFLECTOR_METHOD(ReflectionProperty, isInitialized)
     if (member.runs_hooks && (member.property->hooks[HOOK_GET] || member.property->slot == NO_INDEX))
         return VALUE_TRUE;
 
+    if (member_is_lazy(&member, member_storage(&member)))
+        member_open(&member, vm, lazy_initialized_peek(vm, member.object), self->name, self->class, MAGIC_ISSET);
+
     const Value *slot = member_storage(&member);
     return value_bool(slot && slot->tag != KIND_UNINIT);
 }

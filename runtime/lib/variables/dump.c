@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "runtime/lib/variables/printer.h"
+#include "runtime/vm/lazy.h"
 #include "runtime/vm/native.h"
 #include "runtime/vm/settings.h"
 
@@ -109,13 +110,15 @@ static void dump_object(Dumper *dumper, Object *object, size_t indent, uint32_t 
     Array *listing = printer_list(printer, object, LIST_FOR_DEBUG);
     uint32_t position = 0;
 
+    if (object_is_lazy(printer->vm, object))
+        printer_put(printer, lazy_of(printer->vm, object)->is_proxy ? "lazy proxy " : "lazy ghost ");
     printer_put(printer, "object(");
     builder_append(&printer->text, slice_of(object->class->name->data));
     builder_format(&printer->text, ")#%u (%u) ", object->id, listing->count);
     if (dumper->shows_counts)
         builder_format(&printer->text, "refcount(%u)", count);
     printer_put(printer, "{\n");
-    if (!class_find_method(object->class, SLICE("__debugInfo")))
+    if (!class_find_method(object->class, SLICE("__debugInfo")) && lazy_state(printer->vm, object) != LAZY_FORWARDING)
         position = dump_declared(dumper, object, listing, indent + 2);
     for (; (position = array_skip_holes(listing, position)) < listing->used; position++)
         dump_element(dumper, listing, position, true, indent + 2);

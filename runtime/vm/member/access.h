@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "runtime/vm/lazy.h"
 #include "runtime/vm/member/lookup.h"
 #include "runtime/vm/member/place.h"
 
@@ -15,6 +16,7 @@ typedef struct Member {
     const Property *property; /* as in Lookup, but NULL for a static one */
     bool is_refused;
     bool runs_hooks; /* it has hooks, and the access does not come from one of them */
+    bool is_guarded; /* it comes from a lazy proxy whose magic accessor is running for this name */
     bool is_element; /* the object lacks it, and its native class takes the name for a key */
 } Member;
 
@@ -26,6 +28,18 @@ Value *member_storage(const Member *member);
 
 /* Whether the class's accessor stands in for a member whose storage is `slot`, which may be NULL. */
 bool member_uses_accessor(const Member *member, const Value *slot, Magic accessor);
+
+/* Whether the object's laziness stands between the access and a value. `slot` is as for member_uses_accessor. */
+static inline bool member_is_lazy(const Member *member, const Value *slot)
+{
+    if (LIKELY(!(member->object->flags & OBJECT_LAZY)) || member->is_refused)
+        return false;
+    return (slot ? slot_is_lazy(*slot) : !member->property) && object_is_lazy(member->vm, member->object);
+}
+
+/* For such a member: initializes the object, and gives the access to make instead. The caller releases its object.
+ * False if that threw. */
+bool member_forward(const Member *member, Magic accessor, Member *real) COLD;
 
 /* `value` is the second argument of __set, or else NULL. The result may be a reference. */
 Value member_call_accessor(const Member *member, Magic accessor, const Value *value);

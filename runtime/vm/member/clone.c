@@ -3,6 +3,7 @@
  * Each of those two phases may write every readonly property of the copy once.
  */
 #include "runtime/vm/closure.h"
+#include "runtime/vm/lazy.h"
 #include "runtime/vm/member/guard.h"
 #include "runtime/vm/member/lookup.h"
 #include "runtime/vm/member/typed_ref.h"
@@ -58,12 +59,33 @@ static void apply_changes(Vm *vm, Object *copy, Class *scope, const Array *chang
     }
 }
 
+/* A proxy's copy forwards to a copy of its instance. */
+static COLD Object *clone_lazy(Vm *vm, Object *object, Class *scope, const Array *changes)
+{
+    Object *real = object_dup(lazy_initialized_peek(vm, object_dup(object)));
+    Object *proxy = real != object && !vm_threw(vm) ? lazy_forwarder_new(vm, object->class, real) : NULL;
+    Object *copy = vm_threw(vm) ? NULL : object_clone(vm, real, scope, changes);
+
+    if (proxy && copy) {
+        lazy_of(vm, proxy)->instance = copy;
+        copy = proxy;
+        object_release(vm, real);
+    } else if (proxy) {
+        object_release(vm, proxy);
+    }
+    object_release(vm, real);
+    object_release(vm, object);
+    return copy;
+}
+
 Object *object_clone(Vm *vm, Object *object, Class *scope, const Array *changes)
 {
     Function *method = object->class->magic[MAGIC_CLONE];
 
     if (!may_clone(vm, object->class, scope))
         return NULL;
+    if (object_is_lazy(vm, object))
+        return clone_lazy(vm, object, scope, changes);
 
     Object *copy = object_is_closure(vm, object) ? closure_clone(vm, object) : copy_object(vm, object);
     if (method) {

@@ -1,4 +1,5 @@
 /* runtime/vm/member/compare.c: == and <=> between objects, which look at stored values and never run a hook. */
+#include "runtime/vm/lazy.h"
 #include "runtime/vm/property.h"
 
 enum {
@@ -49,7 +50,10 @@ int object_compare_properties(Vm *vm, Object *a, Object *b)
 
     object_dup(a)->flags |= OBJECT_COMPARING;
     object_dup(b);
-    int order = a->dynamic || b->dynamic ? compare_listings(vm->cx, a, b) : compare_slots(vm->cx, a, b);
+    lazy_initialized_peek(vm, a);
+    lazy_initialized_peek(vm, b);
+    bool is_plain = !a->dynamic && !b->dynamic && !((a->flags | b->flags) & OBJECT_LAZY);
+    int order = vm_threw(vm) ? UNORDERED : is_plain ? compare_slots(vm->cx, a, b) : compare_listings(vm->cx, a, b);
     a->flags &= ~(uint32_t)OBJECT_COMPARING;
     object_release(vm, a);
     object_release(vm, b);

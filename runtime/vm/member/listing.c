@@ -99,6 +99,8 @@ static void add_dynamic(Vm *vm, Array *listing, const Array *dynamic)
 
 Array *object_stored_properties(Vm *vm, Object *object)
 {
+    object = lazy_target_peek(vm, object);
+
     const Class *class = object->class;
 
     if (class->slot_count == 0 && object->dynamic)
@@ -151,6 +153,27 @@ static Array *call_debug_info(Vm *vm, Object *object, Function *method)
     return array_empty();
 }
 
+static Array *list_lazy(Vm *vm, Object *object, ListingPurpose purpose)
+{
+    if (purpose == LIST_FOR_DEBUG && lazy_state(vm, object) == LAZY_FORWARDING) {
+        Array *listing = array_new_map(vm->cx, 1);
+        array_set_field_take(vm->cx, listing, "instance", value_object(object_dup(lazy_of(vm, object)->instance)));
+        return listing;
+    }
+    if (purpose == LIST_FOR_DEBUG || purpose == LIST_FOR_CAST)
+        return object_stored_properties(vm, object);
+
+    object_dup(object);
+    Object *real = object_dup(purpose == LIST_FOR_SERIALIZE ? lazy_serialized_peek(vm, object)
+                                                            : lazy_initialized_peek(vm, object));
+    Array *listing = vm_threw(vm)               ? array_empty()
+                     : object_is_lazy(vm, real) ? object_stored_properties(vm, real)
+                                                : object_list_properties(vm, real, purpose);
+    object_release(vm, real);
+    object_release(vm, object);
+    return listing;
+}
+
 Array *object_list_properties(Vm *vm, Object *object, ListingPurpose purpose)
 {
     const Class *class = object->class;
@@ -158,6 +181,8 @@ Array *object_list_properties(Vm *vm, Object *object, ListingPurpose purpose)
 
     if (debug_info)
         return call_debug_info(vm, object, debug_info);
+    if (object_is_lazy(vm, object))
+        return list_lazy(vm, object, purpose);
 
     Array *own = class->native && class->native->list ? class->native->list(vm, object, purpose) : NULL;
     if (own)
@@ -288,13 +313,16 @@ bool object_next_property(Vm *vm, Object *object, Class *scope, uint32_t *positi
 
 Array *object_visible_properties(Vm *vm, Object *object, Class *scope)
 {
+    object = lazy_initialized_peek(vm, object);
     if (object->class->properties.entries.count == 0)
         return listing_to_array_take(vm, object_stored_properties(vm, object));
 
     Array *visible = new_listing(vm, object);
     String *name;
     Value value;
+    object_dup(object);
     for (uint32_t position = 0; next_visible(vm, object, scope, &position, false, &name, &value);)
         array_set_take(vm->cx, visible, key_text(name), value);
+    object_release(vm, object);
     return visible;
 }

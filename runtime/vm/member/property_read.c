@@ -20,7 +20,7 @@ bool member_open(Member *member, Vm *vm, Object *object, String *name, Class *sc
 {
     Lookup lookup = property_lookup(object->class, name, scope);
 
-    *member = (Member){vm, object, name, scope, lookup.property, lookup.meaning == MEANS_REFUSED, false, false};
+    *member = (Member){vm, object, name, scope, lookup.property, .is_refused = lookup.meaning == MEANS_REFUSED};
     if (LIKELY(lookup.meaning == MEANS_DECLARED)) {
         member->runs_hooks =
             UNLIKELY(property_is_hooked(lookup.property)) && !property_hook_is_running(vm, object, lookup.property);
@@ -48,11 +48,30 @@ Value *member_storage(const Member *member)
 
 bool member_uses_accessor(const Member *member, const Value *slot, Magic accessor)
 {
-    if (slot && (slot->tag != KIND_UNINIT || slot->integer == SLOT_UNINITIALIZED))
+    if (member->is_guarded || (slot && (slot->tag != KIND_UNINIT || slot->integer != SLOT_UNSET)))
         return false;
     if (member->property && !member->is_refused && property_is_hooked(member->property))
         return false;
     return accessor_applies(member->vm, member->object, member->name, accessor);
+}
+
+bool member_forward(const Member *member, Magic accessor, Member *real)
+{
+    Vm *vm = member->vm;
+    Object *object = member->object;
+
+    if (lazy_state(vm, object) == LAZY_WAITING)
+        lazy_initialize(vm, object, true);
+    if (vm_threw(vm) || !context_has_stack(vm->cx))
+        return false;
+    *real = *member;
+    if (lazy_state(vm, object) == LAZY_FORWARDING) {
+        member_open(real, vm, lazy_of(vm, object)->instance, member->name, member->scope, MAGIC_ISSET);
+        real->runs_hooks &= member->runs_hooks;
+        real->is_guarded = member->is_guarded || guard_is_held(vm, object, member->name, accessor);
+    }
+    object_dup(real->object);
+    return true;
 }
 
 Value member_call_accessor(const Member *member, Magic accessor, const Value *value)
@@ -138,6 +157,18 @@ static COLD Value read_virtual(const Member *member)
     return throw_error(member->vm->cx, "Error", "Property %s::$%s is write-only", class, name);
 }
 
+static COLD Value read_lazy(const Member *member, bool quiet)
+{
+    Member real;
+
+    if (!member_forward(member, MAGIC_GET, &real))
+        return VALUE_NULL;
+
+    Value value = member_read_keeping_ref(&real, quiet);
+    object_release(real.vm, real.object);
+    return value;
+}
+
 Value member_read_keeping_ref(const Member *member, bool quiet)
 {
     const Property *property = member->property;
@@ -163,6 +194,8 @@ Value member_read_keeping_ref(const Member *member, bool quiet)
     }
     if (member_uses_accessor(member, slot, MAGIC_GET))
         return call_getter(member);
+    if (member_is_lazy(member, slot))
+        return read_lazy(member, quiet);
     return quiet ? VALUE_NULL : read_missing(member);
 }
 
@@ -189,6 +222,18 @@ static bool test_by_accessors(const Member *member, bool needs_truth)
     return truth_take(vm, value);
 }
 
+static COLD bool test_lazy(const Member *member, bool needs_truth)
+{
+    Member real;
+
+    if (!member_forward(member, MAGIC_ISSET, &real))
+        return false;
+
+    bool passes = member_test(&real, needs_truth);
+    object_release(real.vm, real.object);
+    return passes;
+}
+
 bool member_test(const Member *member, bool needs_truth)
 {
     const Value *slot = member_storage(member);
@@ -196,8 +241,11 @@ bool member_test(const Member *member, bool needs_truth)
 
     if (member->is_element)
         return element_test(member->vm, value_object(member->object), value_string(member->name), needs_truth);
-    if (!is_hooked && (!slot || slot->tag == KIND_UNINIT))
-        return member_uses_accessor(member, slot, MAGIC_ISSET) && test_by_accessors(member, needs_truth);
+    if (!is_hooked && (!slot || slot->tag == KIND_UNINIT)) {
+        if (member_uses_accessor(member, slot, MAGIC_ISSET))
+            return test_by_accessors(member, needs_truth);
+        return member_is_lazy(member, slot) && test_lazy(member, needs_truth);
+    }
 
     Value value = member_read(member, true);
     if (needs_truth)

@@ -87,6 +87,20 @@ static COLD void write_virtual(const Member *member)
         throw_error(cx, "Error", "Property %s::$%s is read-only", class_name(member), member->name->data);
 }
 
+/* With no value, it unsets. */
+static COLD void change_lazy(const Member *member, Value *value)
+{
+    Member real;
+
+    if (!member_forward(member, value ? MAGIC_SET : MAGIC_UNSET, &real))
+        return;
+    if (value)
+        member_write(&real, value);
+    else
+        member_unset(&real);
+    object_release(real.vm, real.object);
+}
+
 void member_write(const Member *member, Value *value)
 {
     Vm *vm = member->vm;
@@ -103,6 +117,8 @@ void member_write(const Member *member, Value *value)
         value_release(vm->cx, offset_call(vm, member->object, MAGIC_OFFSET_SET, value_string(member->name), value));
     else if (member_uses_accessor(member, slot, MAGIC_SET))
         value_release(vm->cx, member_call_accessor(member, MAGIC_SET, value));
+    else if (member_is_lazy(member, slot))
+        change_lazy(member, value);
     else if (slot && property)
         write_declared(member, slot, value);
     else if (slot)
@@ -137,6 +153,8 @@ void member_unset(const Member *member)
         throw_property_refused(vm, member->object->class, member->property);
     else if (member->property && property_is_hooked(member->property))
         throw_error(vm->cx, "Error", "Cannot unset hooked property %s::$%s", class_name(member), member->name->data);
+    else if (member_is_lazy(member, slot))
+        change_lazy(member, NULL);
     else if (slot && member->property)
         unset_declared(member, slot);
     else if (slot)
@@ -168,6 +186,21 @@ static bool find_declared_place(const Member *member, Value *slot, WriteMode mod
     return !member_is_write_protected(member);
 }
 
+/* The place may be in a proxy's instance, which the proxy keeps alive. */
+static COLD bool find_lazy_place(const Member *member, WriteMode mode, Place *place)
+{
+    Member real;
+
+    if (!member_forward(member, MAGIC_GET, &real))
+        return false;
+
+    bool found = member_find_place(&real, mode, place);
+    if (real.object->header.count == 1)
+        throw_error(real.vm->cx, "Error", "Lazy object was released during initialization");
+    object_release(real.vm, real.object);
+    return found && !vm_threw(real.vm);
+}
+
 bool member_find_place(const Member *member, WriteMode mode, Place *place)
 {
     Value *slot = member_storage(member);
@@ -176,6 +209,8 @@ bool member_find_place(const Member *member, WriteMode mode, Place *place)
         return offset_find_place(member->vm, member->object, value_string(member->name), mode, place);
     if (member->runs_hooks || member_uses_accessor(member, slot, MAGIC_GET))
         return false;
+    if (member_is_lazy(member, slot))
+        return find_lazy_place(member, mode, place);
     if (member->property && !member->is_refused)
         return slot && find_declared_place(member, slot, mode, place);
     if (slot) {
@@ -212,6 +247,14 @@ Value member_read_for_write(const Member *member, WriteMode mode)
 
     if (member->is_element)
         return offset_read_for_write(member->vm, member->object, value_string(member->name));
+    if (member_is_lazy(member, slot) && !member->runs_hooks && !member_uses_accessor(member, slot, MAGIC_GET)) {
+        Member real;
+        if (!member_forward(member, MAGIC_GET, &real))
+            return VALUE_NULL;
+        Value stand_in = member_read_for_write(&real, mode);
+        object_release(real.vm, real.object);
+        return stand_in;
+    }
     if (slot && !member->runs_hooks && !member_uses_accessor(member, slot, MAGIC_GET))
         return read_write_protected(member, value_load(slot), mode);
 
