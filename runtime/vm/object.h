@@ -29,6 +29,7 @@ typedef void ValueVisitor(void *context, Value value);
 typedef struct NativeClass {
     size_t size;         /* of its data, which lies just before the Object and starts zeroed */
     const char *refusal; /* the error for `new`, if users may not instantiate it */
+    bool hides_dynamic_properties; /* they are listed, but any access goes to the magic accessors */
     void (*init)(Vm *vm, Object *object);
     void (*destruct)(Vm *vm, Object *object); /* at the moment of __destruct; may run PHP code */
     void (*free)(Vm *vm, Object *object);     /* releases the data, and leaves it safe to visit */

@@ -35,6 +35,8 @@ static const Property *find_shadowed(const Property *found, const Class *scope)
 Lookup property_lookup(const Class *class, const String *name, const Class *scope)
 {
     const Property *property = class->properties.entries.count ? class_find_property(class, name) : NULL;
+    if (!property && UNLIKELY(class->native) && class->native->hides_dynamic_properties)
+        return (Lookup){MEANS_REFUSED, NULL};
     if (!property)
         return (Lookup){UNLIKELY(name->data[0] == '\0') && name->length ? MEANS_REFUSED : MEANS_DYNAMIC, NULL};
 
