@@ -16,7 +16,7 @@ static bool is_digit_at(const Reader *reader, const char *at)
     return at < reader->end && *at >= '0' && *at <= '9';
 }
 
-bool scan_byte(const Reader *reader, const char **at, char byte)
+bool reader_skip(const Reader *reader, const char **at, char byte)
 {
     if (*at >= reader->end || **at != byte)
         return false;
@@ -37,7 +37,7 @@ ALWAYS_INLINE bool scan_digits(const Reader *reader, const char **at, uint64_t *
 /* Returns whether it is a minus. */
 static bool scan_sign(const Reader *reader, const char **at)
 {
-    return !scan_byte(reader, at, '+') && scan_byte(reader, at, '-');
+    return !reader_skip(reader, at, '+') && reader_skip(reader, at, '-');
 }
 
 ALWAYS_INLINE int64_t signed_number(Reader *reader, uint64_t magnitude, bool is_negative)
@@ -48,7 +48,7 @@ ALWAYS_INLINE int64_t signed_number(Reader *reader, uint64_t magnitude, bool is_
     return is_negative ? INT64_MIN : INT64_MAX;
 }
 
-int64_t scan_integer(Reader *reader, const char **at)
+int64_t reader_integer(Reader *reader, const char **at)
 {
     bool is_negative = scan_sign(reader, at);
     uint64_t magnitude;
@@ -62,10 +62,10 @@ ALWAYS_INLINE const char *scan_heading(const Reader *reader, uint64_t *number, c
 {
     const char *at = reader->at + 1;
 
-    if (!scan_byte(reader, &at, ':'))
+    if (!reader_skip(reader, &at, ':'))
         return NULL;
-    scan_byte(reader, &at, '+');
-    return scan_digits(reader, &at, number) && scan_byte(reader, &at, ending) ? at : NULL;
+    reader_skip(reader, &at, '+');
+    return scan_digits(reader, &at, number) && reader_skip(reader, &at, ending) ? at : NULL;
 }
 
 /* Returns the start of the text, which has at least `*length` bytes; or NULL. */
@@ -73,7 +73,7 @@ ALWAYS_INLINE const char *scan_opening_quote(Reader *reader, uint64_t *length, b
 {
     const char *at = scan_heading(reader, length, ':');
 
-    if (!at || !scan_byte(reader, &at, '"'))
+    if (!at || !reader_skip(reader, &at, '"'))
         return NULL;
     if (*length <= (size_t)(reader->end - at) && (*length || may_be_empty))
         return at;
@@ -83,13 +83,13 @@ ALWAYS_INLINE const char *scan_opening_quote(Reader *reader, uint64_t *length, b
 
 ALWAYS_INLINE bool scan_closing_quote(Reader *reader, const char *at, char ending)
 {
-    if (scan_byte(reader, &at, '"') && scan_byte(reader, &at, ending))
+    if (reader_skip(reader, &at, '"') && reader_skip(reader, &at, ending))
         return true;
     reader->at = at;
     return false;
 }
 
-bool scan_quoted(Reader *reader, char ending, bool may_be_empty, Slice *text)
+bool reader_quoted(Reader *reader, char ending, bool may_be_empty, Slice *text)
 {
     uint64_t length;
     const char *start = scan_opening_quote(reader, &length, may_be_empty);
@@ -121,7 +121,7 @@ static Value read_string(Reader *reader, bool is_key)
 {
     Slice text;
 
-    if (!scan_quoted(reader, ';', true, &text))
+    if (!reader_quoted(reader, ';', true, &text))
         return VALUE_UNINIT;
     reader->at = text.data + text.length + 2;
     /* Only nested keys are likely to come again. */
@@ -170,11 +170,11 @@ static Value read_int(Reader *reader)
     const char *at = reader->at + 1;
     uint64_t magnitude;
 
-    if (!scan_byte(reader, &at, ':'))
+    if (!reader_skip(reader, &at, ':'))
         return VALUE_UNINIT;
 
     bool is_negative = scan_sign(reader, &at);
-    if (!scan_digits(reader, &at, &magnitude) || !scan_byte(reader, &at, ';'))
+    if (!scan_digits(reader, &at, &magnitude) || !reader_skip(reader, &at, ';'))
         return VALUE_UNINIT;
     reader->at = at;
     return value_int(signed_number(reader, magnitude, is_negative));
@@ -199,7 +199,7 @@ static Value read_double(Reader *reader)
         return value_double(INFINITY);
     if (read_literal(reader, SLICE("d:-INF;")))
         return value_double(-INFINITY);
-    if (!scan_byte(reader, &start, ':'))
+    if (!reader_skip(reader, &start, ':'))
         return VALUE_UNINIT;
 
     const char *end = memchr(start, ';', (size_t)(reader->end - start));
@@ -230,13 +230,13 @@ bool reader_descend(Reader *reader)
 static bool read_element(Reader *reader, Array *array)
 {
     Context *cx = reader->vm->cx;
-    Value name = read_key(reader);
+    Value name = reader_key(reader);
 
     if (name.tag == KIND_UNINIT)
         return false;
 
     Key key = name.tag == KIND_INT ? key_index(name.integer) : key_text(name.string);
-    Value value = read_value(reader, (Home){value_array(array), key, NULL});
+    Value value = reader_value(reader, (Home){value_array(array), key, NULL});
     if (!key.string && key.index == array->used && array_can_append_quickly(array) && value.tag != KIND_UNINIT) {
         array_append_take(cx, array, value);
     } else if (value.tag != KIND_UNINIT) {
@@ -248,14 +248,14 @@ static bool read_element(Reader *reader, Array *array)
     return value.tag != KIND_UNINIT;
 }
 
-bool read_elements(Reader *reader, Array *array, int64_t count)
+bool reader_elements(Reader *reader, Array *array, int64_t count)
 {
     if (!reader_descend(reader))
         return false;
     while (count && read_element(reader, array))
         count--;
     reader->state->limits.depth--;
-    return !count && scan_byte(reader, &reader->at, '}');
+    return !count && reader_skip(reader, &reader->at, '}');
 }
 
 static Value read_array(Reader *reader, bool is_key)
@@ -266,16 +266,16 @@ static Value read_array(Reader *reader, bool is_key)
     uint64_t count;
     const char *at = scan_heading(reader, &count, ':');
 
-    if (!at || !scan_byte(reader, &at, '{'))
+    if (!at || !reader_skip(reader, &at, '{'))
         return VALUE_UNINIT;
     reader->at = at;
     if (is_key || signed_number(reader, count, false) > reader->end - at)
         return VALUE_UNINIT;
     if (!count)
-        return scan_byte(reader, &reader->at, '}') ? value_array(array_empty()) : VALUE_UNINIT;
+        return reader_skip(reader, &reader->at, '}') ? value_array(array_empty()) : VALUE_UNINIT;
 
     Array *array = array_new(reader->vm->cx, MIN(count, MOST_TRUSTED_COUNT));
-    if (read_elements(reader, array, (int64_t)count))
+    if (reader_elements(reader, array, (int64_t)count))
         return value_array(array);
     unserializer_keep_take(reader->state, value_array(array));
     return VALUE_UNINIT;
@@ -312,20 +312,20 @@ static Value read_any(Reader *reader, const Home *home)
     case 'R':
     case 'r': return read_back_reference(reader, home);
     case 'O':
-    case 'C': return home ? read_object(reader) : VALUE_UNINIT;
-    case 'E': return home ? read_enum_case(reader) : VALUE_UNINIT;
+    case 'C': return home ? reader_object(reader) : VALUE_UNINIT;
+    case 'E': return home ? reader_enum_case(reader) : VALUE_UNINIT;
     case '}': native_diagnose(reader->vm, E_WARNING, "Unexpected end of serialized data"); return VALUE_UNINIT;
     default: return VALUE_UNINIT;
     }
 }
 
-Value read_key(Reader *reader)
+Value reader_key(Reader *reader)
 {
     Value key = read_any(reader, NULL);
     return value_is(key, MAY_BE_INT | MAY_BE_STRING) ? key : VALUE_UNINIT;
 }
 
-Value read_value(Reader *reader, Home home)
+Value reader_value(Reader *reader, Home home)
 {
     size_t index = reader->state->count;
 

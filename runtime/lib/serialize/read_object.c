@@ -1,4 +1,4 @@
-/* runtime/lib/serialize/read_object.c: reading objects and enum cases from serialized text. */
+/* runtime/lib/serialize/reader_object.c: reading objects and enum cases from serialized text. */
 #include <inttypes.h>
 
 #include "runtime/lib/serialize/reader.h"
@@ -13,7 +13,8 @@ bool is_class_name(Slice name)
 {
     for (size_t i = 0; i < name.length; i++) {
         uint8_t byte = (uint8_t)name.data[i];
-        if (byte < 0x80 && byte != '_' && byte != '\\' && (unsigned)(byte - '0') > 9 && (unsigned)((byte | 0x20) - 'a') > 25)
+        if (byte < 0x80 && byte != '_' && byte != '\\' && (unsigned)(byte - '0') > 9 &&
+            (unsigned)((byte | 0x20) - 'a') > 25)
             return false;
     }
     return true;
@@ -96,7 +97,8 @@ static bool unmangle(Vm *vm, Slice mangled, Slice *scope, Slice *name)
     return true;
 }
 
-/* The declared property that a key means, even if its visibility has changed since; or NULL. False if it is malformed. */
+/* The declared property that a key means, even if its visibility has changed since; or NULL. False if it is malformed.
+ */
 static bool find_property(Vm *vm, const Class *class, const String *key, const Property **found)
 {
     Slice scope, name = string_slice(key);
@@ -129,7 +131,8 @@ static bool admit_dynamic_property(Vm *vm, const Object *object, const String *k
     if ((class->traits & ALLOWS_DYNAMIC_PROPERTIES) || (object->dynamic && array_find_name(object->dynamic, key)))
         return true;
 
-    const char *last_nul = memrchr(key->data, '\0', key->length), *name = !key->data[0] && last_nul ? last_nul + 1 : key->data;
+    const char *last_nul = memrchr(key->data, '\0', key->length),
+               *name = !key->data[0] && last_nul ? last_nul + 1 : key->data;
     if (class->traits & FORBIDS_DYNAMIC_PROPERTIES)
         throw_error(vm->cx, "Error", "Cannot create dynamic property %s::$%s", class->name->data, name);
     else
@@ -146,7 +149,8 @@ static bool find_home(Vm *vm, Object *object, const String *key, Home *home)
         return admit_dynamic_property(vm, object, key);
     if (home->property->slot != NO_INDEX)
         return true;
-    throw_error(vm->cx, "Error", "Cannot unserialize value for virtual property %s::$%s", PROPERTY_ARGS(home->property));
+    throw_error(vm->cx, "Error", "Cannot unserialize value for virtual property %s::$%s",
+                PROPERTY_ARGS(home->property));
     return false;
 }
 
@@ -157,10 +161,12 @@ static bool exchange_property(Vm *vm, Home home, Value *value)
     Object *object = home.holder.object;
 
     if (property && property_is_typed(property) &&
-        !(value->tag == TAG_REF ? typed_ref_admit(vm, value->ref, property, true) : property_coerce(vm, property, value, true)))
+        !(value->tag == TAG_REF ? typed_ref_admit(vm, value->ref, property, true)
+                                : property_coerce(vm, property, value, true)))
         return false;
 
-    Value *place = property ? &object->slots[property->slot] : array_place(vm->cx, object_dynamic_properties(vm, object), home.key);
+    Value *place = property ? &object->slots[property->slot]
+                            : array_place(vm->cx, object_dynamic_properties(vm, object), home.key);
     Value old = value_load(place);
     if (property && value->tag == TAG_REF)
         typed_ref_attach(vm, value->ref, property);
@@ -191,7 +197,7 @@ bool object_restore_properties(Vm *vm, Object *object, const Array *properties)
 static bool read_property(Reader *reader, Object *object)
 {
     Vm *vm = reader->vm;
-    Value key = read_key(reader), value = VALUE_UNINIT;
+    Value key = reader_key(reader), value = VALUE_UNINIT;
     Home home;
 
     if (key.tag == KIND_UNINIT)
@@ -199,7 +205,7 @@ static bool read_property(Reader *reader, Object *object)
     if (key.tag == KIND_INT)
         key = value_string(string_from_int(vm->cx, key.integer));
     if (find_home(vm, object, key.string, &home))
-        value = read_value(reader, home);
+        value = reader_value(reader, home);
 
     bool is_stored = value.tag != KIND_UNINIT && exchange_property(vm, home, &value);
     unserializer_keep_take(reader->state, value);
@@ -233,14 +239,14 @@ static bool read_properties(Reader *reader, Object *object, int64_t count)
         delay_take(reader, object, VALUE_NULL);
     else if (wakes)
         object->flags |= OBJECT_DESTRUCTED;
-    return is_complete && scan_byte(reader, &reader->at, '}');
+    return is_complete && reader_skip(reader, &reader->at, '}');
 }
 
 static bool read_data(Reader *reader, Object *object, int64_t count)
 {
     Array *data = array_new(reader->vm->cx, 0);
 
-    if (!read_elements(reader, data, count)) {
+    if (!reader_elements(reader, data, count)) {
         object->flags |= OBJECT_DESTRUCTED;
         unserializer_keep_take(reader->state, value_array(data));
         return false;
@@ -268,7 +274,7 @@ static Value finish_object_take(Reader *reader, Object *object, bool is_complete
 
 static bool scan_opening_brace(Reader *reader)
 {
-    return scan_byte(reader, &reader->at, ':') && scan_byte(reader, &reader->at, '{');
+    return reader_skip(reader, &reader->at, ':') && reader_skip(reader, &reader->at, '{');
 }
 
 /* This and the next start at the quote after the class's name. */
@@ -277,7 +283,7 @@ static Value read_custom_object(Reader *reader, Class *class, String *name)
     Vm *vm = reader->vm;
 
     reader->at += 2;
-    int64_t length = scan_integer(reader, &reader->at);
+    int64_t length = reader_integer(reader, &reader->at);
     if (reader->end - reader->at < 2 || !scan_opening_brace(reader))
         return VALUE_UNINIT;
     if (length < 0 || length >= reader->end - reader->at) {
@@ -292,7 +298,8 @@ static Value read_custom_object(Reader *reader, Class *class, String *name)
 
     bool has_method = class && class_is_serializable_itself(vm, class);
     if (!has_method)
-        diagnose(vm->cx, E_WARNING, "Class %s has no unserializer", class ? class->name->data : "__PHP_Incomplete_Class");
+        diagnose(vm->cx, E_WARNING, "Class %s has no unserializer",
+                 class ? class->name->data : "__PHP_Incomplete_Class");
 
     Object *object = instantiate(reader, class, name);
     if (object && has_method) {
@@ -315,7 +322,7 @@ static Value read_plain_object(Reader *reader, Class *class, String *name)
     }
     reader->at += 2;
 
-    int64_t count = scan_integer(reader, &reader->at);
+    int64_t count = reader_integer(reader, &reader->at);
     if (count < 0 || count > reader->end - quote || !scan_opening_brace(reader))
         return VALUE_UNINIT;
 
@@ -326,17 +333,18 @@ static Value read_plain_object(Reader *reader, Class *class, String *name)
     }
 
     Object *object = instantiate(reader, class, name);
-    return finish_object_take(reader, object, object && (takes_data ? read_data : read_properties)(reader, object, count));
+    return finish_object_take(reader, object,
+                              object && (takes_data ? read_data : read_properties)(reader, object, count));
 }
 
-Value read_object(Reader *reader)
+Value reader_object(Reader *reader)
 {
     Vm *vm = reader->vm;
     bool is_custom = *reader->at == 'C';
     Value object = VALUE_UNINIT;
     Slice text;
 
-    if (!scan_quoted(reader, ':', false, &text))
+    if (!reader_quoted(reader, ':', false, &text))
         return VALUE_UNINIT;
     if (text.data[0] == '\0' || text.data[0] == '\\') {
         reader->at += 2;
@@ -371,7 +379,8 @@ static Value find_enum_case(Reader *reader, String *enum_name, Slice case_name)
     ClassConstant *constant = name_map_find(&class->constants, case_name);
     const Value *value = NULL;
     if (!constant)
-        native_diagnose(vm, E_WARNING, "Undefined constant %s::%.*s", enum_name->data, (int)case_name.length, case_name.data);
+        native_diagnose(vm, E_WARNING, "Undefined constant %s::%.*s", enum_name->data, (int)case_name.length,
+                        case_name.data);
     else if (!(constant->modifiers & MOD_ENUM_CASE))
         native_diagnose(vm, E_WARNING, "%s::%s is not an enum case", enum_name->data, constant->name->data);
     else
@@ -379,11 +388,11 @@ static Value find_enum_case(Reader *reader, String *enum_name, Slice case_name)
     return value ? value_dup(*value) : VALUE_UNINIT;
 }
 
-Value read_enum_case(Reader *reader)
+Value reader_enum_case(Reader *reader)
 {
     Slice text;
 
-    if (!scan_quoted(reader, ';', false, &text))
+    if (!reader_quoted(reader, ';', false, &text))
         return VALUE_UNINIT;
 
     const char *colon = memchr(text.data, ':', text.length);

@@ -40,26 +40,26 @@ typedef struct Reader {
     Unserializer *state;
     const char *at, *end;
     bool numbers_values; /* false where nothing could refer to one */
-    size_t opened; /* the index of the latest value that this reader has numbered */
+    size_t opened;       /* the index of the latest value that this reader has numbered */
     Array *names;        /* the string keys so far, so that records share them; or NULL */
 } Reader;
 
-Value read_value(Reader *reader, Home home);
+Value reader_value(Reader *reader, Home home);
 
 /* An int or a string. */
-Value read_key(Reader *reader);
+Value reader_key(Reader *reader);
 
 /* Moves `*at` past the byte, if that is next. */
-bool scan_byte(const Reader *reader, const char **at, char byte);
+bool reader_skip(const Reader *reader, const char **at, char byte);
 
 /* `X:length:"text"` and then `ending`, which is not passed. It moves the reader only to a fault. */
-bool scan_quoted(Reader *reader, char ending, bool may_be_empty, Slice *text);
+bool reader_quoted(Reader *reader, char ending, bool may_be_empty, Slice *text);
 
 /* Any digits, with an optional sign. Too many warn, and give the nearest int. */
-int64_t scan_integer(Reader *reader, const char **at);
+int64_t reader_integer(Reader *reader, const char **at);
 
 /* `count` keys and values, and the closing brace. */
-bool read_elements(Reader *reader, Array *array, int64_t count);
+bool reader_elements(Reader *reader, Array *array, int64_t count);
 
 /* Around the members of an array or an object that has some. False past the limit. */
 bool reader_descend(Reader *reader);
@@ -67,8 +67,8 @@ bool reader_descend(Reader *reader);
 /* Whether it has only the bytes that the name of a class may have. */
 bool is_class_name(Slice name);
 
-Value read_object(Reader *reader);
-Value read_enum_case(Reader *reader);
+Value reader_object(Reader *reader);
+Value reader_enum_case(Reader *reader);
 
 void unserializer_keep_take(Unserializer *state, Value value);
 

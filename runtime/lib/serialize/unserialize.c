@@ -131,7 +131,7 @@ static Value *read_result(Reader *reader)
 
     array_append_take(reader->vm->cx, kept, VALUE_UNINIT);
 
-    Value value = read_value(reader, (Home){value_array(kept), key_index(index), NULL});
+    Value value = reader_value(reader, (Home){value_array(kept), key_index(index), NULL});
     if (reader->names)
         array_release(reader->vm->cx, reader->names);
     kept->values[index] = value.tag == KIND_UNINIT ? VALUE_NULL : value;
@@ -191,14 +191,16 @@ void unserializer_end(Unserializer *unserializer)
 static void allow_class(Vm *vm, Array *allowed, Value name)
 {
     if (!value_is(name, MAY_BE_STRING | MAY_BE_OBJECT)) {
-        throw_error(vm->cx, "TypeError", "unserialize(): Option \"allowed_classes\" must be an array of class names, %s given",
+        throw_error(vm->cx, "TypeError",
+                    "unserialize(): Option \"allowed_classes\" must be an array of class names, %s given",
                     value_name(vm->cx, name));
         return;
     }
 
     String *text = value_to_string(vm->cx, name), *folded = string_lower(vm->cx, text);
     if (!is_class_name(string_slice(text))) {
-        throw_error(vm->cx, "ValueError", "unserialize(): Option \"allowed_classes\" must be an array of class names, \"%s\" given",
+        throw_error(vm->cx, "ValueError",
+                    "unserialize(): Option \"allowed_classes\" must be an array of class names, \"%s\" given",
                     text->data);
     }
     array_place(vm->cx, allowed, key_name(folded));
@@ -213,7 +215,8 @@ static Array *read_allowed_classes(Vm *vm, const Array *options)
     Value option = found ? value_deref(*found) : VALUE_TRUE;
 
     if (!value_is(option, MAY_BE_ARRAY | MAY_BE_BOOL)) {
-        throw_error(vm->cx, "TypeError", "unserialize(): Option \"allowed_classes\" must be of type array|bool, %s given",
+        throw_error(vm->cx, "TypeError",
+                    "unserialize(): Option \"allowed_classes\" must be of type array|bool, %s given",
                     value_name(vm->cx, option));
     }
     if (value_kind(option) != KIND_ARRAY)
@@ -238,7 +241,8 @@ static void read_max_depth(Vm *vm, const Array *options, UnserializeLimits *limi
 
     Value option = value_deref(*found);
     if (option.tag != KIND_INT)
-        throw_error(vm->cx, "TypeError", "unserialize(): Option \"max_depth\" must be of type int, %s given", value_name(vm->cx, option));
+        throw_error(vm->cx, "TypeError", "unserialize(): Option \"max_depth\" must be of type int, %s given",
+                    value_name(vm->cx, option));
     else if (option.integer < 0)
         throw_error(vm->cx, "ValueError", "unserialize(): Option \"max_depth\" must be greater than 0");
     limits->max_depth = option.integer;
