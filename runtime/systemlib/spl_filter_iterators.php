@@ -208,7 +208,7 @@ class RegexIterator extends FilterIterator
     protected function configure(string $class, Iterator $inner, string $pattern, int $mode, int $flags, int $pregFlags): void
     {
         self::checkMode(2, $mode);
-        spl_call_strictly(InvalidArgumentException::class, "$class::__construct", 'preg_grep', $pattern, []);
+        spl_call_strictly(InvalidArgumentException::class, 'preg_grep', $pattern, []);
         self::wrap($inner, $class);
         $this->pattern = $pattern;
         $this->mode = $mode;

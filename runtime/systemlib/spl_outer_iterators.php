@@ -220,7 +220,8 @@ class NoRewindIterator extends IteratorIterator
     {
         if (!$this->hasElement) {
             $this->element = self::checkedInner()->current();
-            $this->hasElement = spl_keeps_current($this->inner);
+            // PHP asks a user's current() only once for each step.
+            $this->hasElement = spl_overrides($this->inner, 'current');
         }
         return $this->element;
     }

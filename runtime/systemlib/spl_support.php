@@ -30,9 +30,9 @@ function spl_refuse_argument(int $index, string $problem, string $class = ValueE
 #[Native('reads_vm', 'writes_vm', 'calls_back'), Hidden]
 function spl_string_argument(mixed $value): string {}
 
-/** Calls a builtin function, and throws its first warning instead, under the name of `$method`. */
+/** Calls a builtin function, and throws its first warning instead. */
 #[Hidden]
-function spl_call_strictly(string $class, string $method, string $function, mixed ...$arguments): mixed
+function spl_call_strictly(string $class, string $function, mixed ...$arguments): mixed
 {
     $warning = null;
     set_error_handler(static function (int $level, string $message, mixed ...$place) use (&$warning): void {
@@ -44,7 +44,7 @@ function spl_call_strictly(string $class, string $method, string $function, mixe
         restore_error_handler();
     }
     if ($warning !== null) {
-        throw new $class(str_starts_with($warning, "$function(") ? $method . substr($warning, strlen($function)) : $warning);
+        throw new $class($warning);
     }
     return $result;
 }
@@ -79,6 +79,9 @@ function spl_forward_call(object $outer, ?object $inner, string $name, array $ar
     return $inner->$name(...$arguments);
 }
 
-/** Whether PHP would ask the iterator for current() only once for each step, as it does where a user wrote that. */
+/** Whether the object's method of that name is a user's. */
 #[Native('reads_vm'), Hidden]
-function spl_keeps_current(Iterator $iterator): bool {}
+function spl_overrides(object $object, string $method): bool {}
+
+#[Native('reads_vm', 'writes_vm', 'calls_back'), Hidden]
+function spl_deprecate(string $message): void {}

@@ -149,9 +149,25 @@ static const Function *running_builtin(const Vm *vm)
     return frame->function;
 }
 
+/* Whether PHP of the system library made this call as a part of its own work, and not as a step of some iterator. */
+static bool serves_system_code(const Frame *frame)
+{
+    const Function *function = frame->function, *caller = frame->caller ? frame->caller->function : NULL;
+
+    if (!caller || !caller->is_builtin)
+        return false;
+    if (function->modifiers & MOD_HIDDEN)
+        return true;
+    return !caller->native && (!function->scope || function == function->scope->magic[MAGIC_CONSTRUCT]);
+}
+
 const char *native_name(Vm *vm)
 {
-    return vm->frame ? function_display_name(vm, running_builtin(vm)) : "Unknown";
+    const Frame *frame = vm->frame;
+
+    while (frame && serves_system_code(frame))
+        frame = frame->caller;
+    return frame ? function_display_name(vm, frame->function) : "Unknown";
 }
 
 Value throw_argument_error(Vm *vm, const char *class_name, uint32_t index, const char *format, ...)

@@ -243,7 +243,7 @@ static void reorder_properties(Vm *vm, Object *subject, const Array *sorted)
 NATIVE_METHOD(ArrayObject, asort)
 {
     const Function *method = native_frame(args)->function;
-    Function *function = function_find(vm, string_slice(method->name), true);
+    Function *function = function_find(vm, string_slice(method->name), false);
     Object *root = wrapper_root(native_this(args));
 
     if (!function)

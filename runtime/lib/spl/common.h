@@ -35,6 +35,9 @@ static inline bool spl_give(Value *key_place, Value key, Value *value_place, Val
 /* An array of two named fields, which are borrowed. */
 Value spl_pair(Vm *vm, const char *first_name, Value first, const char *second_name, Value second);
 
+/* Empties an SplDoublyLinkedList. */
+void spl_list_clear(Vm *vm, Object *object);
+
 /* For __debugInfo: adds what looks like a private property of the running method's class. */
 void spl_show_private_take(Vm *vm, Array *listing, const Value *args, const char *name, Value value);
 

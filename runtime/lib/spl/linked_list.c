@@ -156,18 +156,18 @@ static void init_list(UNUSED Vm *vm, Object *object)
     }
 }
 
-static void clear(Vm *vm, List *list)
+void spl_list_clear(Vm *vm, Object *object)
 {
+    List *list = OBJECT_DATA(List, object);
+
     while (list->tail)
         value_release(vm->cx, extract(vm, list, list->tail));
 }
 
 static void free_list(Vm *vm, Object *object)
 {
-    List *list = OBJECT_DATA(List, object);
-
-    clear(vm, list);
-    walk_move(vm, &list->walk, NULL);
+    spl_list_clear(vm, object);
+    walk_move(vm, &OBJECT_DATA(List, object)->walk, NULL);
 }
 
 static void clone_list(Vm *vm, Object *copy, Object *original)

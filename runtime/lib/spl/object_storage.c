@@ -241,8 +241,12 @@ static void clone_storage(Vm *vm, Object *copy, Object *original)
 
 static void visit_storage(Object *object, ValueVisitor *visit, void *context)
 {
-    visit(context, value_array(storage_of(object)->objects));
-    visit(context, value_array(storage_of(object)->infos));
+    const Storage *storage = storage_of(object);
+
+    ARRAY_EACH (position, storage->objects)
+        visit(context, storage->objects->values[position]);
+    ARRAY_EACH (position, storage->infos)
+        visit(context, storage->infos->values[position]);
 }
 
 static int compare_storages(Vm *vm, Object *a, Object *b)

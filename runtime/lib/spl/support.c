@@ -17,7 +17,14 @@ NATIVE(spl_warn_undefined_key)
     return VALUE_NULL;
 }
 
-NATIVE(spl_keeps_current)
+NATIVE(spl_overrides)
 {
-    return value_bool(!args[0].object->class->magic[MAGIC_CURRENT]->is_builtin);
+    const Function *method = class_find_method(args[0].object->class, string_slice(args[1].string));
+    return value_bool(method && !method->is_builtin);
+}
+
+NATIVE(spl_deprecate)
+{
+    native_diagnose(vm, E_DEPRECATED, "%s", args[0].string->data);
+    return VALUE_NULL;
 }

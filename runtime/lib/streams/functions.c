@@ -191,7 +191,7 @@ NATIVE(fputcsv)
         write_text_take(vm, args, csv_write(vm, args[1].array, dialect, string_slice(args[5].string))));
 }
 
-static String *next_csv_line(UNUSED Vm *vm, void *stream)
+String *stream_next_line(UNUSED Vm *vm, void *stream)
 {
     return stream_read_line(stream, STREAM_ALL);
 }
@@ -210,7 +210,7 @@ NATIVE(fgetcsv)
     String *line = stream ? stream_read_line(stream, limit ? (size_t)limit : STREAM_ALL) : NULL;
     if (!line)
         return VALUE_FALSE;
-    Array *fields = csv_read(vm, string_slice(line), dialect, next_csv_line, stream);
+    Array *fields = csv_read(vm, string_slice(line), dialect, stream_next_line, stream);
     string_release(vm->cx, line);
     return value_array(fields);
 }

@@ -136,6 +136,9 @@ String *stream_read_string(Stream *stream, size_t size);
 /* Up to and with the next line feed, but at most `limit` bytes. */
 String *stream_read_line(Stream *stream, size_t limit);
 
+/* The same with no limit, as a CsvLineSource. */
+String *stream_next_line(Vm *vm, void *stream);
+
 /* Up to `ending`, which is dropped. */
 String *stream_read_record(Stream *stream, size_t limit, Slice ending);
 
