@@ -282,6 +282,7 @@ libruntime_a_SOURCES += runtime/lib/spl/common.h
 libruntime_a_SOURCES += runtime/lib/spl/file_support.c
 libruntime_a_SOURCES += runtime/lib/spl/fixed_array.c
 libruntime_a_SOURCES += runtime/lib/spl/heap.c
+libruntime_a_SOURCES += runtime/lib/spl/legacy_format.c
 libruntime_a_SOURCES += runtime/lib/spl/linked_list.c
 libruntime_a_SOURCES += runtime/lib/spl/object_storage.c
 libruntime_a_SOURCES += runtime/lib/spl/support.c

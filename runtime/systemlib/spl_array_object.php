@@ -3,7 +3,7 @@
 // Objects that stand for an array.
 
 #[Native]
-class ArrayObject implements IteratorAggregate, ArrayAccess, Countable
+class ArrayObject implements IteratorAggregate, ArrayAccess, Serializable, Countable
 {
     public const int STD_PROP_LIST = 1;
     public const int ARRAY_AS_PROPS = 2;
@@ -60,6 +60,12 @@ class ArrayObject implements IteratorAggregate, ArrayAccess, Countable
     #[Native('reads_vm', 'writes_vm', 'calls_back', as: 'ArrayObject::asort'), Tentative]
     public function natcasesort(): true {}
 
+    #[Native('reads_vm', 'writes_vm', 'calls_back'), Tentative]
+    public function unserialize(string $data): void {}
+
+    #[Native('reads_vm', 'writes_vm', 'calls_back'), Tentative]
+    public function serialize(): string {}
+
     #[Native('reads_vm'), Tentative]
     public function __serialize(): array {}
 
@@ -83,7 +89,7 @@ class ArrayObject implements IteratorAggregate, ArrayAccess, Countable
 }
 
 #[Native]
-class ArrayIterator implements SeekableIterator, ArrayAccess, Countable
+class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Countable
 {
     public const int STD_PROP_LIST = 1;
     public const int ARRAY_AS_PROPS = 2;
@@ -135,6 +141,12 @@ class ArrayIterator implements SeekableIterator, ArrayAccess, Countable
 
     #[Native('reads_vm', 'writes_vm', 'calls_back', as: 'ArrayObject::asort'), Tentative]
     public function natcasesort(): true {}
+
+    #[Native('reads_vm', 'writes_vm', 'calls_back', as: 'ArrayObject::unserialize'), Tentative]
+    public function unserialize(string $data): void {}
+
+    #[Native('reads_vm', 'writes_vm', 'calls_back', as: 'ArrayObject::serialize'), Tentative]
+    public function serialize(): string {}
 
     #[Native('reads_vm', as: 'ArrayObject::__serialize'), Tentative]
     public function __serialize(): array {}

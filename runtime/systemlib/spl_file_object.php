@@ -184,7 +184,7 @@ class SplFileObject extends SplFileInfo implements RecursiveIterator, SeekableIt
         if ($this->line === null) {
             self::readElement();
         }
-        return $this->record ?? $this->line ?? false;
+        return ($this->flags & self::READ_CSV ? $this->record : null) ?? $this->line ?? false;
     }
 
     #[Tentative]

@@ -3,7 +3,7 @@
 // Linked lists, queues and stacks.
 
 #[Native]
-class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess
+class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializable
 {
     public const int IT_MODE_LIFO = 2;
     public const int IT_MODE_FIFO = 0;
@@ -75,6 +75,12 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess
 
     #[Native('reads_vm'), Tentative]
     public function valid(): bool {}
+
+    #[Native('reads_vm', 'writes_vm', 'calls_back'), Tentative]
+    public function unserialize(string $data): void {}
+
+    #[Native('reads_vm', 'writes_vm', 'calls_back'), Tentative]
+    public function serialize(): string {}
 
     #[Native('reads_vm'), Tentative]
     public function __serialize(): array {}

@@ -3,7 +3,7 @@
 // Sets of objects, with data for each.
 
 #[Native]
-class SplObjectStorage implements Countable, SeekableIterator, ArrayAccess
+class SplObjectStorage implements Countable, SeekableIterator, Serializable, ArrayAccess
 {
     #[Native('reads_vm', 'writes_vm', 'calls_back', as: 'SplObjectStorage::offsetSet'), Tentative]
     #[\Deprecated(since: '8.5', message: 'use method SplObjectStorage::offsetSet() instead')]
@@ -52,6 +52,12 @@ class SplObjectStorage implements Countable, SeekableIterator, ArrayAccess
 
     #[Native('reads_vm', 'writes_vm')]
     public function seek(int $offset): void {}
+
+    #[Native('reads_vm', 'writes_vm', 'calls_back'), Tentative]
+    public function unserialize(string $data): void {}
+
+    #[Native('reads_vm', 'writes_vm', 'calls_back'), Tentative]
+    public function serialize(): string {}
 
     #[Native('reads_vm', 'writes_vm', 'calls_back'), Tentative]
     public function offsetExists($object): bool {}

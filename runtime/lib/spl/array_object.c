@@ -329,7 +329,7 @@ NATIVE_METHOD(ArrayObject, __unserialize)
 
     if (spl_check_parts(vm, data, kinds, COUNT_OF(kinds)) &&
         restore_storage(vm, object, spl_part_peek(data, 0).integer, spl_part_peek(data, 1)) &&
-        spl_restore_members(vm, object, spl_part_peek(data, 2).array) &&
+        object_restore_properties(vm, object, spl_part_peek(data, 2).array) &&
         value_kind(spl_part_peek(data, 3)) == KIND_STRING)
         restore_iterator_class(vm, wrapper_of(object), spl_part_peek(data, 3).string);
     return VALUE_NULL;

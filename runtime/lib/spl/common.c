@@ -24,40 +24,6 @@ Value spl_pair(Vm *vm, const char *first_name, Value first, const char *second_n
     return value_array(pair);
 }
 
-/* Takes the mangled name of a declared property, or any other. */
-static void restore_member(Vm *vm, Object *object, String *name, Value value)
-{
-    for (uint32_t i = 0; i < object->class->slot_count; i++) {
-        const Property *property = object->class->slots[i];
-        if (property && !(property->modifiers & MOD_HIDDEN) &&
-            (string_equal(property_mangled_name(vm, property), name) || string_equal(property->name, name))) {
-            property_set_stored(vm, object, property, value_deref(value));
-            return;
-        }
-    }
-    if (object->class->traits & FORBIDS_DYNAMIC_PROPERTIES) {
-        throw_error(vm->cx, "Error", "Cannot create dynamic property %s::$%s", object->class->name->data, name->data);
-        return;
-    }
-    if (!(object->class->traits & ALLOWS_DYNAMIC_PROPERTIES)) {
-        diagnose(vm->cx, E_DEPRECATED, "Creation of dynamic property %s::$%s is deprecated", object->class->name->data,
-                 name->data);
-    }
-    array_set_take(vm->cx, object_dynamic_properties(vm, object), key_name(name), value_dup_element(value));
-}
-
-bool spl_restore_members(Vm *vm, Object *object, const Array *members)
-{
-    ARRAY_EACH (position, members) {
-        String *name = value_to_string(vm->cx, key_value(array_key_at(members, position)));
-        restore_member(vm, object, name, members->values[position]);
-        string_release(vm->cx, name);
-        if (vm_threw(vm))
-            return false;
-    }
-    return true;
-}
-
 Value spl_members(Vm *vm, Object *object)
 {
     return value_array(listing_to_array_take(vm, object_stored_properties(vm, object)));

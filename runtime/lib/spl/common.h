@@ -1,6 +1,7 @@
 /* runtime/lib/spl/common.h: what the SPL's structures share. */
 #pragma once
 
+#include "runtime/lib/serialize/serialize.h"
 #include "runtime/vm/iterate.h"
 #include "runtime/vm/member/element.h"
 #include "runtime/vm/native.h"
@@ -11,7 +12,8 @@ bool spl_coerce_argument(Vm *vm, Frame *frame, uint32_t index, Value *cell, Kind
 
 static inline bool spl_check_argument(Vm *vm, Value *args, uint32_t index, KindMask kinds, const char *spelling)
 {
-    return LIKELY(value_is(args[index], kinds)) || spl_coerce_argument(vm, native_frame(args), index, &args[index], kinds, spelling);
+    return LIKELY(value_is(args[index], kinds)) ||
+           spl_coerce_argument(vm, native_frame(args), index, &args[index], kinds, spelling);
 }
 
 /* Whether the loop is by reference, after throwing if it is. */
@@ -49,6 +51,5 @@ Value spl_members(Vm *vm, Object *object);
 /* KIND_UNINIT if it is missing. It may be a reference. */
 Value spl_part_peek(const Array *data, int64_t index);
 
-/* Both return false after throwing. */
+/* False after throwing. */
 bool spl_check_parts(Vm *vm, const Array *data, const KindMask *kinds, size_t count);
-bool spl_restore_members(Vm *vm, Object *object, const Array *members);

@@ -264,7 +264,7 @@ NATIVE_METHOD(SplFixedArray, __unserialize)
         else
             array_append_take(vm->cx, elements, value_dup(value_deref(data->values[position])));
     }
-    spl_restore_members(vm, object, members);
+    object_restore_properties(vm, object, members);
     array_release(vm->cx, members);
     return VALUE_NULL;
 }

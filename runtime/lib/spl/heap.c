@@ -416,7 +416,7 @@ static bool restore(Vm *vm, Object *object, const Array *data)
         return false;
 
     heap->extract_flags = flags.integer & EXTRACT_BOTH;
-    bool is_valid = spl_restore_members(vm, object, members.array);
+    bool is_valid = object_restore_properties(vm, object, members.array);
     ARRAY_EACH (position, entries.array)
         is_valid = is_valid && !vm_threw(vm) && restore_entry(vm, object, value_deref(entries.array->values[position]));
     return is_valid;

@@ -417,6 +417,6 @@ NATIVE_METHOD(SplDoublyLinkedList, __unserialize)
     this_list(args)->mode = spl_part_peek(data, 0).integer;
     ARRAY_EACH (position, elements)
         insert_before(vm, this_list(args), NULL, value_deref(elements->values[position]));
-    spl_restore_members(vm, native_this(args), spl_part_peek(data, 2).array);
+    object_restore_properties(vm, native_this(args), spl_part_peek(data, 2).array);
     return VALUE_NULL;
 }

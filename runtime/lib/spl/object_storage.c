@@ -457,6 +457,6 @@ NATIVE_METHOD(SplObjectStorage, __unserialize)
         if (vm_threw(vm))
             return VALUE_NULL;
     }
-    spl_restore_members(vm, native_this(args), spl_part_peek(args[0].array, 1).array);
+    object_restore_properties(vm, native_this(args), spl_part_peek(args[0].array, 1).array);
     return VALUE_NULL;
 }
