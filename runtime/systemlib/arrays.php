@@ -119,6 +119,9 @@ function shuffle(array &$array): true {}
 function array_pop(array &$array): mixed {}
 
 #[Native('pure')]
+function array_push(array &$array, mixed ...$values): int {}
+
+#[Native('pure')]
 function array_shift(array &$array): mixed {}
 
 #[Native('pure')]

@@ -6,8 +6,6 @@ NATIVE(array_push)
 {
     Array *array = argument_writable_array(vm, args);
 
-    if (!arguments_have_no_names(vm, args))
-        return VALUE_NULL;
     for (uint32_t i = 1; i < native_argc(args) && !vm_threw(vm); i++)
         array_append_take(vm->cx, array, value_dup(value_load(&args[i])));
     return value_int(array->count);
