@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "base/common.h"
+#include "bytecode/metadata.h"
 
 /* The values are those of PHP's Attribute class. */
 typedef enum AttributeTarget {
@@ -33,4 +33,18 @@ static inline TargetNames attribute_target_names(uint32_t targets)
                 (size_t)snprintf(list.text + length, sizeof list.text - length, "%s%s", length ? ", " : "", names[i]);
     }
     return list;
+}
+
+/* What the class is, such as "readonly class", if that keeps this builtin attribute off it; or else NULL. */
+static inline const char *attribute_refused_kind(Slice attribute, const ClassInfo *class)
+{
+    static const char nouns[][10] = {
+        [CLASS_PLAIN] = "class", [CLASS_INTERFACE] = "interface", [CLASS_TRAIT] = "trait", [CLASS_ENUM] = "enum"};
+    const char *noun = nouns[class->kind], *other_kind = class->kind == CLASS_PLAIN ? NULL : noun;
+
+    if (slice_equal_folded(attribute, SLICE("Attribute")))
+        return !other_kind && (class->modifiers & MOD_ABSTRACT) ? "abstract class" : other_kind;
+    if (slice_equal_folded(attribute, SLICE("AllowDynamicProperties")))
+        return !other_kind && (class->modifiers & MOD_READONLY) ? "readonly class" : other_kind;
+    return slice_equal_folded(attribute, SLICE("Deprecated")) && class->kind != CLASS_TRAIT ? noun : NULL;
 }

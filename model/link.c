@@ -4,7 +4,7 @@ void link_report(Linking *linking, ErrorLevel level, struct SourceUnit *unit, ui
 {
     if (!linking->failed)
         VEC_PUSH(linking->arena, linking->link.messages, (LinkMessage){level, unit, line, text});
-    linking->failed |= level != E_DEPRECATED;
+    linking->failed |= level == E_COMPILE_ERROR;
 }
 
 bool link_fail(Linking *linking, const char *format, ...)

@@ -33,7 +33,7 @@ typedef struct LinkRequest {
 } LinkRequest;
 
 typedef struct LinkMessage {
-    ErrorLevel level; /* E_DEPRECATED, or E_COMPILE_ERROR in the last one if linking failed */
+    ErrorLevel level; /* E_COMPILE_ERROR only in the last one, if linking failed */
     struct SourceUnit *unit;
     uint32_t line;
     const char *text;

@@ -131,6 +131,11 @@ static void note_abstract(Linking *linking, const Function *original, String *na
     VEC_PUSH(linking->arena, linking->from_traits, (Obligation){.inherited_method = required});
 }
 
+static bool is_private_final(uint32_t modifiers)
+{
+    return (modifiers & MOD_PRIVATE) && (modifiers & MOD_FINAL);
+}
+
 static void add_method(Composition *composition, const Function *original, String *name, uint32_t modifiers)
 {
     Linking *linking = composition->linking;
@@ -156,6 +161,10 @@ static void add_method(Composition *composition, const Function *original, Strin
     }
     if (existing)
         note_abstract(linking, origin, name);
+    if (is_private_final(modifiers) && !(original->modifiers & MOD_FINAL) &&
+        !slice_equal_folded(string_slice(name), SLICE("__construct")))
+        link_report(linking, E_COMPILE_WARNING, class->unit, class->info->line,
+                    "Private methods cannot be final as they are never overridden by other classes");
     add_member(linking, &class->methods, name, copy_method(linking, original, name, modifiers));
     add_member(linking, &composition->origins, name, (void *)original);
 }

@@ -201,8 +201,10 @@ static void print_name(Printer *printer, const Ast *node, AstImportType type)
     bool is_keyword = slice_equal_folded(text, SLICE("self")) || slice_equal_folded(text, SLICE("parent"));
 
     if (printer->resolver && !is_keyword) {
-        print(printer, type == IMPORT_CONSTANT ? "" : "\\");
         text = printer->resolver->resolve(printer->resolver->context, node, type);
+        bool may_fall_back =
+            type == IMPORT_FUNCTION && node->name.form == NAME_UNQUALIFIED && text.length > node->name.text.length;
+        print(printer, type == IMPORT_CONSTANT || may_fall_back ? "" : "\\");
     } else if (node->name.form == NAME_FULLY_QUALIFIED || node->name.form == NAME_RELATIVE) {
         print(printer, node->name.form == NAME_RELATIVE ? "namespace\\" : "\\");
     }

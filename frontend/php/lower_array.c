@@ -102,10 +102,23 @@ static uint32_t start_record(Lowering *lower, const Ast *node)
     return layout->count;
 }
 
+static Operand check_constant_spread(Lowering *lower, Operand source)
+{
+    uint32_t allowed = builder_label(&lower->code);
+
+    emit_push(lower, source);
+    emit(lower, OP_Dup);
+    emit_branch(lower, emit_indexed(lower, OP_IsKind, MAY_BE_ARRAY, STACK_OPERAND), true, allowed);
+    emit_error(lower, intern(lower, SLICE("Only arrays can be unpacked in constant expression")));
+    builder_start(&lower->code, allowed);
+    return STACK_OPERAND;
+}
+
 static void add_item(Lowering *lower, const AstArrayItem *item)
 {
     if (item->value->kind == AST_SPREAD) {
-        emit_unary(lower, OP_Spread, lower_operand(lower, item->value->operand));
+        Operand source = lower_operand(lower, item->value->operand);
+        emit_unary(lower, OP_Spread, lower->is_in_constant ? check_constant_spread(lower, source) : source);
         return;
     }
     Operand key = item->key ? lower_operand(lower, item->key) : STACK_OPERAND;

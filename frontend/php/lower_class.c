@@ -162,16 +162,11 @@ const char *class_noun(const ClassInfo *class)
 
 static void check_class_attributes(Lowering *lower, const ClassInfo *class)
 {
-    bool is_plain = class->kind == CLASS_PLAIN;
-    const char *noun = class_noun(class), *name = class->name->data;
-
-    if (has_checked_attribute(&class->attributes, "Attribute") && (!is_plain || (class->modifiers & MOD_ABSTRACT)))
-        refuse(lower, "Cannot apply #[\\Attribute] to %s %s", is_plain ? "abstract class" : noun, name);
-    if (has_checked_attribute(&class->attributes, "AllowDynamicProperties") &&
-        (!is_plain || (class->modifiers & MOD_READONLY)))
-        refuse(lower, "Cannot apply #[\\AllowDynamicProperties] to %s %s", is_plain ? "readonly class" : noun, name);
-    if (has_checked_attribute(&class->attributes, "Deprecated") && class->kind != CLASS_TRAIT)
-        refuse(lower, "Cannot apply #[\\Deprecated] to %s %s", noun, name);
+    VEC_EACH (attribute, class->attributes) {
+        const char *kind = attribute_refused_kind(string_slice(attribute->name), class);
+        if (kind && has_checked_attribute(&class->attributes, attribute->name->data))
+            refuse(lower, "Cannot apply #[\\%s] to %s %s", attribute->name->data, kind, class->name->data);
+    }
 }
 
 static void name_class(Lowering *lower, const AstClass *source, ClassInfo *class)

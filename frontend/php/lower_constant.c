@@ -178,6 +178,7 @@ static void lower_constant(Lowering *lower, const Ast *group, const Ast *binding
         value = lower_operand(lower, binding->binding.value);
         lower->is_in_constant = false;
         locate(lower, group);
+        constant.line = lower->code.range.line;
         if (is_one_of(name, "true false null "))
             refuse(lower, "Cannot redeclare constant '%.*s'", SLICE_ARGS(name));
     }

@@ -275,6 +275,18 @@ static Operand lower_coalesce(Lowering *lower, Operand left, Ast *right)
     return STACK_OPERAND;
 }
 
+/* PHP puts the operand of higher rank first for these, which shows in messages such as "array * int". */
+static bool is_swappable(Opcode op)
+{
+    return op == OP_Multiply || op == OP_BitAnd || op == OP_BitOr || op == OP_BitXor || op == OP_Same ||
+           op == OP_NotSame || op == OP_Equal || op == OP_NotEqual;
+}
+
+static int operand_rank(Operand operand)
+{
+    return operand_kind(operand) == OPERAND_LITERAL ? 0 : operand_kind(operand) == OPERAND_LOCAL ? 2 : 1;
+}
+
 static Operand apply_binary(Lowering *lower, Ast *node, Operand left)
 {
     if (node->binary.op == BINARY_COALESCE)
@@ -284,7 +296,9 @@ static Operand apply_binary(Lowering *lower, Ast *node, Operand left)
 
     Operand right = lower_operand(lower, node->binary.right);
     relocate(lower, node);
-    return emit_binary(lower, op_for_operator(binary_operator(node->binary.op)), left, right);
+    Opcode op = op_for_operator(binary_operator(node->binary.op));
+    bool swaps = is_swappable(op) && operand_rank(left) < operand_rank(right);
+    return emit_binary(lower, op, swaps ? right : left, swaps ? left : right);
 }
 
 static bool continues_chain(Lowering *lower, Ast *node)

@@ -285,7 +285,9 @@ static void lower_property(Lowering *lower, const Ast *group, const Ast *binding
     settle_set_visibility(lower, &property);
     if (binding->flags & AST_HAS_HOOKS)
         lower_hooks(lower, &property, binding->binding.hooks);
+    lower->scope.property = string_slice(property.name);
     property.attributes = lower_attributes(lower, group->group.attributes, TARGET_PROPERTY, 0);
+    lower->scope.property = (Slice){0};
     VEC_PUSH(lower->arena, class->properties, property);
 }
 

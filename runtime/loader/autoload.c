@@ -45,11 +45,18 @@ bool autoload_remove(Vm *vm, const Callable *callable)
 Class *autoload_call_all(Vm *vm, String *name)
 {
     Value argument = value_string(name);
+    bool skips_next = false;
 
     for (const Autoloader *loader = vm->declarations->autoloaders; loader; loader = loader->next) {
         if (!loader->callable.function)
             continue;
+        if (skips_next) {
+            skips_next = false;
+            continue;
+        }
         value_release(vm->cx, vm_call(vm, &loader->callable, &argument, 1));
+        /* PHP passes over the one after a loader that has unregistered itself. */
+        skips_next = !loader->callable.function;
         Class *class = vm_threw(vm) ? NULL : class_find(vm, string_slice(name));
         if (class || vm_threw(vm))
             return class;

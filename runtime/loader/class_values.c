@@ -152,29 +152,27 @@ static void report_deprecated(Vm *vm, ClassConstant *constant)
     string_release(vm->cx, what);
 }
 
-const Value *class_constant_read(Vm *vm, Class *class, String *name, Class *scope)
+/* Reports what reading the constant raises. NULL if that threw. */
+static ClassConstant *open_constant(Vm *vm, const Class *class, const char *written, const String *name,
+                                    const Class *scope)
 {
-    return class_constant_read_as(vm, class, runs_initializer(vm) ? written_name(vm, class) : class->name->data, name,
-                                  scope, false);
+    ClassConstant *constant = find_readable(class, name, scope);
+
+    if (!constant)
+        throw_unreadable(vm, class, written, name, scope);
+    else if (is_deprecated(constant) && !constant->is_warning)
+        report_deprecated(vm, constant);
+    return vm_threw(vm) ? NULL : constant;
 }
 
 const Value *class_constant_read_as(Vm *vm, Class *class, const char *written, String *name, Class *scope,
                                     bool is_quiet)
 {
-    ClassConstant *constant = find_readable(class, name, scope);
+    ClassConstant *constant =
+        is_quiet ? find_readable(class, name, scope) : open_constant(vm, class, written, name, scope);
 
-    if (is_quiet)
-        return constant ? class_constant_value(vm, constant) : NULL;
     if (!constant)
-        throw_unreadable(vm, class, written, name, scope);
-    if (constant && is_deprecated(constant) && !constant->is_warning)
-        report_deprecated(vm, constant);
-    if (!constant || vm_threw(vm))
         return NULL;
-    if (!runs_initializer(vm))
-        return awaits_all_cases(class) && !class_prepare(vm, class) ? NULL : class_constant_value(vm, constant);
-
-    /* As on PHP, a cycle is noticed among the constants that other expressions name, so not at its first one. */
     if (constant->evaluating && constant->value.tag == KIND_UNINIT) {
         throw_error(vm->cx, "Error", "Cannot declare self-referencing constant %s::%s", written, name->data);
         return NULL;
@@ -183,6 +181,17 @@ const Value *class_constant_read_as(Vm *vm, Class *class, const char *written, S
     const Value *value = class_constant_value(vm, constant);
     constant->evaluating = false;
     return value;
+}
+
+/* As on PHP, a cycle is noticed among the constants that other constant expressions name, so not at its first one. */
+const Value *class_constant_read(Vm *vm, Class *class, String *name, Class *scope)
+{
+    if (runs_initializer(vm))
+        return class_constant_read_as(vm, class, written_name(vm, class), name, scope, false);
+
+    ClassConstant *constant = open_constant(vm, class, class->name->data, name, scope);
+    return !constant || (awaits_all_cases(class) && !class_prepare(vm, class)) ? NULL
+                                                                               : class_constant_value(vm, constant);
 }
 
 /* Preparing */

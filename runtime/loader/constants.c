@@ -1,6 +1,10 @@
 /* runtime/loader/constants.c: global constants. Their own name is exact, and their namespace is found in any case. */
+#include <limits.h>
+#include <stdlib.h>
+
 #include "runtime/lib/streams/stream.h"
 #include "runtime/loader/tables.h"
+#include "runtime/vm/backtrace.h"
 #include "runtime/vm/errors.h"
 
 /* The name with its namespace in lower case. */
@@ -72,10 +76,14 @@ Constant *constant_lookup(Vm *vm, Slice name)
 }
 
 /* The system library only names these constants. */
-static void supply_standard_stream(Vm *vm, Constant *constant)
+static void supply_value(Vm *vm, Constant *constant)
 {
     static const char names[][7] = {"STDIN", "STDOUT", "STDERR"};
 
+    if (slice_equal(string_slice(constant->name), SLICE("PHP_BINARY"))) {
+        char path[PATH_MAX];
+        constant->value = value_text(vm->cx, slice_of(realpath("/proc/self/exe", path) ? path : ""));
+    }
     for (int i = 0; i < (int)COUNT_OF(names); i++) {
         if (slice_equal(string_slice(constant->name), slice_of(names[i])))
             constant->value = standard_stream_peek(vm, i);
@@ -85,7 +93,7 @@ static void supply_standard_stream(Vm *vm, Constant *constant)
 const Value *constant_value(Vm *vm, Constant *constant)
 {
     if (constant->value.tag == KIND_UNINIT)
-        supply_standard_stream(vm, constant);
+        supply_value(vm, constant);
     if (constant->value.tag == KIND_UNINIT) {
         Value value = initializer_evaluate(vm, &constant->info->value, constant->unit, NULL);
         if (vm_threw(vm))
@@ -145,10 +153,10 @@ const Value *constant_find(Vm *vm, const String *name)
     return constant && !constant->is_deprecated && constant->value.tag != KIND_UNINIT ? &constant->value : NULL;
 }
 
-static const ConstantInfo *listed_constant(const SourceUnit *unit, const String *name)
+static const ConstantInfo *listed_constant(const SourceUnit *unit, const String *name, uint32_t line)
 {
     VEC_EACH (info, unit->stored->info.constants) {
-        if (string_equal(info->name, name))
+        if (string_equal(info->name, name) && (initializer_is_present(&info->value) || info->line == line))
             return info;
     }
     return NULL;
@@ -163,7 +171,8 @@ bool constant_declare(Vm *vm, SourceUnit *unit, String *name, Value value)
         string_release(vm->cx, key);
         return false;
     }
-    Constant *constant = new_constant(vm, name, unit ? listed_constant(unit, name) : NULL, unit);
+    Constant *constant =
+        new_constant(vm, name, unit ? listed_constant(unit, name, vm_current_place(vm).line) : NULL, unit);
     constant->value = value_dup(value);
     *name_map_place(&vm->arena, &vm->declarations->constants, string_slice(key)) = constant;
     return true;

@@ -12,6 +12,7 @@ const PHP_DEBUG = false;
 const ZEND_THREAD_SAFE = false;
 const ZEND_DEBUG_BUILD = false;
 const PHP_SAPI = 'cli';
+const PHP_BINARY = PHP_BINARY; // The runtime supplies its value.
 
 const PHP_OS = 'Linux';
 const PHP_OS_FAMILY = 'Linux';

@@ -152,6 +152,8 @@ static void run_entry(Vm *vm, UNUSED void *context)
     set_global_take(vm, SLICE("argc"), value_int(vm->argc));
     for (size_t i = 0; i < COUNT_OF(request_inputs); i++)
         set_global_take(vm, slice_of(request_inputs[i]), value_array(array_empty()));
+    /* It keeps the place of $_SERVER, which is filled in when it is first needed. */
+    array_set_field_take(vm->cx, vm->globals.variables, "_SERVER", VALUE_NULL);
     require_named_by(vm, "auto_prepend_file");
     if (!vm_threw(vm))
         value_release(vm->cx, unit_run_entry(vm, repo_entry_unit(vm->options.repo)));

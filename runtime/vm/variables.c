@@ -119,11 +119,8 @@ static void fill_superglobal(Vm *vm, Slice name)
 
 static Value *find_entry(Vm *vm, const VariableTable *table, const String *name)
 {
-    Value *entry = array_find_name(table->variables, name);
-
-    if (entry || table != &vm->globals || name->data[0] != '_')
-        return entry;
-    fill_superglobal(vm, string_slice(name));
+    if (table == &vm->globals && name->data[0] == '_')
+        fill_superglobal(vm, string_slice(name));
     return array_find_name(table->variables, name);
 }
 

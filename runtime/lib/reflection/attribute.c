@@ -129,6 +129,20 @@ static int64_t declared_flags(Vm *vm, Class *class)
     return 0;
 }
 
+/* The compiler's checks of builtin attributes, which #[\DelayedTargetValidation] puts off until now. */
+static bool check_delayed(Vm *vm, const Reflector *self, const Class *class)
+{
+    const char *kind =
+        self->subject == SUBJECT_CLASS ? attribute_refused_kind(string_slice(class->name), self->owner->info) : NULL;
+
+    if (kind)
+        throw_error(vm->cx, "Error", "Cannot apply #[\\%s] to %s %s", class->name->data, kind, self->owner->name->data);
+    else if (self->subject == SUBJECT_METHOD && self->function->name->data[0] == '$' &&
+             slice_equal(string_slice(class->name), SLICE("NoDiscard")))
+        throw_error(vm->cx, "Error", "#[\\NoDiscard] is not supported for property hooks");
+    return !vm_threw(vm);
+}
+
 static bool check_use(Vm *vm, const Reflector *self, Class *class)
 {
     int64_t flags = declared_flags(vm, class);
@@ -166,7 +180,7 @@ REFLECTOR_METHOD(ReflectionAttribute, newInstance)
     if (!class)
         return vm_threw(vm) ? VALUE_NULL
                             : throw_error(vm->cx, "Error", "Attribute class \"%s\" not found", self->name->data);
-    if (!check_use(vm, self, class))
+    if (!check_delayed(vm, self, class) || !check_use(vm, self, class))
         return VALUE_NULL;
 
     Array *arguments = evaluate_arguments(vm, self);

@@ -270,7 +270,8 @@ static void spread_traversable(Execution *run, Array *arguments, Value source)
             diagnose(
                 vm->cx, E_WARNING,
                 "Cannot pass by-reference argument %u of %s() by unpacking a Traversable, passing by-value instead",
-                position + 1, function_display_name(vm, callee));
+                name ? (uint32_t)(param - callee->info->params.items) + 1 : position + 1,
+                function_display_name(vm, callee));
             value = value_ref(ref_new_take(vm->cx, value));
         }
         if (vm_threw(vm))
