@@ -81,3 +81,7 @@ function assert(mixed $assertion, Throwable|string|null $description = null): bo
 #[\Deprecated(since: '8.3')]
 #[Native('reads_vm', 'writes_vm', 'calls_back')]
 function assert_options(int $option, #[NoDefault] mixed $value = null): mixed {}
+
+/** For builtins that are written in PHP. */
+#[Native('reads_vm', 'writes_vm', 'writes_external', 'calls_back'), Hidden]
+function raise_diagnostic(int $level, string $message): void {}

@@ -124,3 +124,18 @@ function mb_str_pad(string $string, int $length, string $pad_string = ' ', int $
 
 #[Native('reads_vm'), Hidden]
 function mb_substitution_count(): int {}
+
+#[Native('pure'), Hidden]
+function mb_canonical_name(string $encoding): ?string {}
+
+#[Native('reads_vm')]
+function mb_convert_kana(string $string, string $mode = 'KV', ?string $encoding = null): string {}
+
+#[Native('reads_vm', 'writes_vm', 'calls_back')]
+function mb_convert_variables(string $to_encoding, array|string $from_encoding, mixed &$var, mixed &...$vars): string|false {}
+
+#[Native('reads_vm')]
+function mb_encode_numericentity(string $string, array $map, ?string $encoding = null, bool $hex = false): string {}
+
+#[Native('reads_vm')]
+function mb_decode_numericentity(string $string, array $map, ?string $encoding = null): string {}

@@ -45,3 +45,27 @@ function sleep(int $seconds): int {}
 
 #[Native('reads_external', 'writes_external')]
 function usleep(int $microseconds): void {}
+
+#[Native('reads_external', 'writes_external')]
+function time_nanosleep(int $seconds, int $nanoseconds): array|bool {}
+
+function time_sleep_until(float $timestamp): bool
+{
+    if (!($timestamp >= 0 && $timestamp <= 18446744073)) {
+        throw new ValueError('time_sleep_until(): Argument #1 ($timestamp) must be between 0 and 18446744073');
+    }
+    if ($timestamp <= microtime(true)) {
+        raise_diagnostic(E_WARNING, 'time_sleep_until(): Argument #1 ($timestamp) must be greater than or equal to the current time');
+        return false;
+    }
+    while (($left = $timestamp - microtime(true)) > 0) {
+        usleep((int) ($left * 1e6) + 1);
+    }
+    return true;
+}
+
+#[Native('reads_external')]
+function getrusage(int $mode = 0): array|false {}
+
+#[Native('reads_external')]
+function sys_getloadavg(): array|false {}

@@ -10,10 +10,10 @@ const INI_ALL = 7;
 function ini_get(string $option): string|false {}
 
 #[Native('reads_vm', 'writes_vm')]
-function ini_set(string $option, string|int|float|bool|null $value): string|false {}
+function ini_set(string $option, #[Unchecked] string|int|float|bool|null $value): string|false {}
 
 #[Native('reads_vm', 'writes_vm', as: 'ini_set')]
-function ini_alter(string $option, string|int|float|bool|null $value): string|false {}
+function ini_alter(string $option, #[Unchecked] string|int|float|bool|null $value): string|false {}
 
 #[Native('writes_vm')]
 function ini_restore(string $option): void {}
@@ -43,4 +43,20 @@ function php_ini_loaded_file(): string|false
 function php_ini_scanned_files(): string|false
 {
     return false;
+}
+
+/** What `-d` has set, by name. */
+#[Native('reads_vm'), Hidden]
+function startup_settings(): array {}
+
+function get_cfg_var(string $option): array|string|false
+{
+    $settings = startup_settings() + ['display_errors' => '1', 'html_errors' => '0', 'implicit_flush' => '1', 'max_execution_time' => '0', 'max_input_time' => '-1'];
+    $elements = [];
+    foreach ($settings as $name => $value) {
+        if (str_starts_with($name, "{$option}[") && str_ends_with($name, ']')) {
+            $elements[substr($name, strlen($option) + 1, -1)] = $value;
+        }
+    }
+    return $settings[$option] ?? ($elements ?: false);
 }

@@ -1,6 +1,7 @@
 /* Output passes down the stack of buffers to standard output. PHP writes that at once; Kiln holds it back, unless it
  * is a terminal, until there is a good amount or something else could show the difference (output_sync).
  */
+#include "runtime/vm/output_start.h"
 #include "runtime/vm/output.h"
 
 #include <stdlib.h>
@@ -30,6 +31,8 @@ typedef struct Output {
     OutputBuffer *running; /* whose handler is being called */
     bool handler_printed;
     Destination destination;
+    CodePlace origin; /* of the first byte that left the buffers */
+    Callable before_start; /* with no function if there is none */
     char *held;
     size_t held_length, held_room; /* there is no room unless the destination is DESTINATION_OTHER */
 } Output;
@@ -81,11 +84,44 @@ static void hold(Output *output, Slice text)
     output->held_room -= text.length;
 }
 
+bool output_has_started(const Vm *vm, CodePlace *origin)
+{
+    *origin = vm->output->origin;
+    return vm->output->destination != DESTINATION_UNKNOWN;
+}
+
+bool output_is_closed(const Vm *vm)
+{
+    return vm->output->destination == DESTINATION_CLOSED;
+}
+
+void output_before_start_take(Vm *vm, Callable callback)
+{
+    Callable old = vm->output->before_start;
+
+    vm->output->before_start = callback;
+    callable_release(vm, &old);
+}
+
+void output_announce_start(Vm *vm)
+{
+    Callable callback = vm->output->before_start;
+
+    if (!callback.function)
+        return;
+    vm->output->before_start = (Callable){0};
+    value_release(vm->cx, vm_call(vm, &callback, NULL, 0));
+    callable_release(vm, &callback);
+}
+
 static NOINLINE void write_unbuffered_slowly(Vm *vm, Slice text)
 {
     Output *output = vm->output;
 
+    if (output->destination == DESTINATION_UNKNOWN)
+        output_announce_start(vm);
     if (output->destination == DESTINATION_UNKNOWN) {
+        output->origin = vm_current_place(vm);
         output->destination = vm->options.write || isatty(STDOUT_FILENO) ? DESTINATION_TERMINAL : DESTINATION_OTHER;
         output->held_room = output->destination == DESTINATION_OTHER ? HELD_CAPACITY : 0;
         output->held = must_malloc(output->held_room);

@@ -17,6 +17,7 @@ typedef enum Rule {
     RULE_DEPRECATED, /* any truth value but the default's is */
     RULE_DISABLED_FUNCTIONS,
     RULE_ERROR_REPORTING,
+    RULE_MB_ENCODING,
     RULE_MEMORY_LIMIT,
     RULE_NOT_EMPTY,
     RULE_PRECISION,
@@ -48,6 +49,7 @@ enum {
 typedef struct Settings {
     String *global[COUNT_OF(known)]; /* from -d, or the default once it has been read */
     String *local[COUNT_OF(known)];  /* from ini_set */
+    Array *defined; /* all from -d, known or not; or NULL */
 } Settings;
 
 static const Module settings_module = {.size = sizeof(Settings)};
@@ -182,6 +184,10 @@ static bool apply(Vm *vm, const Setting *setting, const String *value)
     case RULE_DEPRECATED: diagnose_deprecated_setting(vm, setting, value); break;
     case RULE_DISABLED_FUNCTIONS: functions_disable(vm, value); break;
     case RULE_ERROR_REPORTING: vm->error_reporting = (int)number; break;
+    case RULE_MB_ENCODING:
+        vm->has_charset_setting = true;
+        diagnose(vm->cx, E_DEPRECATED, "%s: Use of %s is deprecated", vm->frame ? "ini_set()" : "PHP Startup", setting->name);
+        break;
     case RULE_MEMORY_LIMIT: return apply_memory_limit(vm, value);
     case RULE_NOT_EMPTY: return value->length > 0;
     case RULE_PRECISION:
@@ -207,14 +213,24 @@ static void store(Vm *vm, String **place, const String *value)
 void settings_define(Vm *vm, Slice assignment)
 {
     Buffer text = {0};
-    const Setting *setting = find(ini_read_option(assignment, &text));
+    Slice name = ini_read_option(assignment, &text);
+    const Setting *setting = find(name);
     String *value = string_new(vm->cx, buffer_slice(&text));
     Settings *settings = vm_module(vm, &settings_module);
+    String *key = string_new(vm->cx, name);
 
+    settings->defined = settings->defined ?: array_new_map(vm->cx, 0);
+    array_set_take(vm->cx, settings->defined, key_text(key), value_string(string_dup(value)));
+    string_release(vm->cx, key);
     buffer_free(&text);
     if (setting && apply(vm, setting, value))
         store(vm, &settings->global[setting - known], value);
     string_release(vm->cx, value);
+}
+
+const Array *settings_defined_peek(Vm *vm)
+{
+    return ((const Settings *)vm_module(vm, &settings_module))->defined ?: array_empty();
 }
 
 bool setting_change(Vm *vm, Slice name, String *value)

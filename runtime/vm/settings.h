@@ -6,6 +6,9 @@
 /* Applies `-d name=value`, in php.ini syntax, before the program starts. */
 void settings_define(Vm *vm, Slice assignment);
 
+/* All that was so defined, by name. */
+const Array *settings_defined_peek(Vm *vm);
+
 /* The current value, borrowed; NULL for an unknown setting or one without a value. */
 String *setting_peek(Vm *vm, const char *name);
 int64_t setting_int(Vm *vm, const char *name);

@@ -4,6 +4,7 @@
 #include "runtime/vm/exception.h"
 #include "runtime/vm/object.h"
 #include "runtime/vm/output_buffer.h"
+#include "runtime/vm/output_start.h"
 #include "runtime/vm/settings.h"
 #include "runtime/vm/variables.h"
 
@@ -100,6 +101,8 @@ static void end_output_buffers(Vm *vm, UNUSED void *context)
         output_buffer_end(vm, false);
         settle_or_abandon(vm);
     }
+    output_announce_start(vm);
+    settle_or_abandon(vm);
 }
 
 static void finish_module(Vm *vm, void *context)

@@ -176,3 +176,9 @@ NATIVE(debug_print_backtrace)
     array_release(vm->cx, trace);
     return VALUE_NULL;
 }
+
+NATIVE(raise_diagnostic)
+{
+    errors_diagnose(vm->cx, (ErrorLevel)args[0].integer, args[1].string);
+    return VALUE_NULL;
+}

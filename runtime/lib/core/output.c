@@ -1,5 +1,7 @@
 /* runtime/lib/core/output.c: the ob_ functions. */
 #include "runtime/vm/callable.h"
+#include "runtime/vm/output_start.h"
+#include "runtime/vm/callable.h"
 #include "runtime/vm/native.h"
 #include "runtime/vm/output_buffer.h"
 
@@ -170,4 +172,33 @@ NATIVE(ob_get_status)
 {
     const OutputBuffer *top = output_buffer_top(vm);
     return args[0].tag == KIND_TRUE || !top ? describe_all(vm, status_of) : status_of(vm, top);
+}
+
+NATIVE(headers_sent)
+{
+    CodePlace origin;
+    bool has_started = output_has_started(vm, &origin);
+
+    native_assign_take(vm, args[0], value_dup(value_string(origin.file ?: string_empty())));
+    native_assign_take(vm, args[1], value_int(origin.line));
+    return value_bool(has_started);
+}
+
+NATIVE(header_register_callback)
+{
+    Callable callback;
+    CodePlace origin;
+
+    if (!callable_from_argument(vm, args, 0, &callback))
+        return VALUE_NULL;
+    if (output_has_started(vm, &origin))
+        callable_release(vm, &callback);
+    else
+        output_before_start_take(vm, callback);
+    return VALUE_TRUE;
+}
+
+NATIVE(connection_status)
+{
+    return value_int(output_is_closed(vm));
 }

@@ -1,6 +1,7 @@
 /* runtime/lib/core/process.c: the running process: its end, its memory, its environment and its clocks. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -169,4 +170,54 @@ NATIVE(usleep)
 {
     pause_for(vm, args[0].integer, MICROSECONDS);
     return VALUE_NULL;
+}
+
+NATIVE(time_nanosleep)
+{
+    struct timespec wait = {.tv_sec = args[0].integer, .tv_nsec = args[1].integer};
+
+    if (wait.tv_sec < 0 || wait.tv_nsec < 0)
+        return throw_argument_error(vm, "ValueError", wait.tv_sec >= 0, "must be greater than or equal to 0");
+    if (wait.tv_nsec >= NANOSECONDS)
+        return throw_error(vm->cx, "ValueError", "Nanoseconds was not in the range 0 to 999 999 999 or seconds was negative");
+    output_sync(vm);
+    if (nanosleep(&wait, &wait) == 0)
+        return VALUE_TRUE;
+
+    Array *left = array_new_map(vm->cx, 2);
+    array_set_field_take(vm->cx, left, "seconds", value_int(wait.tv_sec));
+    array_set_field_take(vm->cx, left, "nanoseconds", value_int(wait.tv_nsec));
+    return value_array(left);
+}
+
+NATIVE(getrusage)
+{
+    struct rusage usage;
+
+    if (getrusage(args[0].integer == 1 ? RUSAGE_CHILDREN : RUSAGE_SELF, &usage) != 0)
+        return VALUE_FALSE;
+
+    Array *fields = array_new_map(vm->cx, 0);
+#define FIELD(name) {#name, usage.name}
+    const struct {
+        const char *name;
+        int64_t value;
+    } table[] = {FIELD(ru_oublock), FIELD(ru_inblock), FIELD(ru_msgsnd), FIELD(ru_msgrcv), FIELD(ru_maxrss), FIELD(ru_ixrss), FIELD(ru_idrss), FIELD(ru_minflt), FIELD(ru_majflt), FIELD(ru_nsignals), FIELD(ru_nvcsw), FIELD(ru_nivcsw), FIELD(ru_nswap), FIELD(ru_utime.tv_usec), FIELD(ru_utime.tv_sec), FIELD(ru_stime.tv_usec), FIELD(ru_stime.tv_sec)};
+#undef FIELD
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        array_set_field_take(vm->cx, fields, table[i].name, value_int(table[i].value));
+    return value_array(fields);
+}
+
+NATIVE(sys_getloadavg)
+{
+    double loads[3];
+
+    if (getloadavg(loads, COUNT_OF(loads)) != COUNT_OF(loads))
+        return VALUE_FALSE;
+
+    Array *list = array_new(vm->cx, COUNT_OF(loads));
+    for (size_t i = 0; i < COUNT_OF(loads); i++)
+        array_append_take(vm->cx, list, value_double(loads[i]));
+    return value_array(list);
 }

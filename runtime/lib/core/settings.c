@@ -29,6 +29,8 @@ NATIVE(ini_get)
 
 NATIVE(ini_set)
 {
+    if (value_is(args[1], MAY_BE_ARRAY | MAY_BE_OBJECT | MAY_BE_RESOURCE))
+        return throw_argument_error(vm, "TypeError", 1, "must be of type string|int|float|bool|null");
     return exchange(vm, string_slice(args[0].string), args[1]);
 }
 
@@ -66,4 +68,9 @@ NATIVE(set_include_path)
     if (strlen(args[0].string->data) != args[0].string->length)
         return throw_argument_error(vm, "ValueError", 0, "must not contain any null bytes");
     return exchange(vm, SLICE("include_path"), args[0]);
+}
+
+NATIVE(startup_settings)
+{
+    return value_array(array_dup(settings_defined_peek(vm)));
 }

@@ -12,7 +12,8 @@ enum {
     DOTLESS_SMALL_I = 0x131,
     CAPITAL_SIGMA = 0x3a3,
     FINAL_SIGMA = 0x3c2,
-    LONGEST_MAPPING = 4
+    LONGEST_MAPPING = 4,
+    LONGEST_LOOK_BACK = 64
 };
 
 /* Whether some full mapping of the character may differ from the simple one. The rest skip the slow look-up. */
@@ -76,9 +77,10 @@ static bool cased_letter_follows(const char *at, const char *end)
     return false;
 }
 
+/* PHP looks back only so far. */
 static bool cased_letter_precedes(const char *start, const char *at)
 {
-    while (at > start) {
+    for (int count = 0; at > start && count < LONGEST_LOOK_BACK; count++) {
         const char *next = at = decoded_previous(at);
         uint32_t character = decoded_read(&next);
         if (!uc_is_property_case_ignorable(character))

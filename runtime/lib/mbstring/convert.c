@@ -1,7 +1,9 @@
 /* Converting, checking and detecting encodings. */
+#include <math.h>
 #include <unictype.h>
 
 #include "runtime/lib/mbstring/options.h"
+#include "runtime/vm/property.h"
 #include "runtime/vm/settings.h"
 
 /* Detection gives each character a penalty for how unlikely it is, and picks the encoding with the least. */
@@ -52,23 +54,36 @@ static bool is_valid_text(Vm *vm, const Encoding *encoding, String *text)
     return is_valid;
 }
 
-/* NULL if a strict search finds the text malformed in all. Later candidates are handicapped by up to 30%. */
-static const Encoding *detect(Vm *vm, const EncodingList *list, String *text, bool is_strict)
+/* The penalty of a string, or of all those in an array. Infinite if a strict search finds one malformed. */
+static double total_penalty(Vm *vm, const Encoding *encoding, Value texts, bool is_strict)
+{
+    double total = 0;
+
+    if (value_kind(texts) == KIND_ARRAY) {
+        ARRAY_EACH(at, texts.array)
+            total += total_penalty(vm, encoding, texts.array->values[at], is_strict);
+        return total;
+    }
+    String *decoded = encoding_decode(vm, encoding, texts.string);
+    total = is_strict && !decoded_is_valid(decoded) ? INFINITY : (double)penalty_of(decoded);
+    string_release(vm->cx, decoded);
+    return total;
+}
+
+/* NULL if a strict search finds the texts malformed in all. Later candidates are handicapped by up to 30%. */
+static const Encoding *detect(Vm *vm, const EncodingList *list, Value texts, bool is_strict)
 {
     const Encoding *best = NULL;
-    double least = 0;
+    double least = INFINITY;
 
-    if (list->count == 1)
-        return !is_strict || is_valid_text(vm, list->items[0], text) ? list->items[0] : NULL;
+    if (list->count == 1 && value_kind(texts) == KIND_STRING)
+        return !is_strict || is_valid_text(vm, list->items[0], texts.string) ? list->items[0] : NULL;
     for (size_t i = 0; i < list->count; i++) {
-        String *decoded = encoding_decode(vm, list->items[i], text);
-        double penalty = (double)penalty_of(decoded) * (1 + 0.3 * (double)i / (double)list->count);
-
-        if ((!is_strict || decoded_is_valid(decoded)) && (!best || penalty < least)) {
+        double penalty = total_penalty(vm, list->items[i], texts, is_strict) * (1 + 0.3 * (double)i / (double)list->count);
+        if (penalty < least) {
             best = list->items[i];
             least = penalty;
         }
-        string_release(vm->cx, decoded);
     }
     return best;
 }
@@ -94,7 +109,7 @@ NATIVE(mb_detect_encoding)
     list.count = count;
 
     bool is_strict = native_argc(args) > 2 ? args[2].tag == KIND_TRUE : detects_strictly(vm);
-    const Encoding *found = detect(vm, &list, args[0].string, is_strict);
+    const Encoding *found = detect(vm, &list, args[0], is_strict);
     return found ? value_text(vm->cx, slice_of(found->name)) : VALUE_FALSE;
 }
 
@@ -105,25 +120,25 @@ static Value convert_text(Vm *vm, String *text, const Encoding *to, const Encodi
 
 static Value convert_detected(Vm *vm, String *text, const Encoding *to, const EncodingList *from)
 {
-    const Encoding *source = from->count == 1 ? from->items[0] : detect(vm, from, text, detects_strictly(vm));
+    const Encoding *source = from->count == 1 ? from->items[0] : detect(vm, from, value_string(text), detects_strictly(vm));
     return source ? convert_text(vm, text, to, source)
                   : native_diagnose(vm, E_WARNING, "Unable to detect character encoding");
 }
 
-/* Marks an array as being walked. False if it already is, or if the C stack has run out. */
-static bool enter_array(Vm *vm, Array *array)
+/* Marks an array or object as being walked. False if it already is, or if the C stack has run out. */
+static bool enter_container(Vm *vm, Header *header)
 {
-    if (array->header.flags & HEADER_VISITING || !context_has_stack(vm->cx))
+    if (header->flags & HEADER_VISITING || !context_has_stack(vm->cx))
         return false;
-    if (!(array->header.flags & HEADER_STATIC))
-        array->header.flags |= HEADER_VISITING;
+    if (!(header->flags & HEADER_STATIC))
+        header->flags |= HEADER_VISITING;
     return true;
 }
 
-static void leave_array(Array *array)
+static void leave_container(Header *header)
 {
-    if (array->header.flags & HEADER_VISITING)
-        array->header.flags &= (uint8_t)~HEADER_VISITING;
+    if (header->flags & HEADER_VISITING)
+        header->flags &= (uint8_t)~HEADER_VISITING;
 }
 
 static Value convert_array(Vm *vm, Array *array, const Encoding *to, const EncodingList *from);
@@ -146,7 +161,7 @@ static Value convert_element(Vm *vm, Value element, const Encoding *to, const En
 
 static Value convert_array(Vm *vm, Array *array, const Encoding *to, const EncodingList *from)
 {
-    if (!enter_array(vm, array)) {
+    if (!enter_container(vm, &array->header)) {
         if (!vm_threw(vm))
             native_diagnose(vm, E_WARNING, "Cannot convert recursively referenced values");
         return value_array(array_empty());
@@ -163,7 +178,7 @@ static Value convert_array(Vm *vm, Array *array, const Encoding *to, const Encod
         value_release(vm->cx, key);
         value_release(vm->cx, element);
     }
-    leave_array(array);
+    leave_container(&array->header);
     return value_array(converted);
 }
 
@@ -180,6 +195,67 @@ NATIVE(mb_convert_encoding)
                                              : convert_detected(vm, args[0].string, to, &from);
 }
 
+/* Gathers the strings in a variable, its elements and its properties. False at a loop. */
+static bool gather_texts(Vm *vm, Value value, Array *texts)
+{
+    value = value_deref(value);
+    if (value_kind(value) == KIND_STRING)
+        array_append_take(vm->cx, texts, value_dup(value));
+    if (!value_is(value, MAY_BE_ARRAY | MAY_BE_OBJECT))
+        return true;
+    if (!enter_container(vm, value.header))
+        return false;
+
+    Array *items = value.tag == TAG_OBJECT ? object_stored_properties(vm, value.object) : array_dup(value.array);
+    bool is_finite = true;
+    ARRAY_EACH(at, items)
+        is_finite = is_finite && gather_texts(vm, items->values[at], texts);
+    array_release(vm->cx, items);
+    leave_container(value.header);
+    return is_finite;
+}
+
+/* For a value that gather_texts has found finite. References within it are replaced, not written through. */
+static void convert_in_place(Vm *vm, Value *place, const Encoding *to, const Encoding *from)
+{
+    Value value = value_deref(*place);
+    Array *items = NULL;
+
+    if (value_kind(value) == KIND_STRING) {
+        value_replace_take(vm->cx, place, convert_text(vm, value.string, to, from));
+    } else if (value_kind(value) == KIND_ARRAY) {
+        items = place_writable_array(vm->cx, place_deref(place));
+    } else if (value.tag == TAG_OBJECT) {
+        items = value.object->dynamic;
+        for (uint32_t i = 0; i < value.object->class->slot_count; i++)
+            convert_in_place(vm, &value.object->slots[i], to, from);
+    }
+    for (uint32_t at = 0; items && at < items->used; at++)
+        convert_in_place(vm, &items->values[at], to, from);
+}
+
+NATIVE(mb_convert_variables)
+{
+    const Encoding *to = encoding_argument(vm, args, 0), *from = NULL;
+    EncodingList list;
+    bool is_finite = true;
+
+    if (!to || !encoding_list_argument(vm, args, 1, &list))
+        return VALUE_NULL;
+
+    Array *texts = array_new(vm->cx, 0);
+    for (uint32_t i = 2; i < native_argc(args); i++)
+        is_finite = is_finite && gather_texts(vm, args[i], texts);
+    if (is_finite)
+        from = list.count == 1 ? list.items[0] : detect(vm, &list, value_array(texts), detects_strictly(vm));
+    array_release(vm->cx, texts);
+    if (!from)
+        return vm_threw(vm) ? VALUE_NULL : native_diagnose(vm, E_WARNING, is_finite ? "Unable to detect encoding" : "Cannot handle recursive references");
+    for (uint32_t i = 2; i < native_argc(args); i++)
+        convert_in_place(vm, place_deref(&args[i]), to, from);
+    return value_text(vm->cx, slice_of(from->name));
+}
+
 NATIVE(mb_scrub)
 {
     const Encoding *encoding = encoding_argument(vm, args, 1);
@@ -192,7 +268,7 @@ static bool is_valid_value(Vm *vm, const Encoding *encoding, Value value)
         return is_valid_text(vm, encoding, value.string);
     if (value_kind(value) != KIND_ARRAY)
         return !value_is(value, MAY_BE_OBJECT | MAY_BE_RESOURCE);
-    if (!enter_array(vm, value.array)) {
+    if (!enter_container(vm, value.header)) {
         if (!vm_threw(vm))
             native_diagnose(vm, E_WARNING, "Cannot not check circular references");
         return false;
@@ -204,7 +280,7 @@ static bool is_valid_value(Vm *vm, const Encoding *encoding, Value value)
         if (!is_valid)
             break;
     }
-    leave_array(value.array);
+    leave_container(value.header);
     return is_valid;
 }
 

@@ -289,3 +289,9 @@ NATIVE(mb_encoding_aliases)
         array_append_take(vm->cx, names, value_text(vm->cx, slice_between(at, end)));
     return value_array(names);
 }
+
+NATIVE(mb_canonical_name)
+{
+    const Encoding *encoding = encoding_named(string_slice(args[0].string));
+    return encoding ? name_value(vm, encoding->name) : VALUE_NULL;
+}

@@ -170,6 +170,7 @@ static Value replace_in_array(Replacing *job, const Array *subjects)
     Vm *vm = job->vm;
     Array *results = array_new(vm->cx, subjects->count);
 
+    /* PHP converts the remaining subjects, with their warnings, even after a callback has thrown. */
     ARRAY_EACH (position, subjects) {
         String *subject = element_to_string(vm, subjects->values[position]);
         String *result = vm_threw(vm) ? NULL : replace_in_string(job, subject);
@@ -177,8 +178,6 @@ static Value replace_in_array(Replacing *job, const Array *subjects)
         string_release(vm->cx, subject);
         if (result)
             array_set_take(vm->cx, results, array_key_at(subjects, position), value_string(result));
-        if (vm_threw(vm))
-            break;
     }
     return value_array(results);
 }

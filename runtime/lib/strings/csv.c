@@ -8,9 +8,9 @@ bool csv_dialect_from_arguments(Vm *vm, const Value *args, uint32_t first, CsvDi
     const String *separator = args[first].string, *enclosure = args[first + 1].string, *escape = args[first + 2].string;
 
     if (separator->length != 1 || enclosure->length != 1)
-        throw_argument_error(vm, "ValueError", first + (separator->length == 1), "must be one character");
+        throw_argument_error(vm, "ValueError", first + (separator->length == 1), "must be a single character");
     else if (escape->length > 1)
-        throw_argument_error(vm, "ValueError", first + 2, "must be empty or one character");
+        throw_argument_error(vm, "ValueError", first + 2, "must be empty or a single character");
     else if (native_argc(args) <= first + 2)
         native_diagnose(vm, E_DEPRECATED, "the $escape parameter must be provided as its default value will change");
     *dialect =

@@ -285,7 +285,7 @@ static void convert(Formatter *formatter)
         return;
     char letter = *formatter->at;
     if (conversion.precision < 0 && !is_general(letter)) {
-        throw_error(cx, "ValueError", "Precision -1 is only supported for \"g\", \"G\", \"h\" and \"H\" specifiers");
+        throw_error(cx, "ValueError", "Precision -1 is only supported for %%g, %%G, %%h and %%H");
         return;
     }
     if (formatter->at == formatter->end) {

@@ -141,6 +141,8 @@ ALWAYS_INLINE Character read_sequence(Charset charset, Slice text)
     if (!can_start(charset, bytes[0]))
         return invalid(1);
     uint32_t length = length_from_lead(charset, bytes[0]), code = bytes[0] & 0x7fU >> length;
+    if (charset == CHARSET_EUC_JP && bytes[0] == 0x8e && text.length > 1 && within(bytes[1], 0xe0, 0xfe))
+        return invalid(1); /* past the last half-width kana */
     for (uint32_t i = 1; i < length; i++) {
         if (i == text.length || !can_continue(charset, bytes[i]))
             return read_broken(charset, text, length);

@@ -11,7 +11,7 @@ NATIVE(explode)
 
     if (!separator.length)
         return throw_argument_error(vm, "ValueError", 0,
-                                    "must not be empty, use str_split() to split a string into characters");
+                                    "must not be empty");
     /* Counting first gives the array its exact size, but a small limit bounds it without reading all the text. */
     int64_t count = MAX(limit, 1);
     if (limit < 0 || limit > 8) {

@@ -1,0 +1,58 @@
+/* Internet addresses as text and as bytes, and the host's own name. */
+#include <arpa/inet.h>
+#include <limits.h>
+#include <unistd.h>
+
+#include "runtime/vm/native.h"
+
+static bool refuses_nul(Vm *vm, const String *text)
+{
+    if (strlen(text->data) != text->length)
+        throw_argument_error(vm, "ValueError", 0, "must not contain any null bytes");
+    return vm_threw(vm);
+}
+
+static Value address_text(Vm *vm, int family, const void *address)
+{
+    char text[INET6_ADDRSTRLEN];
+    return value_text(vm->cx, slice_of(inet_ntop(family, address, text, sizeof text)));
+}
+
+NATIVE(ip2long)
+{
+    uint32_t address;
+
+    if (refuses_nul(vm, args[0].string) || inet_pton(AF_INET, args[0].string->data, &address) != 1)
+        return VALUE_FALSE;
+    return value_int(ntohl(address));
+}
+
+NATIVE(long2ip)
+{
+    return address_text(vm, AF_INET, &(uint32_t){htonl((uint32_t)args[0].integer)});
+}
+
+NATIVE(inet_pton)
+{
+    bool is_long = strchr(args[0].string->data, ':');
+    char address[sizeof(struct in6_addr)];
+
+    if (refuses_nul(vm, args[0].string) || inet_pton(is_long ? AF_INET6 : AF_INET, args[0].string->data, address) != 1)
+        return VALUE_FALSE;
+    return value_text(vm->cx, (Slice){address, is_long ? sizeof address : sizeof(struct in_addr)});
+}
+
+NATIVE(inet_ntop)
+{
+    switch (args[0].string->length) {
+    case sizeof(struct in_addr): return address_text(vm, AF_INET, args[0].string->data);
+    case sizeof(struct in6_addr): return address_text(vm, AF_INET6, args[0].string->data);
+    default: return VALUE_FALSE;
+    }
+}
+
+NATIVE(gethostname)
+{
+    char name[HOST_NAME_MAX + 1] = {0};
+    return gethostname(name, HOST_NAME_MAX) == 0 ? value_text(vm->cx, slice_of(name)) : VALUE_FALSE;
+}
