@@ -73,8 +73,11 @@ function spl_iterator_of(Traversable $source): Iterator
 #[Hidden]
 function spl_forward_call(object $outer, ?object $inner, string $name, array $arguments): mixed
 {
-    if ($inner === null || !is_callable([$inner, $name])) {
-        throw new Error('Call to undefined method ' . $outer::class . "::$name()");
+    while (!is_callable([$inner, $name])) {
+        if (!$inner instanceof IteratorIterator && !$inner instanceof RecursiveIteratorIterator) {
+            throw new Error('Call to undefined method ' . $outer::class . "::$name()");
+        }
+        $inner = $inner->getInnerIterator();
     }
     return $inner->$name(...$arguments);
 }

@@ -128,6 +128,8 @@ static bool is_inner_builtin(const Frame *frame)
 {
     if (!frame->function->is_builtin)
         return false;
+    if ((frame->function->modifiers & MOD_HIDDEN) && !frame->function->native)
+        return true;
     for (frame = frame->caller; frame && frame->function->is_builtin && !(frame->flags & FRAME_UNTRACED);
          frame = frame->caller) {
         if (!(frame->function->info->flags & FUNC_NATIVE))

@@ -15,19 +15,26 @@ typedef struct Spot {
     const Property *property; /* if it is a declared one */
 } Spot;
 
-static void take_cursor(Vm *vm, Wrapper *iterator, Value *storage)
+/* The next in a walk of the tree of a root's viewers, or NULL. */
+static Object *next_viewer(const Object *root, const Object *object)
 {
-    iterator->cursor = array_cursor_new(vm->cx, place_writable_array(vm->cx, storage));
-    iterator->cursor->position = iterator->position;
+    if (wrapper_of(object)->first_viewer)
+        return wrapper_of(object)->first_viewer;
+    while (object != root && !wrapper_of(object)->next_viewer)
+        object = wrapper_of(object)->storage.object;
+    return object == root ? NULL : wrapper_of(object)->next_viewer;
 }
 
-void wrapper_track_position(Vm *vm, Object *root)
+void wrapper_track_positions(Vm *vm, Object *root)
 {
-    Wrapper *wrapper = wrapper_of(root);
-
-    /* Nothing moves the start. */
-    if (wrapper->is_iterator && !wrapper->cursor && wrapper->position)
-        take_cursor(vm, wrapper, &wrapper->storage);
+    for (const Object *object = root; object; object = next_viewer(root, object)) {
+        Wrapper *viewer = wrapper_of(object);
+        /* Nothing moves the start. */
+        if (!viewer->cursor && viewer->position) {
+            viewer->cursor = array_cursor_new(vm->cx, place_writable_array(vm->cx, &wrapper_of(root)->storage));
+            viewer->cursor->position = viewer->position;
+        }
+    }
 }
 
 static Spot spot_in_object(const Object *subject, uint32_t *position)
@@ -60,8 +67,6 @@ ALWAYS_INLINE Spot spot_of(Vm *vm, Object *object)
         return spot_in_object(subject, &iterator->position);
     if (iterator->cursor)
         array_cursor_follow(vm->cx, iterator->cursor, storage);
-    else if (root != object)
-        take_cursor(vm, iterator, storage);
 
     const Array *array = storage->array;
     uint32_t *position = iterator->cursor ? &iterator->cursor->position : &iterator->position;

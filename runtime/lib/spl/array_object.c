@@ -9,10 +9,18 @@ static Wrapper *this_wrapper(const Value *args)
     return wrapper_of(native_this(args));
 }
 
-Array *wrapper_array(Vm *vm, Object *object)
+/* All the elements. Those of an object have mangled names. */
+static Array *wrapper_array(Vm *vm, Object *object)
 {
     Object *root = wrapper_root(object), *subject = root_subject(root);
     return subject ? object_stored_properties(vm, subject) : array_dup(wrapper_of(root)->storage.array);
+}
+
+/* The same with the keys of an array. */
+static Array *copy_elements(Vm *vm, Object *object)
+{
+    Array *array = wrapper_array(vm, object);
+    return root_subject(wrapper_root(object)) ? listing_to_array_take(vm, array) : array;
 }
 
 static void forget_position(Vm *vm, Wrapper *wrapper)
@@ -23,13 +31,38 @@ static void forget_position(Vm *vm, Wrapper *wrapper)
     wrapper->position = 0;
 }
 
-/* Iterators over the old array keep their positions in the new one. */
-static void replace_storage_take(Vm *vm, Wrapper *wrapper, Value storage)
+static void stop_viewing(Wrapper *wrapper)
 {
+    if (!wrapper->viewer_link)
+        return;
+    *wrapper->viewer_link = wrapper->next_viewer;
+    if (wrapper->next_viewer)
+        wrapper_of(wrapper->next_viewer)->viewer_link = wrapper->viewer_link;
+    wrapper->viewer_link = NULL;
+}
+
+static void start_viewing(Object *object, Wrapper *viewed)
+{
+    Wrapper *wrapper = wrapper_of(object);
+
+    wrapper->viewer_link = &viewed->first_viewer;
+    wrapper->next_viewer = viewed->first_viewer;
+    if (wrapper->next_viewer)
+        wrapper_of(wrapper->next_viewer)->viewer_link = &wrapper->next_viewer;
+    viewed->first_viewer = object;
+}
+
+/* Iterators over the old array keep their positions in the new one. */
+static void replace_storage_take(Vm *vm, Object *object, Value storage)
+{
+    Wrapper *wrapper = wrapper_of(object);
     const Array *old = value_kind(wrapper->storage) == KIND_ARRAY ? wrapper->storage.array : NULL;
 
     if (old && (old->header.flags & ARRAY_HAS_CURSORS) && value_kind(storage) == KIND_ARRAY)
         array_cursors_copy(vm->cx, old, place_writable_array(vm->cx, &storage));
+    stop_viewing(wrapper);
+    if (value_is_wrapper(storage))
+        start_viewing(object, wrapper_of(storage.object));
     value_replace_take(vm->cx, &wrapper->storage, storage);
 }
 
@@ -71,7 +104,7 @@ static bool wrap(Vm *vm, Object *object, Value storage, bool inherits)
     if (inherits && value_is_wrapper(storage))
         wrapper->flags |= wrapper_of(storage.object)->flags;
     forget_position(vm, wrapper);
-    replace_storage_take(vm, wrapper,
+    replace_storage_take(vm, object,
                          storage.tag == TAG_OBJECT && storage.object == object ? VALUE_NULL : value_dup(storage));
     return true;
 }
@@ -87,6 +120,7 @@ static void init_wrapper(UNUSED Vm *vm, Object *object)
 static void free_wrapper(Vm *vm, Object *object)
 {
     forget_position(vm, wrapper_of(object));
+    stop_viewing(wrapper_of(object));
     value_replace_take(vm->cx, &wrapper_of(object)->storage, value_array(array_empty()));
 }
 
@@ -100,10 +134,12 @@ static void clone_wrapper(Vm *vm, Object *copy, Object *original)
                          .iterator_class = source->iterator_class,
                          .flags = source->flags,
                          .is_iterator = source->is_iterator};
-    if (source->storage.tag != KIND_NULL) {
-        wrapper->storage = source->is_iterator ? value_object(object_dup(original))
-                                               : value_array(listing_to_array_take(vm, wrapper_array(vm, original)));
-    }
+    if (source->storage.tag == KIND_NULL)
+        return;
+    if (source->is_iterator)
+        replace_storage_take(vm, copy, value_object(object_dup(original)));
+    else
+        wrapper->storage = value_array(copy_elements(vm, original));
 }
 
 static void visit_wrapper(Object *object, ValueVisitor *visit, void *context)
@@ -172,8 +208,7 @@ NATIVE_METHOD(ArrayObject, __construct)
 
 NATIVE_METHOD(ArrayObject, getArrayCopy)
 {
-    Array *array = wrapper_array(vm, native_this(args));
-    return value_array(root_subject(wrapper_root(native_this(args))) ? listing_to_array_take(vm, array) : array);
+    return value_array(copy_elements(vm, native_this(args)));
 }
 
 NATIVE_METHOD(ArrayObject, exchangeArray)
@@ -181,7 +216,7 @@ NATIVE_METHOD(ArrayObject, exchangeArray)
     if (!check_storage_argument(vm, args))
         return VALUE_NULL;
 
-    Value old = native_ArrayObject__getArrayCopy(vm, args);
+    Value old = value_array(copy_elements(vm, native_this(args)));
     wrap(vm, native_this(args), args[0], true);
     return old;
 }
@@ -197,9 +232,11 @@ NATIVE_METHOD(ArrayObject, setFlags)
     return VALUE_NULL;
 }
 
-static Class *iterator_class(Vm *vm, const Wrapper *wrapper)
+static Class *iterator_class(Vm *vm, Wrapper *wrapper)
 {
-    return wrapper->iterator_class ? wrapper->iterator_class : builtin_class(vm, "ArrayIterator");
+    if (!wrapper->iterator_class)
+        wrapper->iterator_class = builtin_class(vm, "ArrayIterator");
+    return wrapper->iterator_class;
 }
 
 NATIVE_METHOD(ArrayObject, setIteratorClass)
@@ -219,7 +256,7 @@ NATIVE_METHOD(ArrayObject, getIterator)
 
     if (!iterator)
         return VALUE_NULL;
-    wrapper_of(iterator)->storage = value_object(object_dup(native_this(args)));
+    replace_storage_take(vm, iterator, value_object(object_dup(native_this(args))));
     wrapper_of(iterator)->flags = this_wrapper(args)->flags;
     return value_object(iterator);
 }
@@ -261,7 +298,7 @@ NATIVE_METHOD(ArrayObject, asort)
     if (value_kind(sorted) == KIND_ARRAY && root_subject(root))
         reorder_properties(vm, root_subject(root), sorted.array);
     else if (value_kind(sorted) == KIND_ARRAY)
-        replace_storage_take(vm, wrapper_of(root), value_dup(sorted));
+        replace_storage_take(vm, root, value_dup(sorted));
     value_release(vm->cx, sorted);
     object_release(vm, root);
     return VALUE_TRUE;
@@ -285,7 +322,7 @@ static Value serialized_flags(const Wrapper *wrapper)
 
 NATIVE_METHOD(ArrayObject, __serialize)
 {
-    const Wrapper *wrapper = this_wrapper(args);
+    Wrapper *wrapper = this_wrapper(args);
     const Class *class = iterator_class(vm, wrapper);
     Value parts[] = {serialized_flags(wrapper), value_dup(wrapper->storage), spl_members(vm, native_this(args)),
                      class->depth ? value_string(string_dup(class->name)) : VALUE_NULL};

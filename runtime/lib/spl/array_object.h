@@ -18,8 +18,10 @@ enum {
 
 typedef struct Wrapper {
     Value storage;         /* null where the elements are its own properties */
-    Class *iterator_class; /* NULL for ArrayIterator */
-    /* An iterator's place. It takes a cursor, which makes the array unshared, only once that may change under it. */
+    Class *iterator_class; /* NULL stands for ArrayIterator */
+    /* The wrappers whose storage it is, uncounted, and its own place in such a list. */
+    Object *first_viewer, *next_viewer, **viewer_link;
+    /* An iterator's place. It takes a cursor, which costs more, only once the elements may move under it. */
     ArrayCursor *cursor;
     uint32_t position;
     uint32_t sorts; /* how many are running on it as a root */
@@ -58,11 +60,8 @@ static inline Object *root_subject(Object *root)
     return storage.tag == TAG_OBJECT ? storage.object : root;
 }
 
-/* All the elements. Those of an object have mangled names, and may share the result with nothing. */
-Array *wrapper_array(Vm *vm, Object *object);
-
 /* Throws during a sort. */
 bool wrapper_check_writable(Vm *vm, Object *object);
 
-/* Gives an iterator that holds an array its cursor, before that array is changed. */
-void wrapper_track_position(Vm *vm, Object *root);
+/* Gives cursors to the iterators over a root's array, before a change that may move its elements. */
+void wrapper_track_positions(Vm *vm, Object *root);

@@ -112,15 +112,23 @@ static void unset_property(Vm *vm, Object *subject, Key key)
 
 /* Either kind of storage */
 
-static Value *find(Vm *vm, Object *object, Key key)
+ALWAYS_INLINE Value *find(Vm *vm, Object *object, Key key)
 {
     Object *root = wrapper_root(object), *subject = root_subject(root);
-    return subject ? find_property(vm, subject, key) : array_find(wrapper_of(root)->storage.array, key);
+    const Array *array = wrapper_of(root)->storage.array;
+
+    if (UNLIKELY(subject))
+        return find_property(vm, subject, key);
+    return key.string ? array_find_name(array, key.string) : array_find_index(array, key.index);
 }
 
-static Array *writable_array(Vm *vm, Object *root)
+/* Only closing up holes moves elements. */
+ALWAYS_INLINE Array *writable_array(Vm *vm, Object *root)
 {
-    wrapper_track_position(vm, root);
+    const Array *array = wrapper_of(root)->storage.array;
+
+    if (UNLIKELY(array->used != array->count))
+        wrapper_track_positions(vm, root);
     return place_writable_array(vm->cx, &wrapper_of(root)->storage);
 }
 
@@ -207,10 +215,12 @@ static void unset_element(Vm *vm, Object *object, Value offset)
         return;
 
     Object *root = wrapper_root(object), *subject = root_subject(root);
-    if (subject)
+    if (subject) {
         unset_property(vm, subject, key);
-    else
-        array_remove(vm->cx, writable_array(vm, root), key);
+        return;
+    }
+    wrapper_track_positions(vm, root);
+    array_remove(vm->cx, place_writable_array(vm->cx, &wrapper_of(root)->storage), key);
 }
 
 static const Value *find_for_test(Vm *vm, Object *object, Value offset)

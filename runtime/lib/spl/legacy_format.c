@@ -170,13 +170,15 @@ static bool read_storage(Parser *parser, Array *parts)
 {
     Array *flat = add_list(parser, parts);
 
-    if (!skip(parser, "x:") || !read_into(parser, flat, MAY_BE_INT) || flat->values[0].integer < 0)
+    if (!skip(parser, "x:") || !read_into(parser, flat, MAY_BE_INT))
         return false;
 
     int64_t count = flat->values[0].integer;
     flat->used = flat->count = 0;
     /* The count's own semicolon serves as the first separator. */
     parser->offset--;
+    if (count < 0)
+        return false;
     for (; count; count--) {
         if (!skip(parser, ";") || !sees_one_of(parser, "OCr") || !read_into(parser, flat, MAY_BE_ANY))
             return false;

@@ -118,7 +118,8 @@ static void dump_object(Dumper *dumper, Object *object, size_t indent, uint32_t 
     if (dumper->shows_counts)
         builder_format(&printer->text, "refcount(%u)", count);
     printer_put(printer, "{\n");
-    if (!class_find_method(object->class, SLICE("__debugInfo")) && lazy_state(printer->vm, object) != LAZY_FORWARDING)
+    bool lists_itself = class_find_method(object->class, SLICE("__debugInfo")) || (object->class->native && object->class->native->elements);
+    if (!lists_itself && lazy_state(printer->vm, object) != LAZY_FORWARDING)
         position = dump_declared(dumper, object, listing, indent + 2);
     for (; (position = array_skip_holes(listing, position)) < listing->used; position++)
         dump_element(dumper, listing, position, true, indent + 2);

@@ -85,6 +85,19 @@ attempt(
         return [...$seen, $iterator->current()];
     },
     function () {
+        $object = new ArrayObject(array_flip(range('a', 'h')));
+        $iterators = [$object->getIterator(), $object->getIterator(), clone $object->getIterator()];
+        foreach ($iterators as $index => $iterator) {
+            $iterator->seek(5 + $index);
+        }
+        $before = $object->getArrayCopy();
+        unset($object['a'], $object['b'], $object['c'], $object['d'], $object['g']);
+        for ($count = 0; $count < 40; $count++) {
+            $object[] = $count;
+        }
+        return [count($before), ...array_map(fn(Iterator $iterator) => $iterator->key(), $iterators)];
+    },
+    function () {
         $object = wrapped();
         $object->ksort();
         $object->uasort(fn() => $object['x'] = 1);
