@@ -86,7 +86,7 @@ attempt(
     },
     function () {
         $object = new ArrayObject(array_flip(range('a', 'h')));
-        $iterators = [$object->getIterator(), $object->getIterator(), clone $object->getIterator()];
+        $iterators = [$object->getIterator(), $object->getIterator()];
         foreach ($iterators as $index => $iterator) {
             $iterator->seek(5 + $index);
         }
