@@ -149,6 +149,7 @@ libcompiler_a_SOURCES += inspect/dump_dot.c
 libcompiler_a_SOURCES += inspect/dump_json.c
 libcompiler_a_SOURCES += inspect/dump_text.c
 libcompiler_a_SOURCES += inspect/highlight.c
+libcompiler_a_SOURCES += inspect/opcode_reference.c
 libcompiler_a_SOURCES += inspect/print_code.c
 libcompiler_a_SOURCES += inspect/print_declaration.c
 libcompiler_a_SOURCES += inspect/print_instruction.c
@@ -546,9 +547,22 @@ TESTS_ENVIRONMENT = ASAN_OPTIONS=abort_on_error=1
 unit_tests_LDADD = $(RUNTIME_LIBS) $(COMPILER_LIBS) $(COMMON_LIBS) $(CRITERION_LIBS)
 unit_tests_DEPENDENCIES = $(noinst_LIBRARIES)
 unit_tests_SOURCES =
+unit_tests_SOURCES += test/asm/assemble_test.c
+unit_tests_SOURCES += test/asm/text.c
 unit_tests_SOURCES += test/base/diagnostic_test.c
 unit_tests_SOURCES += test/base/name_map_test.c
 unit_tests_SOURCES += test/base/varint_test.c
+unit_tests_SOURCES += test/bytecode/damage_test.c
+unit_tests_SOURCES += test/bytecode/verify_test.c
+unit_tests_SOURCES += test/emit/layout_test.c
+unit_tests_SOURCES += test/emit/repo_test.c
+unit_tests_SOURCES += test/emit/rich_sample.c
+unit_tests_SOURCES += test/emit/sample.c
+unit_tests_SOURCES += test/emit/tables_test.c
+unit_tests_SOURCES += test/frontend/compile_test.c
+unit_tests_SOURCES += test/frontend/lexer_test.c
+unit_tests_SOURCES += test/frontend/parser_test.c
+unit_tests_SOURCES += test/inspect/dump_test.c
 unit_tests_SOURCES += test/value/array_model_test.c
 unit_tests_SOURCES += test/value/array_test.c
 unit_tests_SOURCES += test/value/fixture.c
@@ -556,16 +570,6 @@ unit_tests_SOURCES += test/value/heap_test.c
 unit_tests_SOURCES += test/value/number_text_test.c
 unit_tests_SOURCES += test/value/operators_test.c
 unit_tests_SOURCES += test/value/string_test.c
-unit_tests_SOURCES += test/bytecode/damage_test.c
-unit_tests_SOURCES += test/bytecode/verify_test.c
-unit_tests_SOURCES += test/frontend/compile_test.c
-unit_tests_SOURCES += test/frontend/lexer_test.c
-unit_tests_SOURCES += test/frontend/parser_test.c
-unit_tests_SOURCES += test/emit/layout_test.c
-unit_tests_SOURCES += test/emit/repo_test.c
-unit_tests_SOURCES += test/emit/rich_sample.c
-unit_tests_SOURCES += test/emit/sample.c
-unit_tests_SOURCES += test/emit/tables_test.c
 
 # Headers are found, not listed.
 dist-hook:

@@ -1,5 +1,7 @@
 #include "bytecode/constraint_text.h"
 
+#include "base/split.h"
+
 const TypeKeyword type_keywords[] = {
     {"mixed", MAY_BE_ANY, 0},       {"static", 0, CONSTRAINT_STATIC}, {"callable", 0, CONSTRAINT_CALLABLE},
     {"object", MAY_BE_OBJECT, 0},   {"array", MAY_BE_ARRAY, 0},       {"string", MAY_BE_STRING, 0},
@@ -9,16 +11,6 @@ const TypeKeyword type_keywords[] = {
 };
 
 const TypeKeyword iterable_keyword = {"iterable", MAY_BE_ARRAY, CONSTRAINT_ITERABLE};
-
-/* Takes the text up to the next separator. `rest->data` is NULL once the last part is taken. */
-static Slice take_part(Slice *rest, char separator)
-{
-    const char *end = memchr(rest->data, separator, rest->length);
-    Slice part = {rest->data, end ? (size_t)(end - rest->data) : rest->length};
-
-    *rest = end ? slice_from(*rest, part.length + 1) : (Slice){0};
-    return part;
-}
 
 static bool is_class_name(Slice name)
 {
@@ -36,7 +28,7 @@ static bool add_intersection(Constraint *constraint, LiteralPool *pool, Slice te
     if (slice_starts_with(text, SLICE("(")) && slice_ends_with(text, SLICE(")")))
         text = (Slice){text.data + 1, text.length - 2};
     while (text.data) {
-        Slice name = take_part(&text, '&');
+        Slice name = slice_take_part(&text, '&');
         if (!is_class_name(name))
             return false;
         VEC_PUSH(pool->arena, classes, literal_string(pool, name));
@@ -70,7 +62,7 @@ bool constraint_from_text(Constraint *constraint, LiteralPool *pool, Slice text)
 
     *constraint = (Constraint){.spelling = literal_string(pool, text), .kinds = is_nullable ? MAY_BE_NULL : 0};
     for (Slice rest = slice_from(text, is_nullable); rest.data;) {
-        if (!add_alternative(constraint, pool, take_part(&rest, '|')))
+        if (!add_alternative(constraint, pool, slice_take_part(&rest, '|')))
             return false;
     }
     return true;

@@ -1,5 +1,7 @@
 #include "bytecode/function_flags.h"
 
+#include "base/split.h"
+
 uint32_t flags_implied_by_call(Slice name)
 {
     static const struct {
@@ -10,8 +12,7 @@ uint32_t flags_implied_by_call(Slice name)
         {"get_defined_vars", FUNC_VARIABLES_BY_NAME}, {"func_get_args", FUNC_READS_ARGUMENTS},
         {"func_get_arg", FUNC_READS_ARGUMENTS},       {"func_num_args", FUNC_READS_ARGUMENTS},
     };
-    const char *separator = memrchr(name.data, '\\', name.length);
-    Slice last = separator ? slice_from(name, (size_t)(separator + 1 - name.data)) : name;
+    Slice last = slice_after_last(name, '\\');
 
     for (size_t i = 0; i < COUNT_OF(builtins); i++) {
         if (slice_equal_folded(last, slice_of(builtins[i].name)))

@@ -1,5 +1,6 @@
 /* inspect/dump.c: the walk over a repo that all formats share, and its filters. */
 #include "base/spelling.h"
+#include "base/split.h"
 #include "emit/emit.h"
 #include "inspect/view.h"
 
@@ -16,12 +17,6 @@ typedef struct Walk {
 
 /* Filters */
 
-static Slice after_last(Slice text, char separator)
-{
-    const char *found = memrchr(text.data, separator, text.length);
-    return found ? slice_from(text, (size_t)(found + 1 - text.data)) : text;
-}
-
 static bool selects_unit(Walk *walk, Slice path)
 {
     if (!walk->dump.options.unit_path)
@@ -31,7 +26,7 @@ static bool selects_unit(Walk *walk, Slice path)
     if (slice_ends_with(path, wanted) &&
         (path.length == wanted.length || path.data[path.length - wanted.length - 1] == '/'))
         return true;
-    suggestions_offer_as(&walk->near_units, &walk->arena, path, after_last(path, '/'));
+    suggestions_offer_as(&walk->near_units, &walk->arena, path, slice_after_last(path, '/'));
     return false;
 }
 
@@ -41,7 +36,8 @@ static bool selects_function(Walk *walk, const FunctionView *function)
     if (!walk->dump.options.function_name)
         return walk->only_function == NO_INDEX || walk->only_function == function->index;
 
-    Slice forms[] = {function->full_name, after_last(function->full_name, '\\'), string_slice(function->info->name)};
+    Slice forms[] = {function->full_name, slice_after_last(function->full_name, '\\'),
+                     string_slice(function->info->name)};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         if (slice_equal_folded(forms[i], walk->near_functions.wanted))
             return true;
@@ -155,7 +151,7 @@ static bool walk_repo(Walk *walk)
     walk->dump.scratch = &walk->function_arena;
     walk->found_unit = !options->unit_path;
     if (options->unit_path)
-        walk->near_units.wanted = after_last(slice_of(options->unit_path), '/');
+        walk->near_units.wanted = slice_after_last(slice_of(options->unit_path), '/');
     if (options->function_name)
         walk->near_functions.wanted = slice_of(options->function_name + (*options->function_name == '\\'));
 
@@ -171,8 +167,10 @@ static Walk walk_new(Buffer *out, DumpOptions options, Diagnostic *error)
     static const DumpWriter *const writers[] = {
         [DUMP_TEXT] = &text_writer, [DUMP_JSON] = &json_writer, [DUMP_DOT] = &dot_writer};
 
-    return (Walk){
-        .dump = {.out = out, .options = options}, .writer = writers[options.format], .only_function = NO_INDEX, .error = error};
+    return (Walk){.dump = {.out = out, .options = options},
+                  .writer = writers[options.format],
+                  .only_function = NO_INDEX,
+                  .error = error};
 }
 
 bool dump_repo(Buffer *out, Repo *repo, DumpOptions options, Diagnostic *error)

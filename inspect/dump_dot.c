@@ -2,6 +2,7 @@
  *
  * A region has one dashed edge to each handler, from its border, where an edge from each block would hide the code.
  */
+#include "base/split.h"
 #include "inspect/print_code.h"
 #include "inspect/print_value.h"
 
@@ -266,13 +267,12 @@ static void write_edges(Graph *graph)
 static void write_title(Graph *graph)
 {
     Slice path = string_slice(graph->function->unit->stored->info.path);
-    const char *slash = memrchr(path.data, '/', path.length);
 
     buffer_append(graph->out, SLICE("label=\""));
     add_name(graph, graph->function->full_name);
     flush_text(graph, WIDEST_LINE);
     buffer_append(graph->out, SLICE("  ("));
-    add_name(graph, slash ? slice_from(path, (size_t)(slash + 1 - path.data)) : path);
+    add_name(graph, slice_after_last(path, '/'));
     flush_text(graph, WIDEST_LINE);
     buffer_append(graph->out, SLICE(")\"; fontsize=14; color=\"#b0b0b0\";\n"));
 }
@@ -303,7 +303,7 @@ static void begin(Dump *dump, UNUSED const SizeBreakdown *sizes)
 {
     buffer_append(dump->out,
                   SLICE("digraph kiln {\n"
-                        "graph [compound=true, fontname=\"Helvetica\", labeljust=l, ranksep=0.35];\n"
+                        "graph [compound=true, newrank=true, fontname=\"Helvetica\", labeljust=l, ranksep=0.35];\n"
                         "node [shape=box, style=filled, fillcolor=white, fontname=\"Courier\", fontsize=10];\n"
                         "edge [fontname=\"Helvetica\", fontsize=10, arrowsize=0.7];\n"));
 }

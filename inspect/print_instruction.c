@@ -1,6 +1,7 @@
 #include "inspect/print_instruction.h"
 
 #include "base/name_map.h"
+#include "base/split.h"
 #include "bytecode/words.h"
 #include "inspect/print_type.h"
 #include "inspect/print_value.h"
@@ -47,11 +48,8 @@ void print_local(Buffer *out, const CodeNames *names, uint32_t local)
 
 void print_reference(Buffer *out, const StringList *names, uint32_t index)
 {
-    Slice name = index < names->count ? string_slice(names->items[index]) : SLICE("");
-    const char *separator = memrchr(name.data, '\\', name.length);
+    Slice name = index < names->count ? slice_after_last(string_slice(names->items[index]), '\\') : SLICE("");
 
-    if (separator)
-        name = slice_from(name, (size_t)(separator + 1 - name.data));
     if (is_identifier(name))
         buffer_format(out, "#%.*s.%u", SLICE_ARGS(name), index);
     else

@@ -95,7 +95,8 @@ static bool read_literals(UnitView *view, Diagnostic *error)
 
 bool view_unit(UnitView *view, StoredUnit *unit, bool is_excerpt, Diagnostic *error)
 {
-    *view = (UnitView){.stored = unit, .is_entry = unit->index == repo_entry_unit(unit->repo), .is_excerpt = is_excerpt};
+    *view =
+        (UnitView){.stored = unit, .is_entry = unit->index == repo_entry_unit(unit->repo), .is_excerpt = is_excerpt};
     return read_functions(view, error) && read_classes(view, error) &&
            (is_excerpt || (read_constants(view, error) && read_literals(view, error)));
 }
@@ -108,8 +109,14 @@ FunctionView view_function(const UnitView *unit, uint32_t index, Arena *arena)
     const ClassInfo *owner = unit->owners[index];
     FunctionView view = {unit, index, info, string_slice(info->name), .names = unit->names};
 
-    if (owner)
-        view.full_name = slice_of(arena_format(arena, "%s::%s", owner->name->data, info->name->data));
+    if (owner) {
+        Buffer name = {0};
+        buffer_append(&name, string_slice(owner->name));
+        buffer_append(&name, SLICE("::"));
+        buffer_append(&name, view.full_name);
+        view.full_name = (Slice){arena_copy(arena, name.data, name.length), name.length};
+        buffer_free(&name);
+    }
     return view;
 }
 
@@ -165,9 +172,11 @@ FrameArea frame_area_at(const FrameLayout *frame, uint32_t offset)
 const char *frame_area_name(FrameArea area)
 {
     static const char names[AREA_COUNT][12] = {
-        [AREA_PARAMETERS] = "parameters", [AREA_COUNTED] = "counted", [AREA_UNSET] = "unset",
-        [AREA_INTS] = "ints",             [AREA_DOUBLES] = "doubles", [AREA_SCALARS] = "scalars",
-        [AREA_EXTRAS] = "extras",         [AREA_ITERATORS] = "iterators", [AREA_STACK] = "stack",
+        [AREA_PARAMETERS] = "parameters", [AREA_COUNTED] = "counted",
+        [AREA_UNSET] = "unset",           [AREA_INTS] = "ints",
+        [AREA_DOUBLES] = "doubles",       [AREA_SCALARS] = "scalars",
+        [AREA_EXTRAS] = "extras",         [AREA_ITERATORS] = "iterators",
+        [AREA_STACK] = "stack",
     };
     return names[area];
 }

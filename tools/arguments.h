@@ -8,7 +8,8 @@ typedef enum Subcommand {
     COMMAND_BUILD = 1,
     COMMAND_RUN = 2,
     COMMAND_DUMP = 4,
-    COMMAND_VERIFY = 8
+    COMMAND_VERIFY = 8,
+    COMMAND_OPCODES = 16
 } Subcommand;
 
 typedef struct Arguments {
@@ -25,8 +26,9 @@ typedef struct Arguments {
 /* `argv` starts with the subcommand's name. Returns 0, or the status after reporting bad usage. */
 int arguments_read(Arguments *arguments, Subcommand command, int argc, char **argv);
 
-/* Each has at least one operand, and returns the exit status. */
+/* Each has the operands that it needs, and returns the exit status. */
 int kiln_build(Arguments *arguments);
 int kiln_run(Arguments *arguments);
 int kiln_dump(Arguments *arguments);
 int kiln_verify(Arguments *arguments);
+int kiln_opcodes(Arguments *arguments);

@@ -87,9 +87,12 @@ int kiln_build(Arguments *arguments)
     return status;
 }
 
-/* A pipe is left unread, and so counts as a script. */
+/* A repo that has lost its magic number must not run as a script, which would print it. A pipe is left unread. */
 static bool is_repo(const char *path)
 {
+    if (slice_ends_with(slice_of(path), SLICE(".kiln")))
+        return true;
+
     char start[16];
     struct stat status;
     int file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;

@@ -1,4 +1,4 @@
-/* tools/inspect.c: kiln dump and kiln verify. */
+/* tools/inspect.c: kiln dump, kiln verify and kiln opcodes. */
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "inspect/highlight.h"
+#include "inspect/opcode_reference.h"
 #include "inspect/verify_repo.h"
 #include "tools/arguments.h"
 #include "tools/command.h"
@@ -96,4 +97,14 @@ int kiln_verify(Arguments *arguments)
 
     verify_repo(repo, &error);
     return finish(repo, arguments->operands[0], &error);
+}
+
+int kiln_opcodes(UNUSED Arguments *arguments)
+{
+    Buffer text = {0};
+
+    write_opcode_reference(&text);
+    int status = command_print(buffer_slice(&text));
+    buffer_free(&text);
+    return status;
 }

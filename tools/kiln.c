@@ -6,11 +6,12 @@ static const char usage[] = "Usage: kiln build [OPTION]... ENTRY [FILE|DIR]... -
                             "       kiln run [OPTION]... PROGRAM [ARG]...\n"
                             "       kiln dump [OPTION]... REPO\n"
                             "       kiln verify REPO\n"
+                            "       kiln opcodes\n"
                             "       kiln --help | --version\n"
                             "\n"
                             "build compiles ENTRY, each FILE, the .php and .inc files under each DIR, and what\n"
                             "they include by constant paths. run takes a repo, or a script that it builds in memory.\n"
-"ENTRY, FILE and the script are PHP, or assembly if their name ends in .kasm.\n"
+                            "ENTRY, FILE and the script are PHP, or assembly if their name ends in .kasm.\n"
                             "\n"
                             "Options of build and run:\n"
                             "  -O0, -O1, -O2    no analysis, per function, or whole program (the default)\n"
@@ -26,30 +27,33 @@ static const char usage[] = "Usage: kiln build [OPTION]... ENTRY [FILE|DIR]... -
                             "Options of dump:\n"
                             "  --unit PATH      only the units whose path ends with PATH\n"
                             "  --func NAME      only the functions of this name, or the method CLASS::NAME\n"
-"  --format FORMAT  text, which is valid .kasm (the default); json; or dot, for Graphviz\n"
-"  --terse          text without offsets, source positions and tables\n";
+                            "  --format FORMAT  text, which is valid .kasm (the default); json; or dot, for Graphviz\n"
+                            "  --terse          text without offsets, source positions and tables\n";
 
 static const struct {
     const char *name;
     Subcommand command;
     bool takes_more;
-    const char *operand;
+    const char *operand; /* NULL if it takes none */
     int (*run)(Arguments *arguments);
 } subcommands[] = {
     {"build", COMMAND_BUILD, true, "an entry file", kiln_build},
     {"run", COMMAND_RUN, true, "a script or a repo", kiln_run},
     {"dump", COMMAND_DUMP, false, "a repo", kiln_dump},
     {"verify", COMMAND_VERIFY, false, "a repo", kiln_verify},
+    {"opcodes", COMMAND_OPCODES, false, NULL, kiln_opcodes},
 };
 
 static int dispatch(size_t which, Arguments *arguments)
 {
+    int needed = subcommands[which].operand ? 1 : 0;
+
     if (arguments->help)
         return command_print(slice_of(usage));
-    if (!arguments->operand_count)
+    if (arguments->operand_count < needed)
         return command_misused("%s needs %s", subcommands[which].name, subcommands[which].operand);
-    if (arguments->operand_count > 1 && !subcommands[which].takes_more)
-        return command_misused("unexpected argument '%s'", arguments->operands[1]);
+    if (arguments->operand_count > needed && !subcommands[which].takes_more)
+        return command_misused("unexpected argument '%s'", arguments->operands[needed]);
     return subcommands[which].run(arguments);
 }
 

@@ -1,4 +1,5 @@
 /* frontend/asm/assemble.c: the file as a whole: its version line, its units, and what they declare. */
+#include "base/split.h"
 #include "frontend/asm/assembler.h"
 
 static void read_version(Assembler *as)
@@ -23,15 +24,31 @@ static void read_version(Assembler *as)
 
 /* Units */
 
-/* A relative path starts from the directory of the text. */
-static String *resolve_path(Assembler *as, Slice text_path, String *path)
+static void drop_last_name(Buffer *path)
 {
-    const char *slash = memrchr(text_path.data, '/', text_path.length);
+    while (path->length && path->data[--path->length] != '/')
+        continue;
+}
 
-    if (as->is_verbatim || path->data[0] == '/' || !slash)
-        return path;
-    return unit_string(as->unit, slice_of(arena_format(&as->arena, "%.*s/%s", (int)(slash - text_path.data),
-                                                       text_path.data, path->data)));
+/* A relative path starts from the directory of the text. Includes look units up by paths without "." and "..". */
+static String *resolve_path(Assembler *as, Slice text_path, String *written)
+{
+    if (as->is_verbatim || written->data[0] == '/')
+        return written;
+
+    Buffer path = {0};
+    buffer_append(&path, text_path);
+    drop_last_name(&path);
+    for (Slice rest = string_slice(written); rest.data;) {
+        Slice name = slice_take_part(&rest, '/');
+        if (slice_equal(name, SLICE("..")))
+            drop_last_name(&path);
+        else if (name.length && !slice_equal(name, SLICE(".")))
+            buffer_format(&path, "/%.*s", SLICE_ARGS(name));
+    }
+    String *resolved = unit_string(as->unit, buffer_slice(&path));
+    buffer_free(&path);
+    return resolved;
 }
 
 static void mark_entry(Assembler *as, Assembly *assembly)

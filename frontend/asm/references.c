@@ -139,8 +139,8 @@ static void claim_member(Assembler *as, uint32_t class, uint32_t function, Sourc
 {
     Func *member = as->unit->functions.items[function];
 
-    if (member->class != NO_INDEX)
-        scan_fail(&as->in, range, "function %s is a member twice", member->info.name->data);
+    if (member->class != NO_INDEX && member->class != class)
+        scan_fail(&as->in, range, "function %s is a member of two classes", member->info.name->data);
     member->class = class;
 }
 

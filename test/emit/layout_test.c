@@ -13,13 +13,13 @@ Test(layout, drops_no_ops_and_unreachable_blocks)
 Test(layout, jumps_only_where_the_target_is_not_next)
 {
     expect_layout("JumpUnless $0 e; Echo 1; goto z; e: Echo 2; z: Push 1; Return",
-                  "JumpUnless $0 @3; Echo 1; Jump @4; Echo 2; Push 1; Return");
+                  "JumpUnless %0, @3; Echo 1; Jump @4; Echo 2; Push 1; Return");
     expect_layout("Jump a; a: Push 1; Return", "Push 1; Return");
 }
 
 Test(layout, inverts_a_branch_to_fall_through)
 {
-    expect_layout("JumpIf $0 a; goto z; a: Echo 1; z: Push 1; Return", "JumpUnless $0 @2; Echo 1; Push 1; Return");
+    expect_layout("JumpIf $0 a; goto z; a: Echo 1; z: Push 1; Return", "JumpUnless %0, @2; Echo 1; Push 1; Return");
 }
 
 Test(layout, keeps_whether_a_loop_polls)
@@ -31,14 +31,15 @@ Test(layout, keeps_whether_a_loop_polls)
 Test(layout, resolves_switch_tables)
 {
     expect_layout("SwitchInt $0 c -7 a 9 b; Throw 0; a: Throw 1; b: Throw 2; c: Throw 3",
-                  "SwitchInt $0 (-7: @3, 9: @2, default: @4); Throw 0; Throw 2; Throw 1; Throw 3");
+                  "SwitchInt %0, (-7: @3, 9: @2, default: @4); Throw 0; Throw 2; Throw 1; Throw 3");
 }
 
 Test(layout, puts_cold_blocks_then_default_entries_then_funclets_last)
 {
-    expect_layout("default d; m: try; JumpIf $0 z; c: cold; Echo 1; z: Echo 2; end; Push 0; Return;"
-                  "d: SetLocal $0 3; goto m; fault 0; Echo 4; Unwind",
-                  "JumpUnless $0 @4; Echo 2; Push 0; Return; Echo 1; Jump @1; SetLocal $0 3; Jump @0; Echo 4; Unwind");
+    expect_layout(
+        "default d; m: try; JumpIf $0 z; c: cold; Echo 1; z: Echo 2; end; Push 0; Return;"
+        "d: SetLocal $0 3; goto m; fault 0; Echo 4; Unwind",
+        "JumpUnless %0, @4; Echo 2; Push 0; Return; Echo 1; Jump @1; SetLocal %0, 3; Jump @0; Echo 4; Unwind");
 }
 
 Test(layout, keeps_a_funclet_contiguous_around_a_nested_one)
@@ -52,7 +53,7 @@ Test(layout, chains_default_entries)
     Sample sample = sample_of("default a; default b; default c; m: Push $2; Return;"
                               "c: SetLocal $2 3; goto m; b: SetLocal $1 2; goto c; a: SetLocal $0 1; goto b");
 
-    cr_expect_str_eq(sample_code(&sample), "Push $2; Return; SetLocal $0 1; SetLocal $1 2; SetLocal $2 3; Jump @0");
+    cr_expect_str_eq(sample_code(&sample), "Push %2; Return; SetLocal %0, 1; SetLocal %1, 2; SetLocal %2, 3; Jump @0");
     cr_expect_arr_eq(sample.body->default_entries.items, ((uint32_t[]){2, 3, 4}), 3 * sizeof(uint32_t));
     sample_free(&sample);
 }

@@ -2,13 +2,12 @@
 #include <unistd.h>
 
 #include "bytecode/mapping.h"
-#include "inspect/dump.h"
 #include "test/emit/rich_sample.h"
 #include "test/value/fixture.h"
 
 #define ATTRIBUTES "attributes=[{name=\"Tag\" line=3 arguments=[{name=\"key\" value={function=1} text=\"X\"}]}]"
 #define CONSTRAINT "{spelling=\"?A\" kinds=2 flags=4 classes=[{classes=[\"A\"]}]}"
-#define RECORD_TYPE "null|array|object<=\"Shape\":record<\"list\": array:list<object=\"Point\">, 7: static-string>"
+#define RECORD_TYPE "null|array|object<=\"Shape\":record<\"list\": array:list<object=\"Point\">, 7: static_string>"
 
 static void expect_record(Sample *sample, SchemaId schema, const void *record, const char *expected)
 {
@@ -76,7 +75,7 @@ Test(repo, reads_back_paths_and_source_ranges)
     path->accesses[2] = (Access){ACCESS_PROPERTY, literal_operand(&sample.unit->arena, value_double(2))};
     set->range = range;
     sample_load(&sample);
-    cr_expect_str_eq(sample_code(&sample), "Push 1; Set parent::_[move $3][]->2.0 $1; Return");
+    cr_expect_str_eq(sample_code(&sample), "Push 1; Set parent::_[move %3][]->2.0, %1; Return");
     cr_expect_arr_eq(&sample.body->code.items[1].range, &range, sizeof range);
     cr_expect_eq(sample.body->code.items[2].range.line, 3);
     sample_free(&sample);
@@ -223,29 +222,4 @@ Test(repo, refuses_a_declaration_that_would_not_load)
 
     sample.unit->classes.items[0]->methods.items[0] = 9;
     sample_expect_refusal(&sample, "class Point: the field \"methods\" cannot hold 9");
-}
-
-Test(repo, dumps_a_function)
-{
-    Sample sample = sample_of("default d; m: try; PushFunction a\nb; Call 0; end; Return;"
-                              "d: SetLocal $0 1; goto m; fault 0; Unwind");
-
-    cr_assert(dump_repo(&sample.text, sample.repo, (DumpOptions){.function_name = "{main}"}, &sample.error));
-    cr_expect_str_eq(buffer_text(&sample.text),
-                     "\nentry unit 0 {path=\"/sample.php\"}\n"
-                     "\nfunction 0 {name=\"{main}\" flags=1 params=[{name=\"parameter\"}]}\n"
-                     "  max_stack_cells 12, iterators 2, has calls\n"
-                     "  local 0 $parameter, DV entry @8\n  local 1 $1\n  local 2 $2\n  local 3 $3\n"
-                     "  offset  line depth\n"
-                     "       0     1     0  PushFunction \"a\\nb\"\n"
-                     "       3     2     0  Call 0\n"
-                     "       7     3     1  Return\n"
-                     "       8     4     0  SetLocal $parameter 1\n"
-                     "      12     4     0  Jump @0\n"
-                     "  funclets:\n"
-                     "      15     5     1  Unwind\n"
-                     "  fpi 0 {start=@3 end=@7 push=@0 call=@3}\n"
-                     "  eh 0 {start=@0 end=@7 funclet=@15}\n",
-                     "%s", buffer_text(&sample.text));
-    sample_free(&sample);
 }

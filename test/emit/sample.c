@@ -190,7 +190,7 @@ void sample_load(Sample *sample)
     EmittedUnit *emitted = emit_unit(sample->unit, error);
 
     cr_assert(emitted, "%s", error->message);
-    cr_assert(emit_repo(&(RepoContents){&emitted, 1, emitted}, &sample->bytes, error));
+    cr_assert(emit_repo(&(RepoContents){.units = &emitted, .unit_count = 1, .entry = emitted}, &sample->bytes, error));
     emitted_unit_free(emitted);
     sample->repo = repo_open_bytes(sample->bytes.data, sample->bytes.length, error);
     cr_assert(sample->repo && verify_repo(sample->repo, error), "%s", error->message);
