@@ -18,6 +18,8 @@ class RecursiveIteratorIterator implements OuterIterator
 
     /** @var list<RecursiveIterator> from the root to the current depth */
     #[Hidden] protected array $path = [];
+    /** The last of those. */
+    #[Hidden] private ?RecursiveIterator $top = null;
     /** @var array<int, int> by depth */
     #[Hidden] private array $tasks = [];
     #[Hidden] protected int $depth = 0;
@@ -53,8 +55,10 @@ class RecursiveIteratorIterator implements OuterIterator
     #[Tentative]
     public function valid(): bool
     {
-        self::getInnerIterator();
-        for ($depth = $this->depth; $depth >= 0; $depth--) {
+        if (($this->top ?? self::getInnerIterator())->valid()) {
+            return true;
+        }
+        for ($depth = $this->depth - 1; $depth >= 0; $depth--) {
             if (($this->path[$depth] ?? null)?->valid()) {
                 return true;
             }
@@ -68,20 +72,20 @@ class RecursiveIteratorIterator implements OuterIterator
     #[Tentative]
     public function key(): mixed
     {
-        return self::getInnerIterator()->key();
+        return ($this->top ?? self::getInnerIterator())->key();
     }
 
     #[Tentative]
     public function current(): mixed
     {
-        return self::getInnerIterator()->current();
+        return ($this->top ?? self::getInnerIterator())->current();
     }
 
     #[Tentative]
     public function next(): void
     {
         while (true) {
-            $iterator = self::getInnerIterator();
+            $iterator = $this->top ?? self::getInnerIterator();
             $task = $this->tasks[$this->depth];
             if ($task === self::GIVE_PARENT) {
                 $this->nextElement();
@@ -122,7 +126,7 @@ class RecursiveIteratorIterator implements OuterIterator
     #[Tentative]
     public function getInnerIterator(): RecursiveIterator
     {
-        return $this->path[$this->depth] ?? throw new Error('The ' . static::class . " instance wasn't initialized properly");
+        return $this->top ?? throw new Error('The ' . static::class . " instance wasn't initialized properly");
     }
 
     #[Tentative]
@@ -134,7 +138,7 @@ class RecursiveIteratorIterator implements OuterIterator
     #[Tentative]
     public function callHasChildren(): bool
     {
-        return $this->path && $this->path[$this->depth]->hasChildren();
+        return (bool) $this->top?->hasChildren();
     }
 
     #[Tentative]
@@ -182,7 +186,7 @@ class RecursiveIteratorIterator implements OuterIterator
         }
         $this->depth = 0;
         $this->tasks = [self::EXAMINE];
-        $this->path = [$root];
+        $this->path = [$this->top = $root];
         $this->maxDepth = -1;
         $this->mode = $mode;
         $this->flags = $flags;
@@ -239,7 +243,7 @@ class RecursiveIteratorIterator implements OuterIterator
             throw new UnexpectedValueException('Objects returned by RecursiveIterator::getChildren() must implement RecursiveIterator');
         }
         $this->tasks[$this->depth] = $this->mode === self::CHILD_FIRST ? self::GIVE_PARENT : self::MOVE_ON;
-        $this->path[++$this->depth] = $children;
+        $this->path[++$this->depth] = $this->top = $children;
         $this->tasks[$this->depth] = self::EXAMINE;
         $children->rewind();
         try {
@@ -271,7 +275,7 @@ class RecursiveIteratorIterator implements OuterIterator
     #[Hidden]
     private function ascend(): void
     {
-        $this->depth--;
+        $this->top = $this->path[--$this->depth];
         array_pop($this->path);
     }
 }

@@ -178,6 +178,17 @@ static bool find_place(Vm *vm, Object *object, Value offset, WriteMode mode, Pla
     return true;
 }
 
+static Value *peek_element(Vm *vm, Object *object, Value offset, bool for_write)
+{
+    const Wrapper *wrapper = wrapper_of(object);
+    Key key;
+
+    if (value_kind(wrapper->storage) != KIND_ARRAY || wrapper->sorts || !value_is(offset, MAY_BE_INT | MAY_BE_STRING) ||
+        !convert_key(vm, offset, KEY_FOR_ACCESS, &key))
+        return NULL;
+    return for_write ? array_place(vm->cx, writable_array(vm, object), key) : find(vm, object, key);
+}
+
 static void write_property(Vm *vm, Object *subject, Key key, Value value)
 {
     Value copy = value_dup(value);
@@ -254,8 +265,8 @@ static bool serves_properties(const Object *object)
     return wrapper_of(object)->flags & ARRAY_AS_PROPS;
 }
 
-const ElementHooks wrapper_elements = {read_element, write_element, unset_element,
-                                       test_element, find_place,    serves_properties};
+const ElementHooks wrapper_elements = {read_element, write_element, unset_element,    test_element,
+                                       find_place,   peek_element,  serves_properties};
 
 NATIVE_METHOD(ArrayObject, offsetExists)
 {

@@ -87,6 +87,14 @@ static void write_element(Vm *vm, Object *object, Value key, Value value)
         value_replace_take(vm->cx, &place_writable_array(vm->cx, elements_of(object))->values[index], value_dup(value));
 }
 
+static Value *peek_element(UNUSED Vm *vm, Object *object, Value key, bool for_write)
+{
+    const Array *elements = elements_of(object)->array;
+    bool is_plain = key.tag == KIND_INT && (uint64_t)key.integer < elements->count;
+
+    return is_plain && (!for_write || elements->header.count == 1) ? &elements->values[key.integer] : NULL;
+}
+
 static void unset_element(Vm *vm, Object *object, Value key)
 {
     write_element(vm, object, key, VALUE_NULL);
@@ -148,7 +156,7 @@ static Array *list_array(Vm *vm, Object *object, UNUSED ListingPurpose purpose)
 }
 
 static const ElementHooks element_access = {
-    .read = read_element, .write = write_element, .unset = unset_element, .test = test_element};
+    .read = read_element, .write = write_element, .unset = unset_element, .test = test_element, .peek = peek_element};
 static const TraversalHooks traversal = {.next = traverse};
 
 NATIVE_CLASS(SplFixedArray) = {.size = sizeof(FixedArray),

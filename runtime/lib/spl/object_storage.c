@@ -9,7 +9,7 @@
 
 typedef struct Storage {
     Array *objects;
-    Array *infos;   /* lacks the keys whose info has always been null, so a plain set pays for one map */
+    Array *infos;   /* may lack a key whose info is null */
     Function *hash; /* a user's getHash, or NULL */
     int64_t index;
 } Storage;
@@ -180,6 +180,20 @@ static void write_element(Vm *vm, Object *self, Value key, Value info)
         call_accessor(vm, self, MAGIC_OFFSET_SET, key, &info);
 }
 
+static Value *peek_element(Vm *vm, Object *self, Value key, bool for_write)
+{
+    const Storage *storage = storage_of(self);
+
+    if (key.tag != TAG_OBJECT || storage->hash)
+        return NULL;
+
+    Value *info = array_find_index(storage->infos, key.object->id);
+    if (info || !for_write)
+        return info;
+    attach(vm, self, key.object, VALUE_NULL);
+    return array_add(vm->cx, storage->infos, key_index(key.object->id));
+}
+
 /* Unlike the method, `unset` leaves the iterator where it is. */
 static void unset_element(Vm *vm, Object *self, Value key)
 {
@@ -272,7 +286,7 @@ static int compare_storages(Vm *vm, Object *a, Object *b)
 }
 
 static const ElementHooks element_access = {
-    .read = read_element, .write = write_element, .unset = unset_element, .test = test_element};
+    .read = read_element, .write = write_element, .unset = unset_element, .test = test_element, .peek = peek_element};
 static const TraversalHooks traversal = {.next = traverse};
 
 NATIVE_CLASS(SplObjectStorage) = {.size = sizeof(Storage),

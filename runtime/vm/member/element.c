@@ -55,6 +55,23 @@ static bool offset_test(Vm *vm, Object *object, Value key, bool needs_truth)
            (!needs_truth || offset_ask(vm, object, MAGIC_OFFSET_GET, key));
 }
 
+const Value *offset_peek(Vm *vm, Object *object, Value key)
+{
+    const ElementHooks *hooks = element_hooks_for(object, MAGIC_OFFSET_GET);
+
+    if (!hooks || !hooks->peek || !object->class->magic[MAGIC_OFFSET_EXISTS]->is_builtin)
+        return NULL;
+
+    const Value *element = hooks->peek(vm, object, value_deref(key), false);
+    return element && value_deref(value_load(element)).tag != KIND_NULL ? element : NULL;
+}
+
+Value *offset_peek_for_write(Vm *vm, Object *object, Value key)
+{
+    const ElementHooks *hooks = element_hooks_for(object, MAGIC_OFFSET_SET);
+    return hooks && hooks->peek ? hooks->peek(vm, object, key, true) : NULL;
+}
+
 bool offset_find_place(Vm *vm, Object *object, Value key, WriteMode mode, Place *place)
 {
     const ElementHooks *hooks = element_hooks_for(object, MAGIC_OFFSET_GET);
@@ -72,7 +89,7 @@ Value offset_read_for_write(Vm *vm, Object *object, Value key)
         key = VALUE_NULL;
 
     Value value = getter && !hooks ? vm_call_keeping_ref(vm, getter, value_object(object), &key, 1)
-                         : offset_call(vm, object, MAGIC_OFFSET_GET, key, NULL);
+                                   : offset_call(vm, object, MAGIC_OFFSET_GET, key, NULL);
 
     if (value.tag != TAG_REF && value.tag != TAG_OBJECT && !vm_threw(vm)) {
         diagnose(vm->cx, E_NOTICE, "Indirect modification of overloaded element of %s has no effect",

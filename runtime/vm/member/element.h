@@ -17,6 +17,9 @@ typedef struct ElementHooks {
     bool (*test)(Vm *vm, Object *object, Value key, bool needs_truth);
     /* False where there is no place, or if that threw. */
     bool (*find_place)(Vm *vm, Object *object, Value key, WriteMode mode, Place *place);
+    /* The plain case of a read, or of an assignment, for which it may add the element: its storage, found without
+     * running code or raising anything. NULL leaves the access to the other hooks. */
+    Value *(*peek)(Vm *vm, Object *object, Value key, bool for_write);
     /* Whether a property that the object lacks means the element of that name. */
     bool (*serves_properties)(const Object *object);
 } ElementHooks;
@@ -32,6 +35,10 @@ static inline const ElementHooks *element_hooks_for(const Object *object, Magic 
     const ElementHooks *hooks = element_hooks(object);
     return hooks && object->class->magic[method]->is_builtin ? hooks : NULL;
 }
+
+/* What `peek` gives, where it applies. A read gets no null, as classes differ on whether that is set. */
+const Value *offset_peek(Vm *vm, Object *object, Value key);
+Value *offset_peek_for_write(Vm *vm, Object *object, Value key);
 
 Value element_read(Vm *vm, Value base, Value key, bool quiet);
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "runtime/vm/iterate.h"
+#include "runtime/vm/member/element.h"
 #include "runtime/vm/register/machine.h"
 
 /* Takes the inputs, as a list or under `list->keys`. NULL, with nothing done, if one has no value. */
@@ -56,6 +57,10 @@ ALWAYS_INLINE bool read_element(const Machine *m, const Op *op, Shape shape, Val
 
     if (settle_as(&base, KIND_ARRAY))
         return find_element(base.array, key, &element) && read_found(op, element, result);
+    if (UNLIKELY(value_kind(base) == KIND_OBJECT)) {
+        const Value *stored = offset_peek(m->vm, base.object, key);
+        return stored && read_found(op, stored, result);
+    }
     if (value_kind(base) != KIND_STRING)
         return value_is(key, MAY_BE_INT | MAY_BE_STRING) && read_nothing(op, base, result);
     if (UNLIKELY(key.tag != KIND_INT))
@@ -183,17 +188,29 @@ ALWAYS_INLINE bool take_stored_value(const Machine *m, const Op *op, Shape shape
     return true;
 }
 
+/* Where the native object `b` keeps the element that is about to be assigned, or NULL. */
+ALWAYS_INLINE Value *native_element(const Machine *m, const Op *op, Shape shape, Value key)
+{
+    Value base = value_deref(value_load(written_cell(m, op, shape)));
+
+    if (value_kind(base) != KIND_OBJECT || !cell_has_value(input_cell(m, op, shape, FIELD_D)))
+        return NULL;
+    save_position(m, op);
+    return offset_peek_for_write(m->vm, base.object, key);
+}
+
 /* It gives up on an element that is a reference, which may have a type. */
 ALWAYS_INLINE Outcome run_set_element(Machine *m, const Op *op, Shape shape)
 {
     Value *holder = array_holder(m, op, shape), *element;
     Value key = value_deref(raw_input(m, op, shape, FIELD_C)), value;
+    bool is_found = LIKELY(holder) ? find_element(holder->array, key, &element)
+                                   : (element = native_element(m, op, shape, key)) != NULL;
 
-    if (!holder || !find_element(holder->array, key, &element) || (element && UNLIKELY(element->tag == TAG_REF)) ||
-        !take_stored_value(m, op, shape, &value))
+    if (!is_found || (element && UNLIKELY(element->tag == TAG_REF)) || !take_stored_value(m, op, shape, &value))
         return OUTCOME_SLOW;
 
-    if (LIKELY(element) && UNLIKELY(holder->array->header.count != 1)) {
+    if (LIKELY(element && holder) && UNLIKELY(holder->array->header.count != 1)) {
         ptrdiff_t position = element - holder->array->values;
         element = &writable_array(m, op, holder)->values[position];
     } else if (!element) {
