@@ -227,6 +227,7 @@ libruntime_a_SOURCES += runtime/lib/json/write.c
 libruntime_a_SOURCES += runtime/lib/math/bases.c
 libruntime_a_SOURCES += runtime/lib/math/functions.c
 libruntime_a_SOURCES += runtime/lib/math/round.c
+libruntime_a_SOURCES += runtime/lib/math/round.h
 libruntime_a_SOURCES += runtime/lib/mbstring/case.c
 libruntime_a_SOURCES += runtime/lib/mbstring/case.h
 libruntime_a_SOURCES += runtime/lib/mbstring/codec.c

@@ -121,11 +121,6 @@ void array_splice_take(Context *cx, Array *array, uint32_t offset, uint32_t leng
         value_store(&array->values[offset + i], value_load(&added[i]));
 }
 
-static bool has_only_names(const Array *array)
-{
-    return array->keys && array->next_index == INT64_MIN;
-}
-
 Value array_extract_first(Context *cx, Array *array)
 {
     if (LIKELY(array_is_packed(array) && !(array->header.flags & ARRAY_HAS_CURSORS))) {
@@ -135,7 +130,7 @@ Value array_extract_first(Context *cx, Array *array)
     }
 
     Value first = array_extract_at(cx, array, array_skip_holes(array, 0));
-    if (has_only_names(array))
+    if (array_has_only_names(array))
         array->position = 0;
     else
         array_splice_take(cx, array, 0, 0, NULL, 0, NULL);

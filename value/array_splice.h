@@ -3,6 +3,12 @@
 
 #include "value/array.h"
 
+/* Whether it has never had an integer key, so that there is nothing to renumber. */
+static inline bool array_has_only_names(const Array *array)
+{
+    return array->keys && array->next_index == INT64_MIN;
+}
+
 /* Removes `length` elements after the first `offset`, and puts the `count` values of `added` there. Integer keys are
  * renumbered, the internal pointer is reset, and cursors stay with their elements. The removed elements move to
  * `removed`, which is an empty array, and may be NULL only if `length` is zero. No PHP code runs.

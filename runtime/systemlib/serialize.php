@@ -21,7 +21,7 @@ final class __PHP_Incomplete_Class
     #[Hidden, Native('reads_vm')]
     public function __set(string $name, mixed $value): void {}
 
-    #[Hidden, Native('reads_vm')]
+    #[Hidden, Native('reads_vm', as: '__PHP_Incomplete_Class::__set')]
     public function __unset(string $name): void {}
 
     #[Hidden, Native('reads_vm')]

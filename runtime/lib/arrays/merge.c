@@ -1,16 +1,17 @@
 /* runtime/lib/arrays/merge.c: merging arrays, and replacing the elements of one with those of others. */
 #include "runtime/lib/arrays/elements.h"
+#include "value/array_splice.h"
 
-/* Runs with an unshared `to`, for an element whose key that has too. False after throwing. */
-typedef bool Combiner(Vm *vm, Value *to, Value from);
+/* Joins two elements that have the same key. It may throw. */
+typedef void Combiner(Vm *vm, Value *to, Value from);
 
 /* Integer keys are appended, unless `keeps_indexes`. Without a combiner the later element wins. */
-static bool merge_into(Vm *vm, Array *to, const Array *from, bool keeps_indexes, Combiner *combine)
+static void merge_into(Vm *vm, Array *to, const Array *from, bool keeps_indexes, Combiner *combine)
 {
     if (!keeps_indexes && array_is_packed(from) && is_fresh_list(to)) {
         array_reserve(vm->cx, to, from->count);
         elements_append(to, from->values, from->count);
-        return true;
+        return;
     }
     ARRAY_EACH (position, from) {
         Key key = array_key_at(from, position);
@@ -22,14 +23,8 @@ static bool merge_into(Vm *vm, Array *to, const Array *from, bool keeps_indexes,
         else
             array_append_take(vm->cx, to, element_copy(from, position));
         if (vm_threw(vm))
-            return false;
+            return;
     }
-    return true;
-}
-
-static bool is_being_visited(Value value)
-{
-    return value.tag == TAG_ARRAY && (value.header->flags & HEADER_VISITING);
 }
 
 static void mark_visited(Value value, bool visited)
@@ -39,16 +34,15 @@ static void mark_visited(Value value, bool visited)
 }
 
 /* Merges `from` into the array at `to`. `original` is what was there, and is marked so that a loop shows. */
-static bool descend(Vm *vm, Value *to, Value original, const Array *from, bool keeps_indexes, Combiner *combine)
+static void descend(Vm *vm, Value *to, Value original, const Array *from, bool keeps_indexes, Combiner *combine)
 {
     if (!context_has_stack(vm->cx))
-        return false;
+        return;
 
     Array *array = place_writable_array(vm->cx, to);
     mark_visited(original, true);
-    bool merged = merge_into(vm, array, from, keeps_indexes, combine);
+    merge_into(vm, array, from, keeps_indexes, combine);
     mark_visited(original, false);
-    return merged;
 }
 
 /* Ends the element's share in a reference. Returns the array that was in it, which only there can hold itself. */
@@ -62,16 +56,20 @@ static Value unbind(Context *cx, Value *element)
     return inner;
 }
 
-static bool report_loop(Vm *vm)
+/* Throws if the element leads back to an array that is being merged. */
+static bool closes_loop(Vm *vm, Value element)
 {
+    if (element.tag != TAG_REF || value_deref(element).tag != TAG_ARRAY ||
+        !(value_deref(element).header->flags & HEADER_VISITING))
+        return false;
     throw_error(vm->cx, "Error", "Recursion detected");
-    return false;
+    return true;
 }
 
-static bool merge_elements(Vm *vm, Value *to, Value from)
+static void merge_elements(Vm *vm, Value *to, Value from)
 {
-    if (to->tag == TAG_REF && is_being_visited(value_deref(*to)))
-        return report_loop(vm);
+    if (closes_loop(vm, *to))
+        return;
 
     Value original = unbind(vm->cx, to);
     if (to->tag == KIND_NULL) {
@@ -90,26 +88,24 @@ static bool merge_elements(Vm *vm, Value *to, Value from)
         array_append_take(vm->cx, place_writable_array(vm->cx, to), value_dup(from));
     }
     value_release(vm->cx, original);
-    return !vm_threw(vm);
 }
 
-static bool replace_element(Vm *vm, Value *to, Value from)
+static void replace_element(Vm *vm, Value *to, Value from)
 {
     Value source = value_deref(from);
 
     if (value_kind(source) != KIND_ARRAY || value_kind(value_deref(*to)) != KIND_ARRAY) {
         value_replace_take(vm->cx, to, value_dup_element(from));
-        return true;
+        return;
     }
-    if (to->tag == TAG_REF && is_being_visited(value_deref(*to)))
-        return report_loop(vm);
+    if (closes_loop(vm, *to))
+        return;
 
     Value original = unbind(vm->cx, to);
     value_dup(source);
-    bool replaced = descend(vm, to, original, source.array, true, replace_element);
+    descend(vm, to, original, source.array, true, replace_element);
     value_release(vm->cx, source);
     value_release(vm->cx, original);
-    return replaced;
 }
 
 /* The first argument, for the result to start from: itself if nothing else has it. */
@@ -134,17 +130,21 @@ static Value merge_arguments(Vm *vm, Value *args, Combiner *combine)
     if (total >= ARRAY_MAX_COUNT)
         return throw_error(vm->cx, "Error", "The total number of elements must be lower than %u", ARRAY_MAX_COUNT);
 
+    for (uint32_t i = 0; argc == 2 && i < argc; i++) {
+        if (args[i].array->count == total && (is_fresh_list(args[i].array) || array_has_only_names(args[i].array)))
+            return value_dup(args[i]);
+    }
+
     const Array *first = args[0].array;
-    bool has_only_names = first->keys && first->next_index == INT64_MIN;
-    if (has_only_names || (is_fresh_list(first) && first->header.count == 1)) {
+    if (array_has_only_names(first) || (is_fresh_list(first) && first->header.count == 1)) {
         merged = take_first(vm, args);
         merged->position = 0;
         next++;
     } else {
         merged = array_new(vm->cx, total);
     }
-    while (next < argc && merge_into(vm, merged, args[next].array, false, combine))
-        next++;
+    for (; next < argc && !vm_threw(vm); next++)
+        merge_into(vm, merged, args[next].array, false, combine);
     return value_array(merged);
 }
 
@@ -161,10 +161,9 @@ NATIVE(array_merge_recursive)
 static Value replace_arguments(Vm *vm, Value *args, Combiner *combine)
 {
     Array *replaced = take_first(vm, args);
-    uint32_t next = 1;
 
-    while (next < native_argc(args) && merge_into(vm, replaced, args[next].array, true, combine))
-        next++;
+    for (uint32_t i = 1; i < native_argc(args) && !vm_threw(vm); i++)
+        merge_into(vm, replaced, args[i].array, true, combine);
     return value_array(replaced);
 }
 

@@ -44,9 +44,11 @@ static NOINLINE Value use_object_pointer(Vm *vm, Object *object, Move move, bool
 
     Array *properties = object_list_properties(vm, object, LIST_FOR_CAST);
     Array *holder = object_dynamic_properties(vm, object);
-    holder->position = moved(properties, holder->position, move);
+    uint32_t position = moved(properties, holder->position, move);
+    /* Once it has been seen past the end, it stays there when a declared property gets a value. */
+    holder->position = position < properties->used ? position : MAX(position, object->class->slot_count + holder->used);
 
-    Value result = found_at(properties, holder->position, wants_key);
+    Value result = found_at(properties, position, wants_key);
     array_release(vm->cx, properties);
     object_release(vm, object);
     return result;

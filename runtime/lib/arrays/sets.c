@@ -206,7 +206,8 @@ static void intersect_next(Sets *sets, Array *kept)
         do {
             drop_current(sets, kept);
             sets->walks->at++;
-        } while (!is_done(sets->walks) && (is_done(other) || compare_current(sets, other) < 0));
+        } while (!is_done(sets->walks) &&
+                 (is_done(other) || (!has(sets->matching, KEYS) && compare_current(sets, other) < 0)));
         return;
     }
     pass_run(sets, NULL);
@@ -275,7 +276,8 @@ static bool read_sets(Sets *sets, const Value *args)
     if (!arguments_have_no_names(vm, args))
         return false;
     if (argc <= callbacks) {
-        throw_error(vm->cx, "ArgumentCountError", "At least %u arguments are required, %u given", callbacks + 1, argc);
+        throw_error(vm->cx, "ArgumentCountError", "%s() expects at least %u arguments, %u given",
+                    vm->frame->function->name->data, callbacks + 1, argc);
         return false;
     }
     sets->count = argc - callbacks;

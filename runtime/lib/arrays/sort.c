@@ -182,8 +182,8 @@ static bool read_columns(Vm *vm, Value *args, Table *table)
         Value argument = value_deref(args[i]);
         if (value_kind(argument) == KIND_ARRAY)
             table->columns[table->count++] = (Column){&args[i], .order = order_by_flags(vm, SORT_REGULAR, false)};
-        else if (argument.tag == KIND_INT && i)
-            read_column_flag(vm, &table->columns[table->count - 1], i, argument.integer);
+        else if (argument.tag == KIND_INT)
+            read_column_flag(vm, i ? &table->columns[table->count - 1] : NULL, i, argument.integer);
         else
             throw_argument_error(vm, "TypeError", i, "must be an array or a sort flag");
     }

@@ -1,4 +1,6 @@
 /* runtime/lib/math/round.c: round, floor and ceil. */
+#include "runtime/lib/math/round.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -65,7 +67,12 @@ static double round_to_places(double number, int places, Rounding mode)
     char text[48];
     snprintf(text, sizeof text, "%.0fe%d", digits, -places);
     double rounded = strtod(text, NULL);
-    return isfinite(rounded) ? copysign(rounded, number) : number;
+    return !isfinite(rounded) ? number : rounded ? copysign(rounded, number) : 0;
+}
+
+double round_half_away(double number, int places)
+{
+    return round_to_places(number, places, HALF_AWAY_FROM_ZERO);
 }
 
 static int64_t rounding_of(Value mode)

@@ -62,7 +62,7 @@ static Value refuse(Vm *vm, const Value *args, const char *action, bool throws)
     if (throws) {
         throw_error(vm->cx, "Error", "%s", message->data);
     } else {
-        bool is_in_function = caller && caller->function->name && caller->function->name->length;
+        bool is_in_function = caller && !(caller->function->info->flags & FUNC_PSEUDOMAIN);
         diagnose(vm->cx, E_WARNING, "%s(): %s", is_in_function ? function_display_name(vm, caller->function) : "main",
                  message->data);
     }
@@ -84,11 +84,6 @@ NATIVE_METHOD(__PHP_Incomplete_Class, __isset)
 NATIVE_METHOD(__PHP_Incomplete_Class, __set)
 {
     return refuse(vm, args, "modify a property", true);
-}
-
-NATIVE_METHOD(__PHP_Incomplete_Class, __unset)
-{
-    return refuse(vm, args, "delete property", true);
 }
 
 NATIVE_METHOD(__PHP_Incomplete_Class, __call)

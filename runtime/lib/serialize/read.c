@@ -64,7 +64,6 @@ ALWAYS_INLINE const char *scan_heading(const Reader *reader, uint64_t *number, c
 
     if (!reader_skip(reader, &at, ':'))
         return NULL;
-    reader_skip(reader, &at, '+');
     return scan_digits(reader, &at, number) && reader_skip(reader, &at, ending) ? at : NULL;
 }
 
@@ -269,7 +268,7 @@ static Value read_array(Reader *reader, bool is_key)
     if (!at || !reader_skip(reader, &at, '{'))
         return VALUE_UNINIT;
     reader->at = at;
-    if (is_key || signed_number(reader, count, false) > reader->end - at)
+    if (is_key || signed_number(reader, count, false) > (reader->end - at) / 2)
         return VALUE_UNINIT;
     if (!count)
         return reader_skip(reader, &reader->at, '}') ? value_array(array_empty()) : VALUE_UNINIT;
@@ -327,11 +326,10 @@ Value reader_key(Reader *reader)
 
 Value reader_value(Reader *reader, Home home)
 {
-    size_t index = reader->state->count;
 
     if (!reader->numbers_values || reader->at >= reader->end || *reader->at == 'R')
         return read_any(reader, &home);
     numbered_open(reader->state, home);
-    reader->opened = index;
-    return numbered_close_take(reader->state, index, read_any(reader, &home));
+
+    return numbered_close_take(reader->state, read_any(reader, &home));
 }

@@ -261,7 +261,7 @@ static Object *instantiate(Reader *reader, Class *class, String *name)
     Object *object = class ? object_new(reader->vm, class) : incomplete_new(reader->vm, name);
 
     if (object && reader->numbers_values)
-        reader->state->numbered[reader->opened].opening = value_object(object);
+        reader->state->numbered[reader->state->innermost - 1].opening = value_object(object);
     return object;
 }
 
@@ -323,7 +323,7 @@ static Value read_plain_object(Reader *reader, Class *class, String *name)
     reader->at += 2;
 
     int64_t count = reader_integer(reader, &reader->at);
-    if (count < 0 || count > reader->end - quote || !scan_opening_brace(reader))
+    if (count < 0 || count > (reader->end - quote) / 2 || !scan_opening_brace(reader))
         return VALUE_UNINIT;
 
     bool takes_data = class && class_find_method(class, SLICE("__unserialize"));
@@ -356,7 +356,7 @@ Value reader_object(Reader *reader)
     String *name = string_new(vm->cx, text);
     Class *class = find_class(reader, name);
     reader->at = text.data + text.length;
-    if (class && (class->kind == CLASS_ENUM || (class->traits & IS_NOT_SERIALIZABLE)))
+    if (class && (class->traits & IS_NOT_SERIALIZABLE))
         throw_error(vm->cx, "Exception", "Unserialization of '%s' is not allowed", class->name->data);
     if (!vm_threw(vm))
         object = (is_custom ? read_custom_object : read_plain_object)(reader, class, name);

@@ -16,6 +16,7 @@ typedef struct Home {
 /* A value that later ones can refer to by its number. It owns the holder and the key of its home. */
 typedef struct Numbered {
     Home home;
+    size_t parent; /* the number of the value that it is part of, or 0 */
     bool is_open;  /* it is still being read, and is not at home yet */
     Value opening; /* while open: the object, borrowed, or an owned reference that has been asked for; or null */
 } Numbered;
@@ -31,8 +32,9 @@ struct Unserializer {
     UnserializeLimits limits;
     Numbered *numbered;
     size_t count, capacity;
-    Array *kept;    /* results and overwritten values, which live to the end; NULL before the first */
-    Array *delayed; /* pairs: an object, and the data for its __unserialize or null for __wakeup; or NULL */
+    size_t innermost; /* the number of the latest value that is open, or 0 */
+    Array *kept;      /* results and overwritten values, which live to the end; NULL before the first */
+    Array *delayed;   /* pairs: an object, and the data for its __unserialize or null for __wakeup; or NULL */
 };
 
 typedef struct Reader {
@@ -40,8 +42,8 @@ typedef struct Reader {
     Unserializer *state;
     const char *at, *end;
     bool numbers_values; /* false where nothing could refer to one */
-    size_t opened;       /* the index of the latest value that this reader has numbered */
-    Array *names;        /* the string keys so far, so that records share them; or NULL */
+
+    Array *names; /* the string keys so far, so that records share them; or NULL */
 } Reader;
 
 Value reader_value(Reader *reader, Home home);
@@ -75,8 +77,8 @@ void unserializer_keep_take(Unserializer *state, Value value);
 /* For the value that is about to be read, if the reader numbers values. */
 void numbered_open(Unserializer *state, Home home);
 
-/* Hands over the value with that index, as a reference if one to it was asked for meanwhile. */
-Value numbered_close_take(Unserializer *state, size_t index, Value value);
+/* Hands over the innermost open value, as a reference if one to it was asked for meanwhile. */
+Value numbered_close_take(Unserializer *state, Value value);
 
 /* What `R:number` and `r:number` mean, for a value that is bound for `home`. */
 Value numbered_reference(Unserializer *state, uint64_t number, Home home);

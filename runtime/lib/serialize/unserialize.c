@@ -42,15 +42,17 @@ void numbered_open(Unserializer *state, Home home)
     }
     value_dup(home.holder);
     value_dup(key_value(home.key));
-    state->numbered[state->count++] = (Numbered){home, true, VALUE_NULL};
+    state->numbered[state->count++] = (Numbered){home, state->innermost, true, VALUE_NULL};
+    state->innermost = state->count;
 }
 
-Value numbered_close_take(Unserializer *state, size_t index, Value value)
+Value numbered_close_take(Unserializer *state, Value value)
 {
-    Numbered *numbered = &state->numbered[index];
+    Numbered *numbered = &state->numbered[state->innermost - 1];
     Value opening = numbered->opening;
 
     numbered->is_open = false;
+    state->innermost = numbered->parent;
     if (opening.tag != TAG_REF)
         return value;
     if (value.tag != KIND_UNINIT && place_assign_take(state->vm, &opening, value))
@@ -71,11 +73,28 @@ static Value *place_of(Home home)
     return array ? array_find(array, home.key) : NULL;
 }
 
+static bool is_same_home(const Home *a, const Home *b)
+{
+    if (a->holder.header != b->holder.header || a->property != b->property)
+        return false;
+    if (a->property)
+        return true;
+    return a->key.string && b->key.string ? string_equal(a->key.string, b->key.string)
+                                          : a->key.string == b->key.string && a->key.index == b->key.index;
+}
+
+/* A number stands for a place, so where a key is repeated it means the value that is being read for that place. */
 static Numbered *find_numbered(const Unserializer *state, uint64_t number)
 {
-    return number >= 1 && number <= state->count && state->numbered[number - 1].home.holder.tag != KIND_NULL
-               ? &state->numbered[number - 1]
-               : NULL;
+    if (number < 1 || number > state->count || state->numbered[number - 1].home.holder.tag == KIND_NULL)
+        return NULL;
+
+    Numbered *target = &state->numbered[number - 1];
+    for (size_t open = state->innermost; open > number; open = state->numbered[open - 1].parent) {
+        if (is_same_home(&state->numbered[open - 1].home, &target->home))
+            return &state->numbered[open - 1];
+    }
+    return target;
 }
 
 Value numbered_reference(Unserializer *state, uint64_t number, Home home)
@@ -267,6 +286,8 @@ static Value read_whole(Unserializer *state, Slice text)
 
     if (vm_threw(state->vm))
         return result;
+    if (!text.length)
+        return VALUE_FALSE;
     if (result.tag == KIND_UNINIT)
         return native_diagnose(state->vm, E_WARNING, "Error at offset %zu of %zu bytes", offset, text.length);
     if (offset < text.length)

@@ -110,12 +110,14 @@ static bool write_repetition(Serializer *serializer, StringBuilder *out, Value v
     return true;
 }
 
-/* An array that is met inside itself without a shared reference between has no spelling, and becomes null. */
+/* A reference that nothing shares has ended. If it leads back to its own array, the loop is cut with a null. */
 static void write_element(Serializer *serializer, StringBuilder *out, Value element)
 {
-    if (element.tag == TAG_REF && element.header->count == 1)
+    bool is_lone_reference = element.tag == TAG_REF && element.header->count == 1;
+
+    if (is_lone_reference)
         element = value_deref(element);
-    if (element.tag != TAG_ARRAY) {
+    if (!is_lone_reference || element.tag != TAG_ARRAY) {
         serializer_write(serializer, out, element);
     } else if (element.header->flags & HEADER_VISITING) {
         serializer_write(serializer, out, VALUE_NULL);
@@ -211,7 +213,8 @@ static void choose_property(Vm *vm, const Class *class, const Array *properties,
     else if (value)
         array_set_take(vm->cx, chosen, key_name(listed), value_dup(*value));
     else if (!is_typed)
-        native_diagnose(vm, E_WARNING, "\"%s\" returned as member variable from __sleep() but does not exist", name->data);
+        native_diagnose(vm, E_WARNING, "\"%s\" returned as member variable from __sleep() but does not exist",
+                        name->data);
 }
 
 static void warn_of_bad_sleep(Vm *vm, const Class *class)

@@ -1,6 +1,7 @@
 /* runtime/lib/strings/number_format.c: number_format. */
 #include <math.h>
 
+#include "runtime/lib/math/round.h"
 #include "runtime/lib/strings/bytes.h"
 #include "value/number_text.h"
 
@@ -41,8 +42,12 @@ static void round_double(Decimal *decimal, double number, int64_t places)
         MOST_PLACES = 318
     };
 
+    if (places < 0) {
+        decimal_fixed(decimal, round_half_away(number, (int)MAX(places, -INT32_MAX)), 0);
+        return;
+    }
     decimal_shortest(decimal, number);
-    if (decimal->point + places > RELIABLE_DIGITS && places >= 0)
+    if (decimal->point + places > RELIABLE_DIGITS)
         decimal_fixed(decimal, number, (int)MIN(places, MOST_PLACES));
     else
         round_digits(decimal, places);
@@ -55,6 +60,10 @@ static Slice text_or(Value argument, Slice otherwise)
 
 NATIVE(number_format)
 {
+    /* A double this large has no fraction, and is rounded more exactly as an int. */
+    if (args[0].tag == KIND_DOUBLE && fabs(args[0].number) >= 0x1p52 && double_fits_int(args[0].number))
+        args[0] = value_int((int64_t)args[0].number);
+
     int64_t places = MIN(MAX(args[1].integer, INT32_MIN), INT32_MAX);
     Slice point = text_or(args[2], SLICE(".")), separator = text_or(args[3], SLICE(","));
     bool is_int = args[0].tag == KIND_INT;

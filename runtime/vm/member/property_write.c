@@ -257,6 +257,8 @@ Value member_read_for_write(const Member *member, WriteMode mode)
     }
     if (slot && !member->runs_hooks && !member_uses_accessor(member, slot, MAGIC_GET))
         return read_write_protected(member, value_load(slot), mode);
+    if (member->is_refused && member->object->class->native && member->object->class->native->hides_dynamic_properties)
+        return member_call_accessor(member, MAGIC_SET, &VALUE_NULL);
 
     Value value = member_read_keeping_ref(member, false);
     if (cx->exception || value.tag == TAG_REF || value.tag == TAG_OBJECT)

@@ -60,7 +60,9 @@ const Value *cache_property(Vm *vm, const Frame *frame, Op *op, const Object *ob
     MemberEntry first = {0}, *entry = &first;
 
     if (!class->properties.entries.count)
-        return object->dynamic && !(object->flags & OBJECT_LAZY) ? array_find_name(object->dynamic, name) : NULL;
+        return object->dynamic && !class->native && !(object->flags & OBJECT_LAZY)
+                   ? array_find_name(object->dynamic, name)
+                   : NULL;
     if (!op->x.class || !recall(vm, op, class, &entry))
         entry->answer = plain_property(class, name, frame->function->scope, false);
     if (!entry->answer)
