@@ -16,6 +16,9 @@ EXTRA_DIST = bench docs examples scripts
 
 # What the compiler and the runtime share.
 libcommon_a_SOURCES =
+libcommon_a_SOURCES += api/shared/errors.c
+libcommon_a_SOURCES += api/shared/fields.c
+libcommon_a_SOURCES += api/shared/values.c
 libcommon_a_SOURCES += base/arena.c
 libcommon_a_SOURCES += base/buffer.c
 libcommon_a_SOURCES += base/diagnostic.c
@@ -540,6 +543,70 @@ kiln_run_SOURCES = tools/command.c tools/kiln_run.c
 kiln_run_LDADD = $(RUNTIME_LIBS) $(COMMON_LIBS)
 kiln_run_DEPENDENCIES = libruntime.a libcommon.a libsystem.a
 
+# The installed libraries. Each is one half of api/ and whatever that needs, with no symbol left visible but kiln_*.
+noinst_LIBRARIES += libapi-compiler.a libapi-runtime.a
+libapi_compiler_a_SOURCES =
+libapi_compiler_a_SOURCES += api/compiler/declarations.c
+libapi_compiler_a_SOURCES += api/compiler/finish.c
+libapi_compiler_a_SOURCES += api/compiler/graph.c
+libapi_compiler_a_SOURCES += api/compiler/index.c
+libapi_compiler_a_SOURCES += api/compiler/instructions.c
+libapi_compiler_a_SOURCES += api/compiler/literals.c
+libapi_compiler_a_SOURCES += api/compiler/metadata.c
+libapi_runtime_a_SOURCES =
+libapi_runtime_a_SOURCES += api/runtime/call.c
+libapi_runtime_a_SOURCES += api/runtime/host_function.c
+libapi_runtime_a_SOURCES += api/runtime/reader.c
+libapi_runtime_a_SOURCES += api/runtime/repo.c
+libapi_runtime_a_SOURCES += api/runtime/request.c
+libapi_runtime_a_SOURCES += api/runtime/variables.c
+libapi_runtime_a_SOURCES += api/runtime/vm.c
+pkginclude_HEADERS = include/kiln/compiler.h include/kiln/loader.h include/kiln/runtime.h include/kiln/value.h
+EXTRA_DIST += api/exports.map api/kiln.pc.in
+
+PUBLIC_NAMES = kiln kiln-runtime
+SO_VERSION = 0
+PUBLIC_FILES = $(foreach name,$(PUBLIC_NAMES),lib$(name).so.$(SO_VERSION) lib$(name).a $(name).pc)
+CLEANFILES += $(PUBLIC_FILES)
+
+# A library must not replace its host's malloc, so only the commands use mimalloc.
+libkiln.% kiln.pc: private OUTSIDE_LIBS = $(filter-out %.a,$(COMPILER_LIBS) $(COMMON_LIBS))
+libkiln-runtime.% kiln-runtime.pc: private OUTSIDE_LIBS = $(filter-out %.a,$(RUNTIME_LIBS) $(COMMON_LIBS))
+PUBLIC_LIBS = $(filter-out $(MIMALLOC_LIBS),$(OUTSIDE_LIBS))
+PUBLIC_ARCHIVES = -Wl,--whole-archive $(filter libapi-%,$^) -Wl,--no-whole-archive $(filter-out libapi-% %.map,$^)
+libkiln.so.$(SO_VERSION) libkiln.a: libapi-compiler.a libcompiler.a libcommon.a libsystem.a
+libkiln-runtime.so.$(SO_VERSION) libkiln-runtime.a: libapi-runtime.a libruntime.a libcommon.a libsystem.a
+
+libkiln.so.$(SO_VERSION) libkiln-runtime.so.$(SO_VERSION): api/exports.map
+	$(AM_V_GEN)$(CC) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -shared -o $@ -Wl,-soname,$@ -Wl,--no-undefined \
+		-Wl,--version-script=$(srcdir)/api/exports.map $(PUBLIC_ARCHIVES) $(PUBLIC_LIBS)
+
+# An archive cannot hide what its members share, so it has just one member.
+libkiln.a libkiln-runtime.a:
+	$(AM_V_GEN)$(CC) -r -nostdlib -o $(@:.a=.o) $(PUBLIC_ARCHIVES) \
+		&& $(OBJCOPY) --wildcard --keep-global-symbol='kiln_*' $(@:.a=.o) \
+		&& rm -f $@ && $(AR) $(ARFLAGS) $@ $(@:.a=.o) && $(RANLIB) $@ && rm $(@:.a=.o)
+
+# They are written at each install, which may be given another prefix.
+kiln.pc: private PURPOSE = The Kiln bytecode back end, for front ends
+kiln-runtime.pc: private PURPOSE = The Kiln loader and runtime, for hosts
+.PHONY: kiln.pc kiln-runtime.pc
+kiln.pc kiln-runtime.pc: api/kiln.pc.in
+	$(AM_V_GEN)sed -e 's|%name%|$(@:.pc=)|' -e 's|%purpose%|$(PURPOSE)|' -e 's|%version%|$(VERSION)|' \
+		-e 's|%libdir%|$(libdir)|' -e 's|%includedir%|$(includedir)|' \
+		-e 's|%sanitizers%|$(SANITIZER_CFLAGS)|' -e 's|%libs%|$(PUBLIC_LIBS)|' $< >$@
+
+install-exec-local: $(PUBLIC_FILES)
+	$(MKDIR_P) '$(DESTDIR)$(libdir)/pkgconfig'
+	$(INSTALL_DATA) $(filter-out %.pc,$^) '$(DESTDIR)$(libdir)'
+	$(INSTALL_DATA) $(filter %.pc,$^) '$(DESTDIR)$(libdir)/pkgconfig'
+	for name in $(PUBLIC_NAMES); do ln -sf lib$$name.so.$(SO_VERSION) '$(DESTDIR)$(libdir)'/lib$$name.so; done
+
+uninstall-local:
+	for name in $(PUBLIC_NAMES); do \
+		(cd '$(DESTDIR)$(libdir)' && rm -f lib$$name.so lib$$name.so.$(SO_VERSION) lib$$name.a pkgconfig/$$name.pc); \
+	done
+
 # The tests.
 check_PROGRAMS = unit-tests
 TESTS = unit-tests test/run-commands test/run-php
@@ -571,6 +638,22 @@ unit_tests_SOURCES += test/value/heap_test.c
 unit_tests_SOURCES += test/value/number_text_test.c
 unit_tests_SOURCES += test/value/operators_test.c
 unit_tests_SOURCES += test/value/string_test.c
+
+check_PROGRAMS += api-tests
+TESTS += api-tests
+api_tests_LDADD = libapi-compiler.a libapi-runtime.a $(unit_tests_LDADD)
+api_tests_DEPENDENCIES = $(noinst_LIBRARIES)
+api_tests_SOURCES =
+api_tests_SOURCES += test/api/fixture.c
+api_tests_SOURCES += test/api/graph_build.c
+api_tests_SOURCES += test/api/graph_evaluate.c
+api_tests_SOURCES += test/api/graph_generate.c
+api_tests_SOURCES += test/api/host_function_test.c
+api_tests_SOURCES += test/api/metadata_test.c
+api_tests_SOURCES += test/api/misuse_test.c
+api_tests_SOURCES += test/api/program_test.c
+api_tests_SOURCES += test/api/property_test.c
+api_tests_SOURCES += test/api/runtime_test.c
 
 # Headers are found, not listed.
 dist-hook:

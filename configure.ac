@@ -7,6 +7,7 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AM_PROG_AR
 AC_PROG_RANLIB
+AC_CHECK_TOOL([OBJCOPY], [objcopy], [objcopy])
 AC_ARG_VAR([RE2C], [the re2c lexer generator])
 AC_CHECK_PROG([RE2C], [re2c], [re2c])
 AS_IF([test -z "$RE2C"], [AC_MSG_ERROR([re2c is missing])])
