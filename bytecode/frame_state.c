@@ -194,6 +194,9 @@ bool frame_state_step(const Verifier *verifier, FrameState *state, const FrameSt
 
     if ((flags & (OP_IN_CALL | OP_ENDS_CALL)) && !state->call)
         return fail(verifier->error, "no call is pending");
+    /* The runtime translates code in one pass, and what it makes of a push decides the rest of the call. */
+    if ((flags & (OP_IN_CALL | OP_ENDS_CALL)) && state->call->push > verifier->at)
+        return fail(verifier->error, "it is laid out before the push of its call");
     if (!pop_cells(verifier, state, region) || ((flags & OP_IN_CALL) && !check_argument(verifier, state)) ||
         ((flags & OP_ENDS_CALL) && !end_call(verifier, state, region)) || !apply_opcode(verifier, state))
         return false;

@@ -199,6 +199,8 @@ static bool visit_instruction(Flow *flow, uint32_t at)
     flow->verifier->at = at;
     if (!frame_state_step(flow->verifier, &state, region == NO_INDEX ? NULL : &region_point(flow, region)->state))
         return false;
+    if ((flags & OP_BEGINS_CALL) && point->section && state.depth < flow->points[point->section].state.depth)
+        return fail(flow->verifier->error, "it begins a call in the place of its funclet's exception");
     if (flags & OP_BEGINS_CALL)
         begin_call(flow, at, &state);
 

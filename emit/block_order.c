@@ -12,7 +12,23 @@ typedef struct Grouping {
     IndexList blocks, groups; /* in reverse postorder, one entry's walk after another */
     uint32_t *funclet_groups; /* by entry block; 0 until the funclet is met */
     uint32_t group_count;
+    bool *warm_blocks, *warm_nodes; /* that a hot block leads to */
 } Grouping;
+
+static void warm_successors(Grouping *grouping, const Block *block)
+{
+    const Func *func = grouping->walk->func;
+    uint32_t next;
+
+    for (uint32_t which = 0; (next = block_successor(block, which)) != NO_INDEX; which++)
+        grouping->warm_blocks[next] = true;
+    for (uint32_t node = block->node; node != NO_INDEX && !grouping->warm_nodes[node];
+         node = func->nodes.items[node].parent) {
+        grouping->warm_nodes[node] = true;
+        for (uint32_t which = 0; (next = node_handler(&func->nodes.items[node], which)) != NO_INDEX; which++)
+            grouping->warm_blocks[next] = true;
+    }
+}
 
 static uint32_t choose_group(Grouping *grouping, uint32_t index, uint32_t entry)
 {
@@ -27,7 +43,11 @@ static uint32_t choose_group(Grouping *grouping, uint32_t index, uint32_t entry)
     }
     if (entry != func->main_entry)
         return GROUP_DEFAULTS;
-    return block->cold && index != entry ? GROUP_COLD : GROUP_HOT;
+    /* What only cold blocks lead to sinks with them, so that no part of a call comes before its push. */
+    if (index != entry && (block->cold || !grouping->warm_blocks[index]))
+        return GROUP_COLD;
+    warm_successors(grouping, block);
+    return GROUP_HOT;
 }
 
 /* A funclet's entry dominates the rest of it, so it is met first. */
@@ -77,6 +97,8 @@ IndexList order_blocks(CfgWalk *walk)
         .walk = walk,
         .funclet_groups = ARENA_ARRAY(walk->arena, uint32_t, func->blocks.count),
         .group_count = FIRST_FUNCLET_GROUP,
+        .warm_blocks = ARENA_ARRAY(walk->arena, bool, func->blocks.count),
+        .warm_nodes = ARENA_ARRAY(walk->arena, bool, func->nodes.count),
     };
 
     add_blocks_from(&grouping, func->main_entry);

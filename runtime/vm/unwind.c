@@ -108,16 +108,29 @@ static uint32_t find_catch(Vm *vm, const EhEntry *region)
     return NO_INDEX;
 }
 
-/* When a destructor throws inside a funclet, the exception that the funclet was carrying becomes its cause. */
-static void rejoin_interrupted_exception(Vm *vm, LiveStack *live, const Step *step)
+/* The offset at which a region's handler or funclet gets the exception. */
+static uint32_t region_floor(const Code *code, const EhEntry *region)
 {
-    const Code *code = live->code;
-    Value *cell = frame_cell(live->frame, live->top) - 1;
+    return code->layout.starts[AREA_STACK] +
+           (region->depth + region->calls * CELLS_PER_ACTIVATION) * (uint32_t)sizeof(Value);
+}
 
-    if ((uint32_t)(step - code->steps) < code->body->first_funclet || step_instruction(code, step)->op == OP_Unwind)
-        return;
-    if (live->fpi != NO_INDEX && pending_site(live)->offset + sizeof(Frame) >= live->top)
-        return;
+/* The fault whose funclet holds the instruction, or NULL. It searches, because funclets seldom throw. */
+static const EhEntry *running_fault(const Body *body, uint32_t instruction)
+{
+    const EhEntry *found = NULL;
+
+    if (instruction < body->first_funclet)
+        return NULL;
+    VEC_EACH (entry, body->eh) {
+        if (entry->funclet <= instruction && (!found || entry->funclet > found->funclet))
+            found = entry;
+    }
+    return found;
+}
+
+static void rejoin_interrupted_exception(Vm *vm, Value *cell)
+{
     if (cell->tag == TAG_OBJECT &&
         ((cell->object->class->traits & IS_THROWABLE) || exception_unwinding(vm, cell->object) == UNWINDING_EXIT)) {
         Object *newer = vm_take_exception(vm);
@@ -127,18 +140,31 @@ static void rejoin_interrupted_exception(Vm *vm, LiveStack *live, const Step *st
     }
 }
 
+/* As cut_stack. Where that leaves a funclet, the exception that it was carrying becomes a cause of the new one. */
+static void leave_down_to(Vm *vm, LiveStack *live, const EhEntry **fault, uint32_t floor)
+{
+    for (; *fault && region_floor(live->code, *fault) >= floor;
+         *fault = running_fault(live->code->body, (*fault)->start)) {
+        uint32_t carried = region_floor(live->code, *fault);
+        cut_stack(vm, live, carried + sizeof(Value));
+        if (live->top > carried)
+            rejoin_interrupted_exception(vm, frame_cell(live->frame, carried));
+    }
+    cut_stack(vm, live, floor);
+}
+
 static const Op *unwind_within(Vm *vm, Frame *frame, const Step *step)
 {
     LiveStack live = live_stack(frame, step);
     const Code *code = live.code;
-    uint32_t stack_start = code->layout.starts[AREA_STACK];
+    uint32_t instruction = (uint32_t)(step - code->steps);
+    const EhEntry *fault = running_fault(code->body, instruction);
 
-    rejoin_interrupted_exception(vm, &live, step);
-    for (uint32_t eh = code->body->states[step - code->steps].eh; eh != NO_INDEX;) {
+    for (uint32_t eh = code->body->states[instruction].eh; eh != NO_INDEX;) {
         const EhEntry *region = &code->body->eh.items[eh];
-        uint32_t floor = stack_start + (region->depth + region->calls * CELLS_PER_ACTIVATION) * (uint32_t)sizeof(Value);
+        uint32_t floor = region_floor(code, region);
 
-        cut_stack(vm, &live, floor);
+        leave_down_to(vm, &live, &fault, floor);
         uint32_t handler = region->funclet != NO_INDEX ? region->funclet : find_catch(vm, region);
         if (handler != NO_INDEX) {
             value_store(frame_cell(frame, floor), value_object(vm_take_exception(vm)));
@@ -146,7 +172,7 @@ static const Op *unwind_within(Vm *vm, Frame *frame, const Step *step)
         }
         eh = region->parent;
     }
-    cut_stack(vm, &live, stack_start);
+    leave_down_to(vm, &live, &fault, code->layout.starts[AREA_STACK]);
     return NULL;
 }
 

@@ -7,7 +7,7 @@
 void fixture_begin(Fixture *fixture)
 {
     *fixture = (Fixture){.program = kiln_program_new()};
-    fixture->unit = kiln_add_unit(fixture->program, "main.x");
+    fixture->unit = kiln_add_unit(fixture->program, "/main.x");
     kiln_set_entry(fixture->unit);
 }
 

@@ -10,7 +10,7 @@
 /* End each with fixture_free. */
 typedef struct Fixture {
     KilnProgram *program;
-    KilnUnit *unit; /* "main.x", the entry */
+    KilnUnit *unit; /* "/main.x", the entry */
     Slice bytes;    /* of the repo */
     Buffer compiled;
     KilnRepo *repo;

@@ -147,12 +147,12 @@ static void run_step(Run *run, const Step *step)
     }
 }
 
-/* PHP's order: the cells of each half-built call, innermost first, and then the rest. Each part goes bottom up. */
+/* The cells of each half-built call and each funclet, innermost first, and then the rest. Each part goes bottom up. */
 static void cut_stack(Run *run, uint32_t floor)
 {
     while (run->height > floor) {
         uint32_t start = run->height - 1;
-        while (start > floor && run->stack[start].kind != CELL_CALL)
+        while (start > floor && run->stack[start].kind != CELL_CALL && run->stack[start].kind != CELL_EXCEPTION)
             start--;
         for (uint32_t i = start; i < run->height; i++)
             release(run, run->stack[i]);
@@ -162,7 +162,8 @@ static void cut_stack(Run *run, uint32_t floor)
 
 static bool catches(ExceptionClass named, ExceptionClass thrown)
 {
-    return named == thrown || named == ANYTHING || named == (thrown == DIVISION_BY_ZERO_ERROR ? ANY_ERROR : ANY_EXCEPTION);
+    return named == thrown || named == ANYTHING ||
+           named == (thrown == DIVISION_BY_ZERO_ERROR ? ANY_ERROR : ANY_EXCEPTION);
 }
 
 static const Node *landing_of(const Zone *zone, ExceptionClass thrown)

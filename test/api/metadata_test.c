@@ -20,7 +20,7 @@ TestSuite(metadata, .init = begin, .fini = end);
 static void read_back(void)
 {
     fixture_link(&fixture, false);
-    reader = kiln_reader_new(fixture.repo, kiln_repo_find_unit(fixture.repo, "main.x", NULL), &fixture.error);
+    reader = kiln_reader_new(fixture.repo, kiln_repo_find_unit(fixture.repo, "/main.x", NULL), &fixture.error);
     cr_assert(reader, "%s", fixture.error.message);
 }
 
@@ -123,13 +123,20 @@ Test(metadata, of_a_body)
     read_back();
 
     const Setting derived[] = {
-        {"flags", kiln_string("hoisted")},    {"required", kiln_int(0)},
-        {"locals", kiln_int(2)},              {"locals[0].name", kiln_string("x")},
-        {"locals[1].name", kiln_nothing()},   {"iterator_count", kiln_int(1)},
-        {"max_stack_cells", kiln_int(5)},     {"default_entries[0]", kiln_int(2)},
-        {"code[2].opcode", kiln_string("SetLocal")}, {"code[2].offset", kiln_int(3)},
-        {"code[1].depth", kiln_int(1)},       {"code[1].line", kiln_int(4)},
-        {"code[1].column", kiln_int(2)},      {"code[1].end_line", kiln_int(5)},
+        {"flags", kiln_string("hoisted")},
+        {"required", kiln_int(0)},
+        {"locals", kiln_int(2)},
+        {"locals[0].name", kiln_string("x")},
+        {"locals[1].name", kiln_nothing()},
+        {"iterator_count", kiln_int(1)},
+        {"max_stack_cells", kiln_int(5)},
+        {"default_entries[0]", kiln_int(2)},
+        {"code[2].opcode", kiln_string("SetLocal")},
+        {"code[2].offset", kiln_int(3)},
+        {"code[1].depth", kiln_int(1)},
+        {"code[1].line", kiln_int(4)},
+        {"code[1].column", kiln_int(2)},
+        {"code[1].end_line", kiln_int(5)},
         {"code[1].end_column", kiln_int(7)},
     };
     expect_settings("function[1].", derived, COUNT_OF(derived));
@@ -208,8 +215,8 @@ Test(metadata, of_a_unit)
 {
     const KilnValue inner[] = {kiln_int(1), kiln_double(1), kiln_string("1")};
     const Setting settings[] = {
-        {"content_hash", kiln_int(INT64_MIN)},   {"priority", kiln_int(-5)},
-        {"alias[+].name", kiln_string("Id")},    {"alias[last].type.spelling", kiln_string("int")},
+        {"content_hash", kiln_int(INT64_MIN)},          {"priority", kiln_int(-5)},
+        {"alias[+].name", kiln_string("Id")},           {"alias[last].type.spelling", kiln_string("int")},
         {"alias[last].type.kinds", kiln_string("int")}, {"constant[+].name", kiln_string("TABLE")},
     };
 
@@ -233,8 +240,15 @@ Test(metadata, of_a_unit)
 
 Test(metadata, what_is_not_there_reads_as_nothing)
 {
-    static const char *const paths[] = {"", "colour", "function[1].name", "function[+].name", "function[-1]",
-                                        "function[0", "function[0]", "path[0]", "function[99999999999999999999].name"};
+    static const char *const paths[] = {"",
+                                        "colour",
+                                        "function[1].name",
+                                        "function[+].name",
+                                        "function[-1]",
+                                        "function[0",
+                                        "function[0]",
+                                        "path[0]",
+                                        "function[99999999999999999999].name"};
 
     read_back();
     for (size_t i = 0; i < COUNT_OF(paths); i++)

@@ -126,6 +126,7 @@ Test(verify, funclets)
     expect_refusal("try; Throw 1; end; fault 0; Return", "a funclet cannot return");
     expect_refusal("Push 1; Unwind", "only a funclet can unwind");
     expect_refusal("try; Throw 1; end; fault 0; Push 1; Unwind", "another stack");
+    expect_refusal("try; Throw 1; end; fault 0; Pop; PushFunction f; Call 0; Unwind", "its funclet's exception");
 }
 
 Test(verify, generators)

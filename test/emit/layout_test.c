@@ -42,6 +42,12 @@ Test(layout, puts_cold_blocks_then_default_entries_then_funclets_last)
         "JumpUnless %0, @4; Echo 2; Push 0; Return; Echo 1; Jump @1; SetLocal %0, 3; Jump @0; Echo 4; Unwind");
 }
 
+Test(layout, sinks_what_only_cold_blocks_reach)
+{
+    expect_layout("JumpIf $0 z; c: cold; PushFunction f; w: Call 0; Return; z: Throw 1",
+                  "JumpUnless $0 @2; Throw 1; PushFunction \"f\"; Call 0; Return");
+}
+
 Test(layout, keeps_a_funclet_contiguous_around_a_nested_one)
 {
     expect_layout("try; Throw 1; end; fault 0; try; Echo 2; end; Echo 3; Unwind; fault 1; Echo 4; Unwind",
