@@ -94,6 +94,8 @@ static Operand lower_silence(Lowering *lower, Ast *operand, bool is_used)
     builder_append(&funclet, OP_Unwind);
     if (is_used)
         lower_push(lower, operand);
+    else if (is_local(operand))
+        emit_discard(lower, lower_operand(lower, operand));
     else
         lower_effect(lower, operand);
     builder_close_node(&lower->code);
