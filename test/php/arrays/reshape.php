@@ -39,14 +39,18 @@ for ($i = 0; $i < 500; $i++) {
 }
 echo $queue[0], ' ', count($queue), "\n";
 
-$array = range(0, 9);
-foreach ($array as $key => &$value) {
-    echo "$key=$value ";
-    match ($value) {
-        1 => array_shift($array),
-        3 => array_unshift($array, 'a', 'b'),
-        5 => array_splice($array, $key, 1, ['c']),
-        default => null,
-    };
+$changes = [
+    fn (array &$array): mixed => array_shift($array),
+    fn (array &$array): int => array_unshift($array, 'a', 'b'),
+    fn (array &$array): array => array_splice($array, 1, 2, ['c']),
+];
+foreach ($changes as $change) {
+    $array = range(0, 7);
+    foreach ($array as $key => &$value) {
+        echo "$key=$value ";
+        if ($value === 4) {
+            $change($array);
+        }
+    }
+    echo "\n";
 }
-echo "\n";
