@@ -42,7 +42,9 @@ echo $queue[0], ' ', count($queue), "\n";
 $changes = [
     fn (array &$array): mixed => array_shift($array),
     fn (array &$array): int => array_unshift($array, 'a', 'b'),
-    fn (array &$array): array => array_splice($array, 1, 2, ['c']),
+    function (array &$array): void {
+        array_splice($array, 1, 2, ['c']);
+    },
 ];
 foreach ($changes as $change) {
     $array = range(0, 7);
