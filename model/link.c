@@ -127,6 +127,27 @@ static uint32_t list_direct_interfaces(Linking *linking, const LinkRequest *requ
     return count;
 }
 
+static void add_ancestors_of(Linking *linking, const Class *interface)
+{
+    for (uint32_t i = interface->interfaces.count; i-- > 0;)
+        add_interface(linking, interface->interfaces.items[i]);
+}
+
+/* PHP lists the interfaces of a builtin class in another order than those of a user's. */
+static void set_builtin_interfaces(Linking *linking, Class *const *direct, uint32_t count)
+{
+    const Class *class = linking->class;
+
+    if (class->kind == CLASS_PLAIN && class_find_method(class, SLICE("__toString")))
+        add_interface(linking, builtin(linking, "Stringable"));
+    if (class->parent)
+        add_ancestors_of(linking, class->parent);
+    for (uint32_t i = 0; i < count; i++) {
+        add_interface(linking, direct[i]);
+        add_ancestors_of(linking, direct[i]);
+    }
+}
+
 static void set_interfaces(Linking *linking, Class *const *direct, uint32_t count)
 {
     Class *class = linking->class;
@@ -135,6 +156,10 @@ static void set_interfaces(Linking *linking, Class *const *direct, uint32_t coun
     class->interface_bits = ARENA_ARRAY(linking->arena, uint64_t, class->interface_words);
     if (class->kind == CLASS_INTERFACE)
         mark_interface(class, class);
+    if (class->traits & IS_BUILTIN) {
+        set_builtin_interfaces(linking, direct, count);
+        return;
+    }
     for (uint32_t i = 0; class->parent && i < class->parent->interfaces.count; i++)
         add_interface(linking, class->parent->interfaces.items[count ? i : class->parent->interfaces.count - 1 - i]);
 
@@ -151,10 +176,8 @@ static void set_interfaces(Linking *linking, Class *const *direct, uint32_t coun
         }
         add_interface(linking, direct[i]);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t k = direct[i]->interfaces.count; k-- > 0;)
-            add_interface(linking, direct[i]->interfaces.items[k]);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        add_ancestors_of(linking, direct[i]);
 }
 
 static void declare_own_members(Linking *linking)
@@ -296,6 +319,14 @@ static void link_members(Linking *linking, const LinkRequest *request)
     Class *class = linking->class;
     Class **direct = ARENA_ARRAY(linking->arena, Class *, request->info->interfaces.count + 3);
 
+    /* A builtin class lists its parent's constants before its own. */
+    if (class->parent && (class->traits & IS_BUILTIN)) {
+        VEC_EACH (entry, class->parent->constants.entries) {
+            const ClassConstant *constant = entry->value;
+            if (!(constant->modifiers & MOD_PRIVATE))
+                name_map_place(linking->arena, &class->constants, string_slice(constant->name));
+        }
+    }
     declare_own_members(linking);
     for (uint32_t i = 0; i < request->info->traits.count; i++)
         VEC_PUSH(linking->arena, class->used_traits, request->traits[i]);

@@ -65,7 +65,7 @@ class CachingIterator extends IteratorIterator implements Stringable, ArrayAcces
     public function __toString(): string
     {
         return match (self::textFlags(self::getFlags())) {
-            0 => throw new BadMethodCallException(static::class . ' does not fetch string value (see CachingIterator::__construct)'),
+            0 => self::refuse('does not fetch string value'),
             self::TOSTRING_USE_KEY => (string) $this->elementKey,
             self::TOSTRING_USE_CURRENT => (string) $this->element,
             default => $this->text,
@@ -131,7 +131,7 @@ class CachingIterator extends IteratorIterator implements Stringable, ArrayAcces
     public function getCache(): array
     {
         if (!(self::getFlags() & self::FULL_CACHE)) {
-            throw new BadMethodCallException(static::class . ' does not use a full cache (see CachingIterator::__construct)');
+            self::refuse('does not use a full cache');
         }
         return $this->cache;
     }
@@ -151,9 +151,16 @@ class CachingIterator extends IteratorIterator implements Stringable, ArrayAcces
     }
 
     #[Hidden]
+    private function refuse(string $problem): never
+    {
+        throw new BadMethodCallException(static::class . " $problem (see CachingIterator::__construct)");
+    }
+
+    #[Hidden]
     private static function textFlags(int $flags): int
     {
-        return $flags & (self::CALL_TOSTRING | self::TOSTRING_USE_KEY | self::TOSTRING_USE_CURRENT | self::TOSTRING_USE_INNER);
+        return $flags
+            & (self::CALL_TOSTRING | self::TOSTRING_USE_KEY | self::TOSTRING_USE_CURRENT | self::TOSTRING_USE_INNER);
     }
 
     #[Hidden]
@@ -191,7 +198,8 @@ class RecursiveCachingIterator extends CachingIterator implements RecursiveItera
     public function __construct(Iterator $iterator, int $flags = RecursiveCachingIterator::CALL_TOSTRING)
     {
         if (!$iterator instanceof RecursiveIterator) {
-            spl_refuse_argument(0, 'must be of type RecursiveIterator, ' . get_debug_type($iterator) . ' given', TypeError::class);
+            $type = get_debug_type($iterator);
+            spl_refuse_argument(0, "must be of type RecursiveIterator, $type given", TypeError::class);
         }
         self::configure(self::class, $iterator, $flags);
     }

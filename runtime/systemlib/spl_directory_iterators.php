@@ -36,7 +36,7 @@ class DirectoryIterator extends SplFileInfo implements SeekableIterator
     }
 
     #[Tentative]
-    public function getBasename(string $suffix = ''): string
+    public function getBasename(string $suffix = ""): string
     {
         return basename(self::getFilename(), $suffix);
     }

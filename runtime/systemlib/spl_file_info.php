@@ -42,7 +42,7 @@ class SplFileInfo implements Stringable
     }
 
     #[Tentative]
-    public function getBasename(string $suffix = ''): string
+    public function getBasename(string $suffix = ""): string
     {
         return basename(self::getFilename(), $suffix);
     }
@@ -179,7 +179,7 @@ class SplFileInfo implements Stringable
 
     /** @param ?resource $context */
     #[Tentative]
-    public function openFile(string $mode = 'r', bool $useIncludePath = false, $context = null): SplFileObject
+    public function openFile(string $mode = "r", bool $useIncludePath = false, $context = null): SplFileObject
     {
         self::checkContext(2, $context);
         $options = $useIncludePath || $context ? [$useIncludePath, $context] : [];
@@ -253,7 +253,8 @@ class SplFileInfo implements Stringable
     protected static function checkContext(int $index, mixed $context): void
     {
         if ($context !== null && !str_starts_with(gettype($context), 'resource')) {
-            spl_refuse_argument($index, 'must be of type resource or null, ' . get_debug_type($context) . ' given', TypeError::class);
+            $type = get_debug_type($context);
+            spl_refuse_argument($index, "must be of type resource or null, $type given", TypeError::class);
         }
     }
 
@@ -281,7 +282,9 @@ class SplFileInfo implements Stringable
     private function entryPathname(): string
     {
         $pathname = self::checkedPathname();
-        return $this instanceof DirectoryIterator && $this->entry === '' ? throw new RuntimeException('Could not open file') : $pathname;
+        return $this instanceof DirectoryIterator && $this->entry === ''
+            ? throw new RuntimeException('Could not open file')
+            : $pathname;
     }
 
     #[Hidden]
@@ -294,7 +297,8 @@ class SplFileInfo implements Stringable
     private static function checkedClass(string $class, string $base, string $alternative = ''): string
     {
         if (!is_a($class, $base, true)) {
-            spl_refuse_argument(0, "must be a class name derived from $base$alternative, $class given", TypeError::class);
+            $problem = "must be a class name derived from $base$alternative, $class given";
+            spl_refuse_argument(0, $problem, TypeError::class);
         }
         return $class;
     }

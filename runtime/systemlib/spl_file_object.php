@@ -24,7 +24,7 @@ class SplFileObject extends SplFileInfo implements RecursiveIterator, SeekableIt
     #[Hidden] private bool $hasChosenEscape = false;
 
     /** @param ?resource $context */
-    public function __construct(string $filename, string $mode = 'r', bool $useIncludePath = false, $context = null)
+    public function __construct(string $filename, string $mode = "r", bool $useIncludePath = false, $context = null)
     {
         self::checkPath($filename);
         self::checkContext(3, $context);
@@ -73,7 +73,7 @@ class SplFileObject extends SplFileInfo implements RecursiveIterator, SeekableIt
     }
 
     #[Tentative]
-    public function fgetcsv(string $separator = ',', string $enclosure = '"', string $escape = '\\'): array|false
+    public function fgetcsv(string $separator = ",", string $enclosure = "\"", string $escape = "\\"): array|false
     {
         return self::readRecord(self::csvControlFrom(0, func_get_args())) ? $this->record : false;
     }
@@ -81,9 +81,9 @@ class SplFileObject extends SplFileInfo implements RecursiveIterator, SeekableIt
     #[Tentative]
     public function fputcsv(
         array $fields,
-        string $separator = ',',
-        string $enclosure = '"',
-        string $escape = '\\',
+        string $separator = ",",
+        string $enclosure = "\"",
+        string $escape = "\\",
         string $eol = "\n",
     ): int|false {
         [$separator, $enclosure, $escape] = self::csvControlFrom(1, array_slice(func_get_args(), 1, 3));
@@ -91,7 +91,7 @@ class SplFileObject extends SplFileInfo implements RecursiveIterator, SeekableIt
     }
 
     #[Tentative]
-    public function setCsvControl(string $separator = ',', string $enclosure = '"', string $escape = '\\'): void
+    public function setCsvControl(string $separator = ",", string $enclosure = "\"", string $escape = "\\"): void
     {
         self::checkCsvControl(0, [$separator, $enclosure, $escape]);
         if (func_num_args() < 3 && !$this->hasChosenEscape) {
@@ -309,7 +309,8 @@ class SplFileObject extends SplFileInfo implements RecursiveIterator, SeekableIt
         if (feof(self::stream())) {
             return false;
         }
-        $line = (string) fgets($this->handle, $this->maxLength && $this->maxLength < PHP_INT_MAX ? $this->maxLength + 1 : null);
+        $limit = $this->maxLength && $this->maxLength < PHP_INT_MAX ? $this->maxLength + 1 : null;
+        $line = (string) fgets($this->handle, $limit);
         if ($dropsEnding && str_ends_with($line, "\n")) {
             $line = substr($line, 0, str_ends_with($line, "\r\n") ? -2 : -1);
         }
@@ -351,7 +352,8 @@ class SplFileObject extends SplFileInfo implements RecursiveIterator, SeekableIt
         }
         $line = $this->getCurrentLine();
         if (!is_string($line)) {
-            throw new TypeError(static::class . '::getCurrentLine(): Return value must be of type string, ' . get_debug_type($line) . ' returned');
+            throw new TypeError(static::class . '::getCurrentLine(): Return value must be of type string, '
+                . get_debug_type($line) . ' returned');
         }
         $this->lineNumber += (int) ($this->line !== null);
         $this->line = $line;
@@ -382,7 +384,8 @@ class SplFileObject extends SplFileInfo implements RecursiveIterator, SeekableIt
     {
         foreach ($given as $index => $character) {
             if ($index === 2 ? strlen($character) > 1 : strlen($character) !== 1) {
-                spl_refuse_argument($first + $index, $index === 2 ? 'must be empty or a single character' : 'must be a single character');
+                $alternative = $index === 2 ? 'empty or ' : '';
+                spl_refuse_argument($first + $index, "must be {$alternative}a single character");
             }
         }
     }

@@ -114,7 +114,8 @@ class RecursiveCallbackFilterIterator extends CallbackFilterIterator implements 
 #[Hidden]
 function spl_keep_callback(mixed $callback): mixed
 {
-    return is_array($callback) || (is_string($callback) && str_contains($callback, '::')) ? Closure::fromCallable($callback) : $callback;
+    $isMethod = is_array($callback) || (is_string($callback) && str_contains($callback, '::'));
+    return $isMethod ? Closure::fromCallable($callback) : $callback;
 }
 
 class RegexIterator extends FilterIterator
@@ -151,7 +152,8 @@ class RegexIterator extends FilterIterator
         if (!parent::valid() || (!$usesKey && is_array($this->element))) {
             return false;
         }
-        return self::apply((string) ($usesKey ? $this->elementKey : $this->element)) !== (bool) ($this->flags & self::INVERT_MATCH);
+        $matches = self::apply((string) ($usesKey ? $this->elementKey : $this->element));
+        return $matches !== (bool) ($this->flags & self::INVERT_MATCH);
     }
 
     #[Tentative]
@@ -205,8 +207,14 @@ class RegexIterator extends FilterIterator
     }
 
     #[Hidden]
-    protected function configure(string $class, Iterator $inner, string $pattern, int $mode, int $flags, int $pregFlags): void
-    {
+    protected function configure(
+        string $class,
+        Iterator $inner,
+        string $pattern,
+        int $mode,
+        int $flags,
+        int $pregFlags,
+    ): void {
         self::checkMode(2, $mode);
         spl_call_strictly(InvalidArgumentException::class, 'preg_grep', $pattern, []);
         self::wrap($inner, $class);

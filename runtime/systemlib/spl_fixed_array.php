@@ -9,7 +9,10 @@ class SplFixedArray implements IteratorAggregate, ArrayAccess, Countable, JsonSe
     public function __construct(int $size = 0) {}
 
     #[Native('reads_vm', 'writes_vm', 'calls_back'), Tentative]
-    #[\Deprecated(since: '8.4', message: 'this method is obsolete, as serialization hooks are provided by __unserialize() and __serialize()')]
+    #[\Deprecated(
+        since: '8.4',
+        message: 'this method is obsolete, as serialization hooks are provided by __unserialize() and __serialize()',
+    )]
     public function __wakeup(): void {}
 
     #[Native('reads_vm')]

@@ -14,8 +14,11 @@ class IteratorIterator implements OuterIterator
 
     public function __construct(Traversable $iterator, ?string $class = null)
     {
-        if ($class !== null && !$iterator instanceof Iterator && !($iterator instanceof $class && class_exists($class))) {
-            throw new LogicException('Class to downcast to not found or not base class or does not implement Traversable');
+        $downcasts = $class !== null && !$iterator instanceof Iterator;
+        if ($downcasts && !($iterator instanceof $class && class_exists($class))) {
+            throw new LogicException(
+                'Class to downcast to not found or not base class or does not implement Traversable',
+            );
         }
         self::wrap(spl_iterator_of($iterator), self::class);
     }
@@ -159,7 +162,9 @@ class LimitIterator extends IteratorIterator
             throw new OutOfBoundsException("Cannot seek to $offset which is below the offset $this->offset");
         }
         if (!self::isWithinLimit($offset)) {
-            throw new OutOfBoundsException("Cannot seek to $offset which is behind offset $this->offset plus count $this->limit");
+            throw new OutOfBoundsException(
+                "Cannot seek to $offset which is behind offset $this->offset plus count $this->limit",
+            );
         }
         if ($offset !== $this->position && $inner instanceof SeekableIterator) {
             $inner->seek($offset);

@@ -28,8 +28,11 @@ class RecursiveIteratorIterator implements OuterIterator
     #[Hidden] protected int $flags = 0;
     #[Hidden] private bool $isIterating = false;
 
-    public function __construct(Traversable $iterator, int $mode = RecursiveIteratorIterator::LEAVES_ONLY, int $flags = 0)
-    {
+    public function __construct(
+        Traversable $iterator,
+        int $mode = RecursiveIteratorIterator::LEAVES_ONLY,
+        int $flags = 0,
+    ) {
         self::configure(spl_iterator_of($iterator), $mode, $flags);
     }
 
@@ -182,7 +185,9 @@ class RecursiveIteratorIterator implements OuterIterator
     protected function configure(Iterator $root, int $mode, int $flags): void
     {
         if (!$root instanceof RecursiveIterator) {
-            throw new InvalidArgumentException('An instance of RecursiveIterator or IteratorAggregate creating it is required');
+            throw new InvalidArgumentException(
+                'An instance of RecursiveIterator or IteratorAggregate creating it is required',
+            );
         }
         $this->depth = 0;
         $this->tasks = [self::EXAMINE];
@@ -240,7 +245,9 @@ class RecursiveIteratorIterator implements OuterIterator
             return;
         }
         if (!$children instanceof RecursiveIterator) {
-            throw new UnexpectedValueException('Objects returned by RecursiveIterator::getChildren() must implement RecursiveIterator');
+            throw new UnexpectedValueException(
+                'Objects returned by RecursiveIterator::getChildren() must implement RecursiveIterator',
+            );
         }
         $this->tasks[$this->depth] = $this->mode === self::CHILD_FIRST ? self::GIVE_PARENT : self::MOVE_ON;
         $this->path[++$this->depth] = $this->top = $children;

@@ -62,7 +62,9 @@ function spl_iterator_of(Traversable $source): Iterator
     while ($source instanceof IteratorAggregate) {
         $inner = $source->getIterator();
         if (!$inner instanceof Traversable || $inner === $source) {
-            throw new LogicException($source::class . '::getIterator() must return an object that implements Traversable');
+            throw new LogicException(
+                $source::class . '::getIterator() must return an object that implements Traversable',
+            );
         }
         $source = $inner;
     }
