@@ -91,7 +91,7 @@ typedef enum ParamFlags {
     PARAM_PROMOTED = 4,
     PARAM_PREFERS_REF = 8,     /* of a native function: by reference where the argument allows it */
     PARAM_NO_DEFAULT = 16,     /* of a native function: optional, and uninitialized when omitted */
-    PARAM_NAMES_CONSTANT = 32, /* the default is just a constant, and `default_text` is its resolved name */
+    PARAM_NAMES_CONSTANT = 32, /* the default is just a constant, and `default_text` is its full name */
     PARAM_UNCHECKED = 64       /* of a native function: it checks the argument itself, and the type is for reflection */
 } ParamFlags;
 

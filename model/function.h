@@ -58,6 +58,12 @@ static inline bool function_is_variadic(const FuncInfo *info)
     return info->params.count && (VEC_LAST(info->params).flags & PARAM_VARIADIC);
 }
 
+/* Its `default_text`, without the backslash that may start the name of a class constant. */
+static inline Slice param_default_name(const ParamInfo *param)
+{
+    return slice_from(string_slice(param->default_text), param->default_text->data[0] == '\\');
+}
+
 /* The parameter that receives the argument at `position`, or NULL. */
 static inline const ParamInfo *function_param_at(const FuncInfo *info, uint32_t position)
 {

@@ -76,7 +76,7 @@ static void append_parameter(Buffer *out, const Function *function, uint32_t pos
     if (param->flags & PARAM_NO_DEFAULT)
         buffer_append(out, SLICE("<default>"));
     else if (param->default_text && (function->is_builtin || (param->flags & PARAM_NAMES_CONSTANT)))
-        buffer_append(out, string_slice(param->default_text));
+        buffer_append(out, param_default_name(param));
     else
         append_literal(out, param->default_value.value);
 }

@@ -211,6 +211,16 @@ static void print_name(Printer *printer, const Ast *node, AstImportType type)
     buffer_append(printer->out, text);
 }
 
+/* Where PHP leaves a name as it was written if that is already its full name. */
+static void print_plain_name(Printer *printer, const Ast *node, AstImportType type)
+{
+    if (printer->resolver && node->name.form != NAME_FULLY_QUALIFIED &&
+        slice_equal(node->name.text, printer->resolver->resolve(printer->resolver->context, node, type)))
+        buffer_append(printer->out, node->name.text);
+    else
+        print_name(printer, node, type);
+}
+
 static bool is_identifier(Slice text)
 {
     for (size_t i = 0; i < text.length; i++) {
@@ -284,7 +294,7 @@ static void print_call(Printer *printer, const Ast *node)
     else if (node->kind == AST_STATIC_CALL)
         print_member(printer, callee, "::", node->call.method);
     else if (node->kind == AST_CALL && callee->kind == AST_NAME)
-        print_name(printer, callee, IMPORT_FUNCTION);
+        print_plain_name(printer, callee, IMPORT_FUNCTION);
     else if (callee->kind == AST_CLOSURE)
         print_wrapped(printer, "(", callee, ")");
     else
@@ -397,6 +407,16 @@ static void print_match(Printer *printer, const Ast *node)
     print(printer, "}");
 }
 
+static void print_class_constant(Printer *printer, const Ast *node)
+{
+    if (node->member.base->kind == AST_NAME)
+        print_plain_name(printer, node->member.base, IMPORT_CLASS);
+    else
+        print_wrapped(printer, "", node->member.base, "");
+    print(printer, "::");
+    print_bare(printer, node->member.name);
+}
+
 static void print_closure(Printer *printer, const Ast *node)
 {
     if (printer->resolver) {
@@ -487,10 +507,7 @@ static void print_kind(Printer *printer, const Ast *node)
         print_member(printer, node->member.base, node->flags & AST_NULLSAFE ? "?->" : "->", node->member.name);
         break;
     case AST_STATIC_PROPERTY: print_member(printer, node->member.base, "::$", node->member.name); break;
-    case AST_CLASS_CONSTANT:
-        print_wrapped(printer, "", node->member.base, "::");
-        print_bare(printer, node->member.name);
-        break;
+    case AST_CLASS_CONSTANT: print_class_constant(printer, node); break;
     case AST_CLASS_NAME: print_wrapped(printer, "", node->operand, "::class"); break;
     case AST_CALL:
     case AST_METHOD_CALL:

@@ -32,31 +32,20 @@ static void check_name(Lowering *lower, Slice name)
 }
 
 /* The name that reflection gives for a default that is just a constant, or NULL. */
-static String *constant_name(Lowering *lower, const Ast *node)
+static bool names_constant(const Ast *node)
 {
-    if (node->kind == AST_CONSTANT)
-        return resolve_name(lower, node, IMPORT_CONSTANT).name;
-    if (node->kind == AST_MAGIC_CONSTANT && node->magic == MAGIC_CLASS)
-        return intern(lower, SLICE("__CLASS__"));
-    if (node->kind != AST_CLASS_CONSTANT || node->member.base->kind != AST_NAME ||
-        node->member.name->kind != AST_STRING)
-        return NULL;
-    return intern_format(lower, "%s::%.*s", resolve_class_name(lower, node->member.base)->data,
-                         SLICE_ARGS(node->member.name->text));
+    if (node->kind == AST_CLASS_CONSTANT)
+        return node->member.base->kind == AST_NAME && node->member.name->kind == AST_STRING;
+    return node->kind == AST_CONSTANT || (node->kind == AST_MAGIC_CONSTANT && node->magic == MAGIC_CLASS);
 }
 
 static void lower_default(Lowering *lower, Ast *node, ParamInfo *param)
 {
     lower->scope.keeps_class_names = true;
     param->default_value = lower_initializer(lower, node, true);
-    String *name = param->default_value.function ? constant_name(lower, node) : NULL;
-    if (name)
+    if (param->default_value.function && names_constant(node))
         param->flags |= PARAM_NAMES_CONSTANT;
-    if (name)
-        param->default_text = name;
-    else
-        param->default_text =
-            is_system(lower) ? intern(lower, written_text(lower, node)) : expression_text(lower, node);
+    param->default_text = is_system(lower) ? intern(lower, written_text(lower, node)) : expression_text(lower, node);
     lower->scope.keeps_class_names = false;
 }
 

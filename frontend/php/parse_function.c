@@ -17,11 +17,15 @@ AstList parse_attributes(Parser *parser)
 
     if (LIKELY(!at_token(parser, T_ATTRIBUTE)))
         return (AstList){0};
-    while (accept_token(parser, T_ATTRIBUTE)) {
+    while (at_token(parser, T_ATTRIBUTE)) {
+        /* The declaration's comment is not for a closure among the arguments. */
+        Slice doc_comment = parser_take_doc_comment(parser);
+        parser_advance(parser);
         AstList group = parse_open_list(parser, parse_attribute, is_class_name);
         group.items[0]->flags |= AST_GROUP_START;
         for (uint32_t i = 0; i < group.count; i++)
             add_to_list(parser, group.items[i]);
+        parser->doc_comment = doc_comment;
         expect_token(parser, ']');
     }
     return parser_end_list(parser, start);

@@ -1,5 +1,6 @@
 /* runtime/lib/objects.c: builtins that look at objects and their properties, from the scope of their caller. */
 #include "runtime/loader/declarations.h"
+#include "runtime/vm/lazy.h"
 #include "runtime/vm/member/lookup.h"
 #include "runtime/vm/member/typed_ref.h"
 #include "runtime/vm/native.h"
@@ -79,8 +80,9 @@ NATIVE(property_exists)
     if (!object)
         return VALUE_FALSE;
 
+    object = lazy_initialized_peek(vm, args[0].object);
     /* An ancestor sees its own private property. */
-    Lookup lookup = property_lookup(class, name, vm_scope(vm));
+    Lookup lookup = property_lookup(object->class, name, vm_scope(vm));
     if (lookup.meaning == MEANS_DECLARED)
         return value_bool(lookup.property->slot == NO_INDEX || object->slots[lookup.property->slot].tag != KIND_UNINIT);
     return value_bool(lookup.meaning != MEANS_REFUSED && object->dynamic && array_find_name(object->dynamic, name));

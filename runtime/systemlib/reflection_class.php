@@ -65,13 +65,13 @@ class ReflectionClass implements Reflector
     #[Native('reads_vm', 'writes_vm'), Tentative]
     public function getMethods(?int $filter = null): array {}
 
-    #[Native('reads_vm'), Tentative]
+    #[Native('reads_vm', 'calls_back'), Tentative]
     public function hasProperty(string $name): bool {}
 
     #[Native('reads_vm', 'writes_vm', 'calls_back'), Tentative]
     public function getProperty(string $name): ReflectionProperty {}
 
-    #[Native('reads_vm', 'writes_vm'), Tentative]
+    #[Native('reads_vm', 'writes_vm', 'calls_back'), Tentative]
     public function getProperties(?int $filter = null): array {}
 
     #[Native('reads_vm'), Tentative]

@@ -179,7 +179,7 @@ class ReflectionMethod extends ReflectionFunctionAbstract
     public function getModifiers(): int {}
 
     #[Native('reads_vm', 'writes_vm', 'calls_back'), Tentative]
-    public function invoke(?object $object, mixed ...$args): mixed {}
+    public function invoke(#[Unchecked] ?object $object, mixed ...$args): mixed {}
 
     #[Native('reads_vm', 'writes_vm', 'calls_back'), Tentative]
     public function invokeArgs(?object $object, array $args): mixed {}

@@ -58,7 +58,8 @@ bool frame_result_is_unused(const Frame *frame)
 const Frame *frame_direct_caller(const Frame *frame)
 {
     const Frame *caller = frame->caller && frame_is_untraced(frame->caller) ? frame->caller->caller : frame->caller;
-    return caller && !caller->function->is_builtin && !caller->function->native ? caller : NULL;
+    bool is_code = caller && (!caller->function->native || (caller->flags & FRAME_UNTRACED));
+    return is_code && !caller->function->is_builtin ? caller : NULL;
 }
 
 bool frame_has_strict_caller(const Frame *frame)

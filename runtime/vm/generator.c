@@ -415,12 +415,15 @@ Array *generator_backtrace(Vm *vm, Object *object, uint32_t options)
     Generator *root = generator_of(object);
     Frame *frame = generator_frame(generator_innermost(vm, object));
 
-    if (!root->chain.count)
-        return array_empty();
     /* One that is running has been linked already. */
     if (chain_at(root, root->chain.count)->state != GENERATOR_RUNNING)
         link_chain(vm, root);
-    return backtrace_capture(vm, frame, options, root->chain.count);
+
+    Frame *outermost = generator_frame(object), *resumer = outermost->caller;
+    outermost->caller = NULL;
+    Array *trace = backtrace_capture(vm, frame, options, 0);
+    outermost->caller = resumer;
+    return trace;
 }
 
 NATIVE_METHOD(Generator, rewind)
@@ -484,9 +487,16 @@ NATIVE_METHOD(Generator, getReturn)
 NATIVE_METHOD(Generator, __debugInfo)
 {
     Array *info = array_new_map(vm->cx, 1);
-    const char *name = function_display_name(vm, generator_of(native_this(args))->function);
+    const Function *function = generator_of(native_this(args))->function;
+    StringBuilder name = {.cx = vm->cx};
 
-    array_set_field_take(vm->cx, info, "function", value_text(vm->cx, slice_of(name)));
+    /* Unlike a message, this has the whole name of an anonymous class. */
+    if (function->scope) {
+        builder_append_string(&name, function->scope->name);
+        builder_append(&name, SLICE("::"));
+    }
+    builder_append_string(&name, function->name);
+    array_set_field_take(vm->cx, info, "function", value_string(builder_finish(&name)));
     return value_array(info);
 }
 

@@ -22,7 +22,7 @@ Object *generator_innermost(Vm *vm, Object *object);
 
 Function *generator_function(const Object *object);
 
-/* The trace of the generators that an unfinished one delegates to. */
+/* The trace of an unfinished one, from the generator that it delegates to in the end. */
 Array *generator_backtrace(Vm *vm, Object *object, uint32_t options);
 
 /* Closing a generator drops the exceptions that its finally blocks were to rethrow, unless another such block has run

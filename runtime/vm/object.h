@@ -27,8 +27,8 @@ typedef void ValueVisitor(void *context, Value value);
 
 /* Every hook may be NULL. */
 typedef struct NativeClass {
-    size_t size;         /* of its data, which lies just before the Object and starts zeroed */
-    const char *refusal; /* the error for `new`, if users may not instantiate it */
+    size_t size;                   /* of its data, which lies just before the Object and starts zeroed */
+    const char *refusal;           /* the error for `new`, if users may not instantiate it */
     bool hides_dynamic_properties; /* they are listed, but any access goes to the magic accessors */
     void (*init)(Vm *vm, Object *object);
     void (*destruct)(Vm *vm, Object *object); /* at the moment of __destruct; may run PHP code */
@@ -39,9 +39,17 @@ typedef struct NativeClass {
     int (*compare)(Vm *vm, Object *a, Object *b);
     /* In place of the ordinary properties; NULL for those. */
     Array *(*list)(Vm *vm, Object *object, ListingPurpose purpose);
+    /* Throws, in place of any assignment to a property that a builtin class declares. */
+    void (*refuse_write)(Vm *vm, Object *object, const Property *property);
     const struct ElementHooks *elements;    /* see runtime/vm/member/element.h */
     const struct TraversalHooks *traversal; /* see runtime/vm/iterate.h */
 } NativeClass;
+
+static inline bool property_refuses_writes(const Property *property)
+{
+    const Class *owner = property->owner;
+    return UNLIKELY(owner->native) && owner->native->refuse_write && (owner->traits & IS_BUILTIN);
+}
 
 #define OBJECT_DATA(Type, object) ((Type *)((char *)(object)-align_up(sizeof(Type), HEAP_GRANULE)))
 

@@ -1,5 +1,6 @@
 /* runtime/lib/arrays/pointer.c: the internal pointer of an array, or of an object's properties. */
 #include "runtime/lib/arrays/elements.h"
+#include "runtime/vm/lazy.h"
 #include "runtime/vm/property.h"
 
 typedef enum Move {
@@ -42,7 +43,7 @@ static NOINLINE Value use_object_pointer(Vm *vm, Object *object, Move move, bool
     object_dup(object);
     native_diagnose(vm, E_DEPRECATED, "Calling %s() on an object is deprecated", vm->frame->function->name->data);
 
-    Array *properties = object_list_properties(vm, object, LIST_FOR_CAST);
+    Array *properties = object_list_properties(vm, lazy_initialized_peek(vm, object), LIST_FOR_CAST);
     Array *holder = object_dynamic_properties(vm, object);
     uint32_t position = moved(properties, holder->position, move);
     /* Once it has been seen past the end, it stays there when a declared property gets a value. */

@@ -1,5 +1,6 @@
 /* runtime/lib/reflection/attribute.c: listing a declaration's attributes, and ReflectionAttribute. */
 #include "runtime/lib/reflection/reflector.h"
+#include "runtime/vm/stack.h"
 
 enum {
     FILTER_IS_INSTANCEOF = 2,
@@ -17,8 +18,7 @@ static bool is_selected(Vm *vm, const Attribute *attribute, Value name, const Cl
     if (name.tag == KIND_NULL)
         return true;
     if (!base)
-        return slice_equal_folded(string_slice(attribute->name),
-                                  slice_from(string_slice(name.string), name.string->data[0] == '\\'));
+        return slice_equal_folded(string_slice(attribute->name), string_slice(name.string));
 
     const Class *class = class_load(vm, attribute->name);
     return class && class_is_a(class, base);
@@ -157,7 +157,28 @@ static bool check_use(Vm *vm, const Reflector *self, Class *class)
     return !vm_threw(vm);
 }
 
-static void construct_attribute(Vm *vm, Object *object, const Array *arguments)
+/* Traces, messages and strict_types take the attribute itself for the caller, so it gets a frame that runs nothing. */
+static void call_from_attribute(Vm *vm, const Reflector *self, const Callable *callable, const Array *arguments)
+{
+    FuncInfo info = {.name = self->name,
+                     .line = attribute_of(self)->line,
+                     .flags = unit_function(vm, self->unit, 0, NULL)->info->flags & FUNC_STRICT_TYPES};
+    Function place = {.native = vm->frame->function->native,
+                      .info = &info,
+                      .name = self->name,
+                      .is_builtin = self->is_builtin,
+                      .unit = self->unit};
+    Frame *frame = stack_top(vm);
+
+    stack_reserve(vm, frame + 1);
+    *frame = (Frame){.function = &place, .caller = vm->frame, .flags = FRAME_UNTRACED};
+    vm->frame = frame;
+    Value result = vm_call_with_array(vm, callable, NULL, 0, arguments);
+    vm->frame = frame->caller;
+    value_release(vm->cx, result);
+}
+
+static void construct_attribute(Vm *vm, const Reflector *self, Object *object, const Array *arguments)
 {
     Function *constructor = object->class->magic[MAGIC_CONSTRUCT];
     const char *name = object->class->name->data;
@@ -165,8 +186,7 @@ static void construct_attribute(Vm *vm, Object *object, const Array *arguments)
     if (constructor && !(constructor->modifiers & MOD_PUBLIC))
         throw_error(vm->cx, "Error", "Attribute constructor of class %s must be public", name);
     else if (constructor)
-        value_release(vm->cx,
-                      vm_call_with_array(vm, &(Callable){constructor, value_object(object)}, NULL, 0, arguments));
+        call_from_attribute(vm, self, &(Callable){constructor, value_object(object)}, arguments);
     else if (arguments->count)
         throw_error(vm->cx, "Error", "Attribute class %s does not have a constructor, cannot pass arguments", name);
     if (vm_threw(vm))
@@ -186,7 +206,7 @@ REFLECTOR_METHOD(ReflectionAttribute, newInstance)
     Array *arguments = evaluate_arguments(vm, self);
     Object *object = vm_threw(vm) ? NULL : object_new(vm, class);
     if (object)
-        construct_attribute(vm, object, arguments);
+        construct_attribute(vm, self, object, arguments);
     array_release(vm->cx, arguments);
     return object ? value_object(object) : VALUE_NULL;
 }

@@ -1,5 +1,6 @@
 /* runtime/lib/reflection/constant.c: the reflection of class constants, enum cases and global constants. */
 #include "runtime/lib/reflection/reflector.h"
+#include "runtime/vm/property.h"
 
 Reflector reflect_class_constant(ClassConstant *constant)
 {
@@ -88,13 +89,17 @@ NATIVE_METHOD(ReflectionConstant, __construct)
         return throw_reflection(vm, "Constant \"%s\" does not exist", name->data);
 
     bool is_builtin = name_map_find(&vm->declarations->builtin_constants, string_slice(constant->name)) == constant;
-    return reflector_assign(vm, native_this(args),
-                            &(Reflector){.subject = SUBJECT_CONSTANT,
-                                         .is_builtin = is_builtin,
-                                         .name = constant->name,
-                                         .unit = constant->unit,
-                                         .attributes = constant->info ? &constant->info->attributes : NULL,
-                                         .constant = constant});
+    reflector_assign(vm, native_this(args),
+                     &(Reflector){.subject = SUBJECT_CONSTANT,
+                                  .is_builtin = is_builtin,
+                                  .name = constant->name,
+                                  .unit = constant->unit,
+                                  .attributes = constant->info ? &constant->info->attributes : NULL,
+                                  .constant = constant});
+    /* Its property has the name as it was given. */
+    value_replace_take(vm->cx, place_deref(object_slot(native_this(args), native_this(args)->class, "name")),
+                       value_dup(args[0]));
+    return VALUE_NULL;
 }
 
 REFLECTOR_METHOD(ReflectionConstant, getValue)

@@ -1,6 +1,7 @@
 /* runtime/lib/reflection/describe.c: the text that __toString gives for each kind of declaration. */
 #include "runtime/lib/reflection/reflector.h"
 #include "runtime/vm/backtrace.h"
+#include "runtime/vm/lazy.h"
 
 typedef struct Page {
     Vm *vm;
@@ -345,12 +346,13 @@ static Section list_properties(Vm *vm, Class *class, uint32_t staticness)
 
 static Section list_dynamic_properties(Vm *vm, const Reflector *self)
 {
-    const Array *dynamic = reflected_dynamic_properties(self->held);
+    const Object *object = lazy_target_peek(vm, self->held.object);
+    const Array *dynamic = object->dynamic ? object->dynamic : array_empty();
     Section section = {0};
 
     ARRAY_EACH (position, dynamic) {
         Reflector property = reflect_dynamic_property(self->class, array_key_at(dynamic, position).string);
-        if (property.name->data[0])
+        if (property.name->data[0] && !class_find_property(self->class, property.name))
             describe_property(section_add(vm, &section), &property);
     }
     return section;

@@ -361,6 +361,9 @@ static Value invoke_method(Vm *vm, const Reflector *self, const Value *args, uin
     if (self->modifiers & MOD_ABSTRACT)
         return throw_reflection(vm, "Trying to invoke abstract method %s::%s()", self->owner->name->data,
                                 self->name->data);
+    if (!value_is(args[0], MAY_BE_OBJECT | MAY_BE_NULL))
+        return throw_argument_error(vm, "TypeError", 0, "must be of type ?object, %s given",
+                                    value_name(vm->cx, args[0]));
     if (!(self->modifiers & MOD_STATIC) && args[0].tag == KIND_NULL)
         return throw_reflection(vm, "Trying to invoke non static method %s::%s() without an object",
                                 self->owner->name->data, self->name->data);

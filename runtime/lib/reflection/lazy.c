@@ -165,23 +165,24 @@ REFLECTOR_METHOD(ReflectionClass, markLazyObjectAsInitialized)
 /* Where the object itself stores the property, or NULL. */
 static Value *slot_of(const Reflector *self, Object *object)
 {
-    const Property *property =
-        self->property && !(self->modifiers & MOD_STATIC) ? reflected_property_of(self, object) : NULL;
+    const Property *property = reflected_property_of(self, object);
     return property && property->slot != NO_INDEX ? &object->slots[property->slot] : NULL;
 }
 
 static bool check_property(Vm *vm, const Reflector *self, const Value *args)
 {
     const char *method = native_frame(args)->function->name->data;
-    const char *kind = !self->property                 ? "dynamic"
-                       : self->modifiers & MOD_STATIC  ? "static"
-                       : self->modifiers & MOD_VIRTUAL ? "virtual"
-                                                       : NULL;
 
     if (!check_object(vm, self->class, args[0]))
         return false;
-    if (kind)
-        throw_reflection(vm, "Can not use %s on %s property %s::$%s", method, kind, self->owner->name->data,
+
+    const Property *property = reflected_property_of(self, args[0].object);
+    if (!property)
+        throw_reflection(vm, "Can not use %s on dynamic property %s::$%s", method, self->owner->name->data,
+                         self->name->data);
+    else if (property->slot == NO_INDEX)
+        throw_reflection(vm, "Can not use %s on %s property %s::$%s", method,
+                         property->modifiers & MOD_STATIC ? "static" : "virtual", property->owner->name->data,
                          self->name->data);
     else if (args[0].object->class->native)
         throw_reflection(vm, "Can not use %s on internal class %s", method, args[0].object->class->name->data);

@@ -55,14 +55,14 @@ REFLECTOR_METHOD(ReflectionClass, getMethods)
 REFLECTOR_METHOD(ReflectionClass, hasProperty)
 {
     Reflector property;
-    return value_bool(reflect_property_named(self->class, self->held, args[0].string, &property));
+    return value_bool(reflect_property_named(vm, self->class, self->held, args[0].string, &property));
 }
 
 static Value get_property(Vm *vm, Class *class, Value object, String *name)
 {
     Reflector property;
 
-    if (!reflect_property_named(class, object, name, &property))
+    if (!reflect_property_named(vm, class, object, name, &property))
         return throw_reflection(vm, "Property %s::$%s does not exist", class->name->data, name->data);
     return reflector_new(vm, REFLECTION_Property, &property);
 }
@@ -92,7 +92,7 @@ REFLECTOR_METHOD(ReflectionClass, getProperty)
     Reflector property;
     Slice qualifier, member;
 
-    if (reflect_property_named(self->class, self->held, args[0].string, &property))
+    if (reflect_property_named(vm, self->class, self->held, args[0].string, &property))
         return reflector_new(vm, REFLECTION_Property, &property);
     if (method_name_split(string_slice(args[0].string), &qualifier, &member))
         return get_qualified_property(vm, self->class, qualifier, member);
@@ -102,7 +102,8 @@ REFLECTOR_METHOD(ReflectionClass, getProperty)
 REFLECTOR_METHOD(ReflectionClass, getProperties)
 {
     Array *properties = array_new(vm->cx, self->class->properties.entries.count);
-    const Array *dynamic = reflected_dynamic_properties(self->held);
+    const Array *dynamic =
+        passes_filter(args[0], MOD_PUBLIC) ? reflected_dynamic_properties(vm, self->held) : array_empty();
 
     VEC_EACH (entry, self->class->properties.entries) {
         Reflector property = reflect_property(self->class, entry->value);
@@ -111,8 +112,7 @@ REFLECTOR_METHOD(ReflectionClass, getProperties)
     }
     ARRAY_EACH (position, dynamic) {
         Reflector property = reflect_dynamic_property(self->class, array_key_at(dynamic, position).string);
-        if (passes_filter(args[0], property.modifiers))
-            array_append_take(vm->cx, properties, reflector_new(vm, REFLECTION_Property, &property));
+        array_append_take(vm->cx, properties, reflector_new(vm, REFLECTION_Property, &property));
     }
     return value_array(properties);
 }

@@ -209,5 +209,6 @@ REFLECTOR_METHOD(ReflectionParameter, getDefaultValueConstantName)
 {
     if (!parameter_has_default(self))
         return throw_no_default(vm);
-    return param_of(self)->flags & PARAM_NAMES_CONSTANT ? value_string(param_of(self)->default_text) : VALUE_NULL;
+    return param_of(self)->flags & PARAM_NAMES_CONSTANT ? value_text(vm->cx, param_default_name(param_of(self)))
+                                                        : VALUE_NULL;
 }

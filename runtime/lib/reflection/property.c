@@ -38,18 +38,19 @@ Reflector reflect_dynamic_property(Class *class, String *name)
                        .held = value_string(name)};
 }
 
-const Array *reflected_dynamic_properties(Value object)
+const Array *reflected_dynamic_properties(Vm *vm, Value object)
 {
-    return value_kind(object) == KIND_OBJECT && object.object->dynamic ? object.object->dynamic : array_empty();
+    const Array *dynamic = value_kind(object) == KIND_OBJECT ? lazy_initialized_peek(vm, object.object)->dynamic : NULL;
+    return dynamic ? dynamic : array_empty();
 }
 
-bool reflect_property_named(Class *class, Value object, String *name, Reflector *property)
+bool reflect_property_named(Vm *vm, Class *class, Value object, String *name, Reflector *property)
 {
     Property *declared = class_find_property(class, name);
 
     if (property_is_reflected(class, declared))
         *property = reflect_property(class, declared);
-    else if (array_find_name(reflected_dynamic_properties(object), name))
+    else if (array_find_name(reflected_dynamic_properties(vm, object), name))
         *property = reflect_dynamic_property(class, name);
     else
         return false;
@@ -63,7 +64,7 @@ NATIVE_METHOD(ReflectionProperty, __construct)
 
     if (!class)
         return VALUE_NULL;
-    if (!reflect_property_named(class, args[0], args[1].string, &property))
+    if (!reflect_property_named(vm, class, args[0], args[1].string, &property))
         return throw_reflection(vm, "Property %s::$%s does not exist", class->name->data, args[1].string->data);
     return reflector_assign(vm, native_this(args), &property);
 }
@@ -226,17 +227,20 @@ REFLECTOR_METHOD(ReflectionProperty, setValue)
 
 const Property *reflected_property_of(const Reflector *self, const Object *object)
 {
-    return property_find_accessible(object->class, self->name, self->class);
+    bool is_own = self->property && (self->modifiers & (MOD_PRIVATE | MOD_STATIC));
+    const Property *property = is_own ? self->property : class_find_property(object->class, self->name);
+
+    return is_own || property_is_reflected(object->class, property) ? property : NULL;
 }
 
 REFLECTOR_METHOD(ReflectionProperty, getRawValue)
 {
     if (!check_instance(vm, self, args[0]))
         return VALUE_NULL;
-    if (self->modifiers & MOD_STATIC)
-        return throw_reflection(vm, "May not use getRawValue on static properties");
 
     const Property *property = reflected_property_of(self, args[0].object);
+    if (property && (property->modifiers & MOD_STATIC))
+        return throw_reflection(vm, "May not use getRawValue on static properties");
     if (property && property_is_hooked(property))
         return property_get_stored(vm, args[0].object, property);
     return property_get(vm, args[0].object, self->name, self->class, false);
@@ -254,7 +258,11 @@ void reflected_set_raw(Vm *vm, const Reflector *self, Object *object, Value valu
 
 REFLECTOR_METHOD(ReflectionProperty, setRawValue)
 {
-    if (self->modifiers & MOD_STATIC)
+    if (!check_instance(vm, self, args[0]))
+        return VALUE_NULL;
+
+    const Property *property = reflected_property_of(self, args[0].object);
+    if (property && (property->modifiers & MOD_STATIC))
         return throw_reflection(vm, "May not use setRawValue on static properties");
     reflected_set_raw(vm, self, args[0].object, args[1]);
     return VALUE_NULL;
@@ -271,7 +279,7 @@ REFLECTOR_METHOD(ReflectionProperty, isInitialized)
     if (!check_instance(vm, self, args[0]) ||
         !member_open(&member, vm, args[0].object, self->name, self->class, MAGIC_ISSET))
         return VALUE_NULL;
-    if (member.runs_hooks && (member.property->hooks[HOOK_GET] || member.property->slot == NO_INDEX))
+    if (member.runs_hooks && member.property->slot == NO_INDEX)
         return VALUE_TRUE;
 
     if (member_is_lazy(&member, member_storage(&member)))

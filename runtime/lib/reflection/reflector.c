@@ -33,8 +33,14 @@ static void visit_reflector(Object *object, ValueVisitor *visit, void *context)
     visit(context, reflector_of(object)->held);
 }
 
+static void refuse_write(Vm *vm, Object *object, const Property *property)
+{
+    throw_reflection(vm, "Cannot set read-only property %s::$%s", object->class->name->data, property->name->data);
+}
+
 #define REFLECTOR_CLASS(name)                                                                                          \
-    NATIVE_CLASS(name) = {.size = sizeof(Reflector), .free = free_reflector, .visit = visit_reflector}
+    NATIVE_CLASS(name) = {                                                                                             \
+        .size = sizeof(Reflector), .free = free_reflector, .visit = visit_reflector, .refuse_write = refuse_write}
 
 REFLECTOR_CLASS(ReflectionAttribute);
 REFLECTOR_CLASS(ReflectionClass);

@@ -14,8 +14,9 @@
 /* X(name): the classes, without their common prefix, that builtins make instances of. */
 #define REFLECTION_CLASSES(X)                                                                                          \
     X(Class)                                                                                                           \
-    X(Enum) X(Function) X(Method) X(Parameter) X(Property) X(ClassConstant) X(EnumUnitCase) X(EnumBackedCase)          \
-        X(NamedType) X(UnionType) X(IntersectionType) X(Attribute) X(Extension) X(Reference)
+    X(Enum)                                                                                                            \
+    X(Function) X(Method) X(Parameter) X(Property) X(ClassConstant) X(EnumUnitCase) X(EnumBackedCase) X(NamedType)     \
+        X(UnionType) X(IntersectionType) X(Attribute) X(Extension) X(Reference)
 
 typedef enum ReflectionClass {
 #define REFLECTION_CLASS(name) REFLECTION_##name,
@@ -92,7 +93,7 @@ Reflector reflect_class_constant(ClassConstant *constant);
 
 /* These two are false if the class has no such member. `object` is an instance, or any other kind of value. */
 bool reflect_method_named(Vm *vm, Class *class, Value object, Slice name, Reflector *method);
-bool reflect_property_named(Class *class, Value object, String *name, Reflector *property);
+bool reflect_property_named(Vm *vm, Class *class, Value object, String *name, Reflector *property);
 
 Value reflector_new(Vm *vm, ReflectionClass which, const Reflector *reflector);
 
@@ -118,10 +119,10 @@ static inline bool property_is_reflected(const Class *class, const Property *pro
            (!(property->modifiers & MOD_PRIVATE) || property->owner == class);
 }
 
-/* Empty for anything but an object. */
-const Array *reflected_dynamic_properties(Value object);
+/* Empty for anything but an object. A lazy one is initialized. */
+const Array *reflected_dynamic_properties(Vm *vm, Value object);
 
-/* The declared property that a ReflectionProperty means on this object, or NULL. */
+/* The declared property that a ReflectionProperty means on this object, which may have redeclared it; or NULL. */
 const Property *reflected_property_of(const Reflector *self, const Object *object);
 
 /* Writes it without running its hooks. */

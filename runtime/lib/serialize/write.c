@@ -1,5 +1,6 @@
 /* runtime/lib/serialize/write.c: serialize. */
 #include "runtime/lib/serialize/nesting.h"
+#include "runtime/vm/lazy.h"
 #include "runtime/vm/member/lookup.h"
 #include "runtime/vm/native.h"
 #include "runtime/vm/settings.h"
@@ -235,7 +236,7 @@ static Array *choose_properties(Vm *vm, Object *object, const Array *names)
 
         String *name = value_to_string(vm->cx, value_deref(names->values[position]));
         if (!vm_threw(vm))
-            choose_property(vm, object->class, properties, name, chosen);
+            choose_property(vm, lazy_target_peek(vm, object)->class, properties, name, chosen);
         string_release(vm->cx, name);
         if (vm_threw(vm))
             break;

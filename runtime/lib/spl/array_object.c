@@ -3,6 +3,7 @@
 
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/callable.h"
+#include "runtime/vm/lazy.h"
 
 static Wrapper *this_wrapper(const Value *args)
 {
@@ -98,7 +99,9 @@ static bool wrap(Vm *vm, Object *object, Value storage, bool inherits)
 {
     Wrapper *wrapper = wrapper_of(object);
 
-    if ((storage.tag == TAG_OBJECT && !check_wrappable(vm, object, storage.object)) ||
+    if (storage.tag == TAG_OBJECT)
+        storage.object = lazy_initialized_peek(vm, storage.object);
+    if (vm_threw(vm) || (storage.tag == TAG_OBJECT && !check_wrappable(vm, object, storage.object)) ||
         !wrapper_check_writable(vm, object))
         return false;
     if (inherits && value_is_wrapper(storage))

@@ -119,6 +119,8 @@ void member_write(const Member *member, Value *value)
         value_release(vm->cx, member_call_accessor(member, MAGIC_SET, value));
     else if (member_is_lazy(member, slot))
         change_lazy(member, value);
+    else if (slot && property && property_refuses_writes(property))
+        property->owner->native->refuse_write(vm, member->object, property);
     else if (slot && property)
         write_declared(member, slot, value);
     else if (slot)

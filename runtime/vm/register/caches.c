@@ -50,7 +50,8 @@ const Property *plain_property(const Class *class, const String *name, const Cla
 
     if (!property || property->slot == NO_INDEX || property->hooks[HOOK_GET] || property->hooks[HOOK_SET])
         return NULL;
-    return !for_write || property_is_settable(property, scope) ? property : NULL;
+    return !for_write || (property_is_settable(property, scope) && !property_refuses_writes(property)) ? property
+                                                                                                       : NULL;
 }
 
 const Value *cache_property(Vm *vm, const Frame *frame, Op *op, const Object *object)
