@@ -14,7 +14,7 @@ typedef struct NativeParameter {
 
 /* What each call needs of the declaration, packed. */
 typedef struct NativeSignature {
-    uint32_t required_count, fixed_count;
+    uint32_t required_count, fixed_count, most_count;
     bool is_plain; /* it needs no more than its arguments checked */
     NativeParameter params[];
 } NativeSignature;
@@ -27,6 +27,7 @@ static NOINLINE NativeSignature *make_signature(Vm *vm, Function *function)
 
     signature->required_count = info->required_count;
     signature->fixed_count = info->params.count - function_is_variadic(info);
+    signature->most_count = function_is_variadic(info) ? UINT32_MAX : signature->fixed_count;
     signature->is_plain = !(info->flags & FUNC_DEPRECATED) && !(info->effects & EFFECT_USES_CALLER);
     for (uint32_t i = 0; i < info->params.count; i++) {
         const Constraint *constraint = &info->params.items[i].constraint;
@@ -74,10 +75,10 @@ static NOINLINE bool check_arguments(Vm *vm, Frame *frame)
 
 ALWAYS_INLINE bool arguments_plainly_fit(const NativeSignature *signature, const Frame *frame, uint32_t argc)
 {
-    if (UNLIKELY(argc < signature->required_count || argc > signature->fixed_count || !signature->is_plain))
+    if (UNLIKELY(argc < signature->required_count || argc > signature->most_count || !signature->is_plain))
         return false;
     for (uint32_t i = 0; i < argc; i++) {
-        KindMask kinds = signature->params[i].kinds;
+        KindMask kinds = signature->params[MIN(i, signature->fixed_count)].kinds;
         if (UNLIKELY(!value_is(frame->cells[i], kinds)) && !value_is(value_deref(frame->cells[i]), kinds))
             return false;
     }

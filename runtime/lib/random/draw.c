@@ -52,9 +52,15 @@ bool draw_may_retry(Vm *vm, int *rejections)
     return !vm_threw(vm);
 }
 
+ALWAYS_INLINE uint64_t draw_word_quickly(Vm *vm, Engine engine, size_t size)
+{
+    return engine_twister(engine) && size == sizeof(uint32_t) ? twister_next(engine.state)
+                                                              : draw_word(vm, engine, size);
+}
+
 uint64_t draw_up_to(Vm *vm, Engine engine, uint64_t greatest, size_t size)
 {
-    uint64_t largest = size == sizeof(uint32_t) ? UINT32_MAX : UINT64_MAX, word = draw_word(vm, engine, size);
+    uint64_t largest = size == sizeof(uint32_t) ? UINT32_MAX : UINT64_MAX, word = draw_word_quickly(vm, engine, size);
     int rejections = 0;
 
     if (!(greatest & (greatest + 1)))

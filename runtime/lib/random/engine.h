@@ -47,14 +47,23 @@ typedef struct Engine {
     void *state;
 } Engine;
 
-Engine engine_of_twister(Twister *twister);
+Bits twister_generate(Vm *vm, void *state);
+
+ALWAYS_INLINE Engine engine_of_twister(Twister *twister)
+{
+    return (Engine){twister_generate, twister};
+}
+
 Engine engine_of_system(void);
 
 /* For any Random\Engine, which it borrows. */
 Engine engine_of_object(Object *object);
 
 /* NULL for any other engine. */
-Twister *engine_twister(Engine engine);
+ALWAYS_INLINE Twister *engine_twister(Engine engine)
+{
+    return engine.generate == twister_generate ? engine.state : NULL;
+}
 
 /* From the operating system. False after throwing. */
 bool random_fill(Vm *vm, void *bytes, size_t size);

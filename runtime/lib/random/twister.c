@@ -58,17 +58,7 @@ int64_t twister_scale(Twister *twister, int64_t least, int64_t greatest)
     return (int64_t)((uint64_t)(((double)greatest - (double)least + 1.0) * fraction) + (uint64_t)least);
 }
 
-static Bits generate(UNUSED Vm *vm, void *state)
+Bits twister_generate(UNUSED Vm *vm, void *state)
 {
     return (Bits){twister_next(state), sizeof(uint32_t)};
-}
-
-Engine engine_of_twister(Twister *twister)
-{
-    return (Engine){generate, twister};
-}
-
-Twister *engine_twister(Engine engine)
-{
-    return engine.generate == generate ? engine.state : NULL;
 }

@@ -11,31 +11,26 @@ enum {
     MOST_SHARED_NAMES = 1024
 };
 
-static bool is_digit_at(const Reader *reader, const char *at)
+ALWAYS_INLINE bool is_digit_at(const Reader *reader, const char *at)
 {
     return at < reader->end && *at >= '0' && *at <= '9';
-}
-
-bool reader_skip(const Reader *reader, const char **at, char byte)
-{
-    if (*at >= reader->end || **at != byte)
-        return false;
-    ++*at;
-    return true;
 }
 
 /* Saturates. Returns whether there was a digit. */
 ALWAYS_INLINE bool scan_digits(const Reader *reader, const char **at, uint64_t *number)
 {
-    const char *start = *at;
+    const char *start = *at, *next = start;
+    uint64_t sum = 0;
 
-    for (*number = 0; is_digit_at(reader, *at); ++*at)
-        *number = *number > UINT64_MAX / 10 - 1 ? UINT64_MAX : *number * 10 + (uint64_t)(**at - '0');
-    return *at > start;
+    for (; is_digit_at(reader, next); next++)
+        sum = UNLIKELY(sum > UINT64_MAX / 10 - 1) ? UINT64_MAX : sum * 10 + (uint64_t)(*next - '0');
+    *at = next;
+    *number = sum;
+    return next > start;
 }
 
 /* Returns whether it is a minus. */
-static bool scan_sign(const Reader *reader, const char **at)
+ALWAYS_INLINE bool scan_sign(const Reader *reader, const char **at)
 {
     return !reader_skip(reader, at, '+') && reader_skip(reader, at, '-');
 }
@@ -179,7 +174,7 @@ static Value read_int(Reader *reader)
     return value_int(signed_number(reader, magnitude, is_negative));
 }
 
-static bool read_literal(Reader *reader, Slice literal)
+ALWAYS_INLINE bool read_literal(Reader *reader, Slice literal)
 {
     if ((size_t)(reader->end - reader->at) < literal.length || memcmp(reader->at, literal.data, literal.length) != 0)
         return false;

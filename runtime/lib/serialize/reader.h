@@ -52,7 +52,13 @@ Value reader_value(Reader *reader, Home home);
 Value reader_key(Reader *reader);
 
 /* Moves `*at` past the byte, if that is next. */
-bool reader_skip(const Reader *reader, const char **at, char byte);
+ALWAYS_INLINE bool reader_skip(const Reader *reader, const char **at, char byte)
+{
+    if (*at >= reader->end || **at != byte)
+        return false;
+    ++*at;
+    return true;
+}
 
 /* `X:length:"text"` and then `ending`, which is not passed. It moves the reader only to a fault. */
 bool reader_quoted(Reader *reader, char ending, bool may_be_empty, Slice *text);

@@ -271,12 +271,21 @@ static void read_max_depth(Vm *vm, const Array *options, UnserializeLimits *limi
 /* A back reference follows the semicolon of its key. A Serializable may hide some in its data. */
 static bool may_refer_back(Slice text)
 {
-    const char *end = text.data + text.length;
-    bool found = text.data[0] == 'C';
+    typedef char Bytes __attribute__((vector_size(16)));
+    Bytes found = {0}, run[3];
+    uint64_t halves[2];
 
-    for (const char *at = text.data; at + 2 < end && !found; at++)
-        found = (at[0] == ';') & (at[2] == ':') & (((at[1] | 0x20) == 'r') | (at[1] == 'C'));
-    return found;
+    for (size_t at = 0; at < text.length; at += sizeof(Bytes)) {
+        char tail[sizeof(Bytes) + 2] = {0};
+        size_t left = text.length - at;
+        const char *bytes = left >= sizeof tail ? text.data + at : memcpy(tail, text.data + at, left);
+        memcpy(&run[0], bytes, sizeof(Bytes));
+        memcpy(&run[1], bytes + 1, sizeof(Bytes));
+        memcpy(&run[2], bytes + 2, sizeof(Bytes));
+        found |= (run[0] == ';') & ((run[1] == 'r') | (run[1] == 'R') | (run[1] == 'C')) & (run[2] == ':');
+    }
+    memcpy(halves, &found, sizeof halves);
+    return text.data[0] == 'C' || halves[0] || halves[1];
 }
 
 static Value read_whole(Unserializer *state, Slice text)
