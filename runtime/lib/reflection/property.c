@@ -184,8 +184,25 @@ static Property *static_property(Vm *vm, const Reflector *self)
     return static_property_resolve(vm, self->class, self->name, self->class, false);
 }
 
+/* The slot, if the object's class is the one reflected and the property simply holds a value; otherwise NULL. */
+static Value *plain_slot(const Reflector *self, Value object)
+{
+    const Property *property = self->property;
+
+    if (object.tag != TAG_OBJECT || object.object->class != self->class || !property || property->slot == NO_INDEX ||
+        property_is_hooked(property))
+        return NULL;
+
+    Value *slot = &object.object->slots[property->slot];
+    return value_is(*slot, MAY_BE_ANY) ? slot : NULL;
+}
+
 REFLECTOR_METHOD(ReflectionProperty, getValue)
 {
+    const Value *slot = plain_slot(self, args[0]);
+
+    if (slot)
+        return value_dup(value_load(slot));
     if (!(self->modifiers & MOD_STATIC))
         return check_instance(vm, self, args[0]) ? property_get(vm, args[0].object, self->name, self->class, false)
                                                  : VALUE_NULL;
@@ -211,9 +228,19 @@ static void set_static_value(Vm *vm, const Reflector *self, Value *args)
         place_assign(vm, property_place_at(&property->static_value, property), &args[is_alone ? 0 : 1]);
 }
 
+static bool plainly_takes(const Reflector *self, Value value)
+{
+    return !self->is_builtin && !(self->modifiers & (MOD_READONLY | MOD_PRIVATE_SET)) &&
+           value_is(value, self->type->spelling ? self->type->kinds : MAY_BE_ANY);
+}
+
 REFLECTOR_METHOD(ReflectionProperty, setValue)
 {
-    if (self->modifiers & MOD_STATIC)
+    Value *slot = plain_slot(self, args[0]);
+
+    if (slot && plainly_takes(self, args[1]))
+        value_replace_take(vm->cx, slot, value_dup(args[1]));
+    else if (self->modifiers & MOD_STATIC)
         set_static_value(vm, self, args);
     else if (args[1].tag == KIND_UNINIT)
         throw_error(vm->cx, "ArgumentCountError",

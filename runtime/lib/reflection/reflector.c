@@ -55,7 +55,7 @@ REFLECTOR_CLASS(ReflectionProperty);
 REFLECTOR_CLASS(ReflectionReference);
 REFLECTOR_CLASS(ReflectionType);
 
-/* How many of the properties $name and $class it has. They are its first slots. */
+/* How many of the properties $name and $class it has. They are its first slots; ReflectionMethod adds the second. */
 static uint32_t label_count(const Object *object)
 {
     return object->class->ancestors[object->class->depth && object->class->ancestors[1]->traits & IS_BUILTIN]
