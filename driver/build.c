@@ -41,7 +41,7 @@ static Unit *take_unit(const BuildOptions *options, Source *source, Slice text, 
         AsmOptions reading = {.frees_layout = options->level != OPTIMIZE_NOTHING};
 
         if (!is_assembly_path(source->path))
-            return compile(options, slice_of(source->path), text, false, error);
+            return compile(options, slice_of(source->stored_path), text, false, error);
         if (!assemble_and_verify(slice_of(source->path), text, reading, assembly, error))
             return NULL;
         source->assembled = &assembly->units.items[assembly->entry];
@@ -96,7 +96,7 @@ bool build_compile(Build *build, const char *entry, char *const *inputs, size_t 
 {
     SourceSet *files = &build->files;
 
-    files->excludes = build->options->excludes;
+    files->options = build->options;
     if (!sources_add_input(files, entry, false, error))
         return false;
     for (size_t i = 0; i < input_count; i++) {

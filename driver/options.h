@@ -1,6 +1,7 @@
 /* driver/options.h: what decides how a program is built. */
 #pragma once
 
+#include "base/diagnostic.h"
 #include "base/vec.h"
 
 typedef enum OptimizationLevel {
@@ -11,10 +12,17 @@ typedef enum OptimizationLevel {
 
 typedef VEC(const char *) TextList;
 
+/* --path-map. Neither path ends in a slash, so the root is empty. */
+typedef struct PathMap {
+    Slice from, to;
+} PathMap;
+
 typedef struct BuildOptions {
     OptimizationLevel level;
     unsigned jobs;     /* 0 for one on each processor */
-    TextList excludes; /* globs */
+    TextList excludes, embeds; /* globs */
+    VEC(PathMap) path_maps;
+    const char *include_path; /* or NULL */
     /* The settings that the compiler reads. */
     bool short_open_tag;
     bool strips_assertions;
@@ -23,4 +31,11 @@ typedef struct BuildOptions {
 #define DEFAULT_BUILD_OPTIONS ((BuildOptions){.level = OPTIMIZE_PROGRAM, .short_open_tag = true})
 
 /* Takes note of a -d option, if it is one that the compiler reads. */
-void build_options_define(BuildOptions *options, Slice assignment);
+void build_options_define(BuildOptions *options, Arena *arena, Slice assignment);
+
+/* Takes OLD=NEW. */
+bool build_options_map_path(BuildOptions *options, Arena *arena, const char *mapping, Diagnostic *error);
+
+/* The path that the repo knows a real one by, or the reverse. The longest prefix that is mapped counts. */
+const char *path_in_repo(const BuildOptions *options, Arena *arena, const char *path);
+const char *path_on_disk(const BuildOptions *options, Arena *arena, const char *path);

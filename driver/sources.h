@@ -10,6 +10,7 @@
 
 typedef struct Source {
     const char *path;
+    const char *stored_path; /* after --path-map */
     const char *given_path; /* as the command line names it; NULL for one that was found */
 
     /* A .kasm file stands for its entry unit. Each of its other units becomes a source that has no file to read. */
@@ -24,13 +25,15 @@ typedef struct Source {
     uint32_t function_count, class_count;
 } Source;
 
-/* Start with `{.excludes = ...}`. */
+/* Start with `{.options = ...}`. */
 typedef struct SourceSet {
     Arena arena;
-    TextList excludes;
+    const BuildOptions *options;
     VEC(Source *) sources;
     NameMap by_path;
-    NameMap directories; /* that have been listed */
+    NameMap directories; /* that have been searched for sources */
+    TextList roots; /* the directories that are inputs */
+    NameMap links; /* the real path of each symbolic link on the way to a file, by the link's own path */
 } SourceSet;
 
 /* A file, or the .php and .inc files under a directory. Named files are never excluded. */
@@ -41,6 +44,19 @@ bool sources_add_assembled(SourceSet *set, Source *file, Diagnostic *error);
 
 /* Adds the files that exist among those that a compiled source includes. */
 void sources_add_includes(SourceSet *set, const Source *source);
+
+/* Whether the glob matches the whole path or a tail of it, or a directory that it is in. */
+bool glob_matches_tail(const char *glob, const char *path);
+
+/* Gets each file that is not excluded, by the path that reached it and by its real one. */
+typedef void FileVisitor(SourceSet *set, const char *path, const char *real_path, void *context);
+
+/* Follows links, and skips the directories in `listed`, to which it adds. */
+bool sources_walk(SourceSet *set, const char *real_path, NameMap *listed, FileVisitor *visit, void *context, Diagnostic *error);
+
+/* Records the links that a path, whose file exists, passes through. */
+void sources_note_links(SourceSet *set, const char *path);
+bool sources_exclude(const SourceSet *set, const char *path);
 
 /* Whether `path` is one of the sources, under any name. */
 bool sources_contain(const SourceSet *set, const char *path);

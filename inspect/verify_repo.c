@@ -1,6 +1,7 @@
 #include "inspect/verify_repo.h"
 
 #include "bytecode/mapping.h"
+#include "bytecode/repo_files.h"
 
 typedef struct RepoCheck {
     Repo *repo;
@@ -87,7 +88,7 @@ static bool verify_index(RepoCheck *check, SectionId section)
 bool verify_repo(Repo *repo, Diagnostic *error)
 {
     RepoCheck check = {.repo = repo, .error = error};
-    bool sound = verify_pages(repo, error);
+    bool sound = verify_pages(repo, error) && repo_check_files(repo, error);
 
     check.units = ARENA_ARRAY(&check.arena, StoredUnit *, repo_unit_count(repo));
     for (uint32_t i = 0; sound && i < repo_unit_count(repo); i++)

@@ -8,9 +8,11 @@
 
 enum {
     OPTION_CHECK_TYPES = UCHAR_MAX + 1,
+    OPTION_EMBED,
     OPTION_EXCLUDE,
     OPTION_FORMAT,
     OPTION_FUNC,
+    OPTION_PATH_MAP,
     OPTION_QUIET,
     OPTION_STATS,
     OPTION_TERSE,
@@ -28,10 +30,12 @@ static const struct {
     unsigned commands;
 } long_options[] = {
     {{"check-types", no_argument, NULL, OPTION_CHECK_TYPES}, COMMAND_RUN},
+    {{"embed", required_argument, NULL, OPTION_EMBED}, COMMAND_BUILD},
     {{"exclude", required_argument, NULL, OPTION_EXCLUDE}, BUILDING},
     {{"format", required_argument, NULL, OPTION_FORMAT}, COMMAND_DUMP},
     {{"func", required_argument, NULL, OPTION_FUNC}, COMMAND_DUMP},
     {{"help", no_argument, NULL, 'h'}, ANY_COMMAND},
+    {{"path-map", required_argument, NULL, OPTION_PATH_MAP}, COMMAND_BUILD},
     {{"quiet", no_argument, NULL, OPTION_QUIET}, BUILDING},
     {{"stats", no_argument, NULL, OPTION_STATS}, BUILDING},
     {{"terse", no_argument, NULL, OPTION_TERSE}, COMMAND_DUMP},
@@ -68,6 +72,17 @@ static int read_format(DumpFormat *format)
     return command_misused("--format takes text, json or dot, not '%s'", optarg);
 }
 
+static int read_path_map(Arguments *arguments)
+{
+    Diagnostic error = {0};
+    int status = 0;
+
+    if (!build_options_map_path(&arguments->build, &arguments->arena, optarg, &error))
+        status = command_misused("%s", error.message);
+    diagnostic_free(&error);
+    return status;
+}
+
 static int read_option(Arguments *arguments, int found, char **argv)
 {
     switch (found) {
@@ -75,11 +90,13 @@ static int read_option(Arguments *arguments, int found, char **argv)
     case 'j': return read_number("-j", 1, MAX_JOBS, &arguments->build.jobs);
     case 'd':
         VEC_PUSH(&arguments->arena, arguments->settings, optarg);
-        build_options_define(&arguments->build, slice_of(optarg));
+        build_options_define(&arguments->build, &arguments->arena, slice_of(optarg));
         break;
     case 'h': arguments->help = true; break;
     case 'o': arguments->output = optarg; break;
     case OPTION_CHECK_TYPES: arguments->checks_types = true; break;
+    case OPTION_EMBED: VEC_PUSH(&arguments->arena, arguments->build.embeds, optarg); break;
+    case OPTION_PATH_MAP: return read_path_map(arguments);
     case OPTION_EXCLUDE: VEC_PUSH(&arguments->arena, arguments->build.excludes, optarg); break;
     case OPTION_FORMAT: return read_format(&arguments->dump.format);
     case OPTION_FUNC: arguments->dump.function_name = optarg; break;

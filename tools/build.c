@@ -8,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "driver/embed.h"
 #include "tools/arguments.h"
 #include "tools/command.h"
 
@@ -69,7 +70,7 @@ static int build_to_file(const Arguments *arguments, Build *build)
         return STATUS_BAD_INPUT;
 
     RepoContents contents = build_contents(build);
-    if (!emit_repo_file(&contents, arguments->output, &error))
+    if (!sources_list_files(&build->files, &contents, &error) || !emit_repo_file(&contents, arguments->output, &error))
         return command_fail(&error);
     if (arguments->stats && stat(arguments->output, &written) == 0)
         print_stats(build, (size_t)written.st_size, started);

@@ -1,7 +1,6 @@
 /* runtime/loader/include.c: running a unit: as the entry, by include and require, or by eval. */
-#include <errno.h>
-
-#include "base/file.h"
+#include "runtime/lib/streams/context.h"
+#include "runtime/lib/streams/wrapper.h"
 #include "runtime/loader/include_path.h"
 #include "runtime/loader/syntax.h"
 #include "runtime/loader/tables.h"
@@ -135,58 +134,81 @@ static Value evaluate(Vm *vm, Frame *frame, const String *source)
     return unit ? run_unit(vm, unit, frame) : VALUE_NULL;
 }
 
-static Value report_missing(Vm *vm, IncludeKind kind, const String *name, int reason)
+static Value report_missing(Vm *vm, IncludeKind kind, const String *name)
 {
-    const char *word = include_words[kind], *search = setting_peek(vm, "include_path")->data;
+    const char *search = setting_peek(vm, "include_path")->data;
 
-    if (!name->length)
-        return throw_error(vm->cx, "ValueError", "Path must not be empty");
-    if (strlen(name->data) == name->length)
-        diagnose(vm->cx, E_WARNING, "%s(%s): Failed to open stream: %s", word, name->data, strerror(reason));
-    if (vm_threw(vm))
-        return VALUE_FALSE;
     if (kind == REQUIRE || kind == REQUIRE_ONCE)
         return throw_error(vm->cx, "Error", "Failed opening required '%s' (include_path='%s')", name->data, search);
-    diagnose(vm->cx, E_WARNING, "%s(): Failed opening '%s' for inclusion (include_path='%s')", word, name->data,
-             search);
+    diagnose(vm->cx, E_WARNING, "%s(): Failed opening '%s' for inclusion (include_path='%s')", include_words[kind],
+             name->data, search);
     return VALUE_FALSE;
 }
 
-/* NULL with `*reason` set if the file cannot be read, or after throwing. */
-static SourceUnit *load_from_disk(Vm *vm, const String *path, int *reason)
-{
-    Buffer source = {0};
-    SourceUnit *unit = NULL;
+/* One include on its way to a unit. */
+typedef struct Inclusion {
+    bool is_once, is_done;
+    SourceUnit *unit;      /* if the repo has it */
+    String *path, *source; /* otherwise, if it could be read */
+} Inclusion;
 
-    if (file_read(path->data, &source))
-        unit = compile_late(vm, path, buffer_slice(&source), false);
-    else
-        *reason = errno;
-    buffer_free(&source);
-    return unit;
+static bool is_included(const Vm *vm, const String *path)
+{
+    return name_map_find(&vm->declarations->included, string_slice(path));
+}
+
+static void read_source(Vm *vm, const String *path, int flags, Inclusion *inclusion)
+{
+    Stream *stream = stream_open(vm, path, "rb", flags | OPEN_FOR_INCLUDE | OPEN_REPORT_ERRORS, default_stream_context(vm));
+    if (!stream)
+        return;
+
+    inclusion->path = string_dup(stream->opened_path ? stream->opened_path : path);
+    if (stream->wrapper_data.tag == TAG_OBJECT)
+        user_stream_drop_buffering(stream);
+    inclusion->is_done = inclusion->is_once && is_included(vm, inclusion->path);
+    if (!inclusion->is_done)
+        inclusion->source = stream_read_all(stream, STREAM_ALL);
+    stream_release(stream);
+}
+
+static void locate(Vm *vm, const String *name, Inclusion *inclusion)
+{
+    IncludedFile file = include_resolve(vm, name);
+
+    if (inclusion->is_once && is_included(vm, file.path ? file.path : name)) {
+        inclusion->is_done = true;
+    } else if (file.unit != NO_INDEX && !file_wrapper_is_replaced(vm)) {
+        inclusion->unit = shelf_unit(vm, &vm->declarations->program, file.unit);
+        /* PHP opens a stream here, which shows in the ids of later resources. */
+        default_stream_context(vm);
+        vm->cx->last_resource_id++;
+    } else if (!vm_threw(vm) && strlen(name->data) == name->length) {
+        read_source(vm, file.path ? file.path : name, file.path ? 0 : OPEN_USE_PATH, inclusion);
+    }
+    if (file.path)
+        string_release(vm->cx, file.path);
 }
 
 static Value include_file(Vm *vm, Frame *frame, IncludeKind kind, const String *name)
 {
-    IncludedFile file = include_resolve(vm, name);
-    int reason = ENOENT;
+    Inclusion inclusion = {.is_once = kind == INCLUDE_ONCE || kind == REQUIRE_ONCE};
+    const char *outer = wrapper_set_includer(vm, include_words[kind]);
 
-    if (!file.path)
-        return report_missing(vm, kind, name, reason);
-
-    bool is_done = (kind == INCLUDE_ONCE || kind == REQUIRE_ONCE) &&
-                   name_map_find(&vm->declarations->included, string_slice(file.path));
-    SourceUnit *unit = NULL;
-    if (!is_done)
-        unit = file.unit == NO_INDEX ? load_from_disk(vm, file.path, &reason)
-                                     : shelf_unit(vm, &vm->declarations->program, file.unit);
-    string_release(vm->cx, file.path);
-    if (is_done || vm_threw(vm))
+    locate(vm, name, &inclusion);
+    wrapper_set_includer(vm, outer);
+    if (inclusion.source && !vm_threw(vm))
+        inclusion.unit = compile_late(vm, inclusion.path, string_slice(inclusion.source), false);
+    if (inclusion.source)
+        string_release(vm->cx, inclusion.source);
+    if (inclusion.path)
+        string_release(vm->cx, inclusion.path);
+    if (inclusion.is_done || vm_threw(vm))
         return VALUE_TRUE;
-    if (!unit)
-        return report_missing(vm, kind, name, reason);
-    note_included(vm, unit);
-    return run_unit(vm, unit, frame);
+    if (!inclusion.unit)
+        return report_missing(vm, kind, name);
+    note_included(vm, inclusion.unit);
+    return run_unit(vm, inclusion.unit, frame);
 }
 
 Value unit_include(Vm *vm, Frame *frame, IncludeKind kind, Value operand)

@@ -1,82 +1,93 @@
 #include "runtime/loader/include_path.h"
 
-#include <limits.h>
-#include <stdlib.h>
-#include <unistd.h>
-
+#include "runtime/lib/files/local.h"
+#include "runtime/loader/held_files.h"
 #include "runtime/vm/backtrace.h"
 #include "runtime/vm/errors.h"
 #include "runtime/vm/settings.h"
 
-/* Adds the segments of `path` to the absolute path in `out`, acting on "." and "..". */
-static void append_segments(Buffer *out, Slice path)
-{
-    while (path.length) {
-        const char *slash = memchr(path.data, '/', path.length);
-        Slice segment = {path.data, slash ? (size_t)(slash - path.data) : path.length};
+static const IncludedFile no_file = {NULL, NO_INDEX};
 
-        if (slice_equal(segment, SLICE(".."))) {
-            while (out->length && out->data[--out->length] != '/')
-                continue;
-        } else if (segment.length && !slice_equal(segment, SLICE("."))) {
-            buffer_append_byte(out, '/');
-            buffer_append(out, segment);
-        }
-        path = slice_from(path, segment.length + (slash != NULL));
-    }
-}
-
-static IncludedFile find_in_repo(Vm *vm, Slice path)
+/* The path may be NULL. */
+static IncludedFile find_unit_take(Vm *vm, String *path)
 {
     Diagnostic error = {0};
-    uint32_t unit = NO_INDEX;
+    IncludedFile file = {path, NO_INDEX};
 
-    if (vm->options.repo && !repo_find_path(vm->options.repo, path, &unit, &error))
+    if (path && vm->options.repo && !repo_find_path(vm->options.repo, string_slice(path), &file.unit, &error))
         fatal_damage(vm, &error);
-    return (IncludedFile){unit == NO_INDEX ? NULL : string_new(vm->cx, path), unit};
+    return file;
 }
 
-static IncludedFile try_candidate(Vm *vm, Slice directory, Slice name)
+static IncludedFile find_local(Vm *vm, const char *path)
 {
-    char real[PATH_MAX];
-    Buffer given = {0}, normal = {0};
+    HeldFile held = held_find(vm, path);
+    if (held.kind != HELD_NOTHING)
+        return find_unit_take(vm, string_new(vm->cx, held.path));
 
-    buffer_format(&given, "%.*s%s%.*s", SLICE_ARGS(directory), directory.length ? "/" : "", SLICE_ARGS(name));
-    if (given.data[0] != '/' && getcwd(real, sizeof real))
-        append_segments(&normal, slice_of(real));
-    append_segments(&normal, buffer_slice(&given));
+    /* A unit need not be among the repo's files, and ".." may pass through a directory that is in neither place. */
+    IncludedFile file = find_unit_take(vm, held_absolute_path(vm, path));
+    if (file.unit != NO_INDEX)
+        return file;
+    string_release(vm->cx, file.path);
+    return find_unit_take(vm, local_real_path(vm, path));
+}
 
-    IncludedFile file = find_in_repo(vm, buffer_slice(&normal));
-    if (!file.path && realpath(buffer_text(&given), real)) {
-        file = find_in_repo(vm, slice_of(real));
-        file.path = file.path ? file.path : string_new(vm->cx, slice_of(real));
+static IncludedFile find_by_wrapper(Vm *vm, const String *url)
+{
+    Request request = request_for(vm, url->data, NULL, 0);
+    struct stat status;
+
+    if (request.wrapper == &file_wrapper)
+        return find_local(vm, request.path);
+    if (request.wrapper && request.wrapper->ops->stat && request.wrapper->ops->stat(&request, STAT_QUIET | STAT_ANYWHERE, &status))
+        return (IncludedFile){string_dup(url), NO_INDEX};
+    return no_file;
+}
+
+static IncludedFile try_directory(Vm *vm, Slice directory, const String *name)
+{
+    String *path = string_format(vm->cx, "%.*s/%s", SLICE_ARGS(directory), name->data);
+    IncludedFile file = url_scheme_length(path->data) ? find_by_wrapper(vm, path) : find_local(vm, path->data);
+
+    string_release(vm->cx, path);
+    return file;
+}
+
+static IncludedFile search_include_path(Vm *vm, const String *name)
+{
+    String *directories = string_dup(setting_peek(vm, "include_path"));
+    IncludedFile file = no_file;
+
+    for (const char *rest = directories->data; *rest && !file.path && !vm_threw(vm);) {
+        /* The colon of a URL separates nothing. */
+        size_t scheme = slice_starts_with(slice_of(rest), SLICE("..:")) ? 0 : url_scheme_length(rest);
+        const char *end = strchrnul(scheme ? rest + scheme + 1 : rest, ':');
+        if (end > rest)
+            file = try_directory(vm, (Slice){rest, (size_t)(end - rest)}, name);
+        rest = *end ? end + 1 : end;
     }
-    buffer_free(&given);
-    buffer_free(&normal);
+    string_release(vm->cx, directories);
     return file;
 }
 
 IncludedFile include_resolve(Vm *vm, const String *name)
 {
-    Slice wanted = string_slice(name), directories = string_slice(setting_peek(vm, "include_path"));
-    IncludedFile file = {NULL, NO_INDEX};
+    Slice wanted = string_slice(name);
 
-    if (slice_starts_with(wanted, SLICE("file://")))
-        wanted = slice_from(wanted, SLICE("file://").length);
-    if (!wanted.length || memchr(wanted.data, '\0', wanted.length))
-        return file;
-    if (wanted.data[0] == '/' || slice_starts_with(wanted, SLICE("./")) || slice_starts_with(wanted, SLICE("../")))
-        return try_candidate(vm, SLICE(""), wanted);
-
-    while (!file.path && directories.length) {
-        const char *colon = memchr(directories.data, ':', directories.length);
-        Slice directory = {directories.data, colon ? (size_t)(colon - directories.data) : directories.length};
-        file = directory.length ? try_candidate(vm, directory, wanted) : file;
-        directories = slice_from(directories, directory.length + (colon != NULL));
+    if (!wanted.length || strlen(wanted.data) != wanted.length)
+        return no_file;
+    if (url_scheme_length(wanted.data)) {
+        Request request = request_for(vm, wanted.data, NULL, 0);
+        return request.wrapper == &file_wrapper && request.path != wanted.data ? find_local(vm, request.path) : no_file;
     }
+    if (wanted.data[0] == '/' || slice_starts_with(wanted, SLICE("./")) || slice_starts_with(wanted, SLICE("../")))
+        return find_local(vm, wanted.data);
+
+    IncludedFile file = search_include_path(vm, name);
     const String *script = vm_current_place(vm).file;
     const char *slash = script ? strrchr(script->data, '/') : NULL;
-    if (!file.path && slash)
-        file = try_candidate(vm, (Slice){script->data, (size_t)(slash - script->data) + 1}, wanted);
-    return file.path ? file : try_candidate(vm, SLICE(""), wanted);
+    if (!file.path && slash && !vm_threw(vm))
+        file = try_directory(vm, (Slice){script->data, (size_t)(slash - script->data)}, name);
+    return file.path ? file : find_local(vm, wanted.data);
 }

@@ -76,7 +76,7 @@ static Stream *handle_property(Vm *vm, const Value *args)
     if (handle.tag == KIND_UNINIT)
         throw_error(vm->cx, "Error", "Internal directory stream has been altered");
     else if (!stream || !stream->ops->next_entry)
-        throw_error(vm->cx, "TypeError", "%s(): cannot use Directory object after it has been closed", native_name(vm));
+        throw_error(vm->cx, "TypeError", "%s(): cannot use Directory resource after it has been closed", native_name(vm));
     return vm_threw(vm) ? NULL : stream;
 }
 

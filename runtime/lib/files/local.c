@@ -97,10 +97,11 @@ static Stream *open_held(Vm *vm, HeldFile held, const char *mode)
     return stream;
 }
 
-static Stream *open_local(Request *request, const char *mode, UNUSED int flags)
+static Stream *open_local(Request *request, const char *mode, int flags)
 {
     Vm *vm = request->vm;
     HeldFile held = held_find(vm, request->path);
+    struct stat status;
     int open_flags;
 
     if (!mode_to_open_flags(mode, &open_flags))
@@ -117,6 +118,11 @@ static Stream *open_local(Request *request, const char *mode, UNUSED int flags)
         return request_fail(request, "the repo holds its code but not its text; build with --embed to read it");
     if (descriptor < 0)
         return NULL;
+    if ((flags & OPEN_FOR_INCLUDE) && (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))) {
+        close(descriptor);
+        errno = 0;
+        return NULL;
+    }
     if (open_flags & (O_CREAT | O_TRUNC))
         status_cache_clear(vm);
 

@@ -54,7 +54,7 @@ static bool request_status(Request *request, const String *path, int flags, stru
         return true;
     }
     *status = (struct stat){0};
-    if (!request->wrapper || !request->wrapper->ops->stat || !request->wrapper->ops->stat(request, flags, status))
+    if (!request->wrapper || !request->wrapper->ops->stat || !request->wrapper->ops->stat(request, flags | STAT_ANYWHERE, status))
         return false;
     remember(request->vm, entry, path, status);
     if ((flags & STAT_LINK) && !S_ISLNK(status->st_mode))

@@ -1,6 +1,7 @@
 #include "runtime/lib/streams/context.h"
 
 #include "runtime/lib/streams/kinds.h"
+#include "runtime/vm/callable.h"
 
 typedef struct StreamContext {
     Value options;  /* an array of arrays, by wrapper and then by name */
@@ -93,11 +94,29 @@ static bool set_options(Context *cx, StreamContext *context, const Array *option
     return true;
 }
 
+static bool check_notifier(Vm *vm, Value notifier)
+{
+    Callable callable;
+    String *why = NULL;
+
+    if (callable_resolve(vm, notifier, &callable, &why)) {
+        callable_release(vm, &callable);
+        return true;
+    }
+    if (why && !vm_threw(vm))
+        throw_argument_error(vm, "TypeError", 0, "must be an array with valid callbacks as values, %s", why->data);
+    if (why)
+        string_release(vm->cx, why);
+    return false;
+}
+
 static void set_parameters(Context *cx, StreamContext *context, const Array *parameters)
 {
     const Value *notifier = array_find_slice(parameters, SLICE("notification"));
     const Value *options = array_find_slice(parameters, SLICE("options"));
 
+    if (notifier && !check_notifier(vm_of(cx), value_deref(*notifier)))
+        return;
     if (notifier)
         value_replace_take(cx, &context->notifier, value_dup(value_deref(*notifier)));
     if (options && value_kind(value_deref(*options)) == KIND_ARRAY)

@@ -19,7 +19,7 @@ typedef struct Streams {
 
 static void close_newest(Vm *vm, void *state)
 {
-    stream_close(((Streams *)state)->newest);
+    resource_close(vm->cx, ((Streams *)state)->newest->resource);
     exception_settle(vm);
 }
 
@@ -32,6 +32,7 @@ static void finish_streams(Vm *vm, void *state)
         Stream *stream = streams->newest;
         if (stream->descriptor <= STDERR_FILENO)
             stream->descriptor = stream->write_filters && stream->descriptor >= 0 ? dup(stream->descriptor) : -1;
+        stream->resource->type = &stream_type;
         vm_protect(vm, close_newest, streams);
     }
 }
@@ -145,6 +146,7 @@ int stream_close(Stream *stream)
 
 static void close_resource(UNUSED Context *cx, Resource *resource)
 {
+    ((Stream *)resource->data)->is_dropped = true;
     stream_close(resource->data);
 }
 
@@ -299,7 +301,7 @@ bool stream_seek(Stream *stream, int64_t offset, int whence)
     return false;
 }
 
-int stream_descriptor(Stream *stream, bool for_select)
+static int find_descriptor(Stream *stream, bool for_select)
 {
     if (!for_select) {
         stream_flush(stream);
@@ -313,5 +315,15 @@ int stream_descriptor(Stream *stream, bool for_select)
     if (descriptor < 0)
         native_diagnose(stream->vm, E_WARNING, "Cannot represent a stream of type %s as a %s", stream->type_name,
                         for_select ? "select()able descriptor" : "File Descriptor");
+    else if (!for_select && stream_buffered(stream))
+        native_diagnose(stream->vm, E_WARNING, "%zu bytes of buffered data lost during stream conversion!", stream_buffered(stream));
+    return descriptor;
+}
+
+int stream_descriptor(Stream *stream, bool for_select)
+{
+    stream->busy++;
+    int descriptor = find_descriptor(stream, for_select);
+    stream->busy--;
     return descriptor;
 }

@@ -69,6 +69,7 @@ struct Stream {
     struct Filter *read_filters, *write_filters;
     uint32_t busy; /* how many calls of PHP code it is waiting for */
     bool is_at_end, is_written, is_unbuffered, is_unseekable, is_url;
+    bool is_dropped; /* it is closing because the program has let go of it, or has ended */
     bool reads_fully; /* a read goes on until it has all that was asked for */
 
     /* For `ops`. */

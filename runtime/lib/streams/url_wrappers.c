@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "runtime/lib/files/local.h"
 #include "runtime/lib/streams/filter.h"
 #include "runtime/lib/streams/kinds.h"
 #include "runtime/lib/streams/wrapper.h"
@@ -89,7 +90,7 @@ static void add_filters(Stream *stream, Slice names, int chains)
         String *name = url_decode(vm->cx, next_piece(&names, '|'), false);
         for (int chain = CHAIN_READ; chain <= CHAIN_WRITE && name->length; chain++) {
             if ((chains & chain) && !filter_attach(stream, chain, name, VALUE_UNINIT, false))
-                warn_about_path(vm, "", "Unable to create filter (%s)", name->data);
+                diagnose(vm->cx, E_WARNING, "%s(): Unable to create filter (%s)", operation_name(vm), name->data);
         }
         string_release(vm->cx, name);
     }
@@ -108,6 +109,8 @@ static Stream *open_filtered(Request *request, const char *options, const char *
         return NULL;
     String *path = string_new(vm->cx, slice_of(resource + strlen("/resource=")));
     Stream *stream = stream_open(vm, path, mode, flags, request->context);
+    if (stream && !stream->opened_path && !url_scheme_length(path->data))
+        stream->opened_path = local_real_path(vm, path->data);
     string_release(vm->cx, path);
 
     for (Slice rest = {options, (size_t)(resource - options)}; stream && rest.length;) {
@@ -131,14 +134,14 @@ static Stream *open_php(Request *request, const char *mode, int flags)
 
     if (after(name, "filter/"))
         return open_filtered(request, after(name, "filter"), mode, flags);
-    if ((flags & OPEN_FOR_INCLUDE) && !setting_bool(vm, "allow_url_include"))
-        return NULL;
     if (after(name, "temp"))
         return open_temporary(request, after(name, "temp"), mode);
     if (strcasecmp(name, "memory") == 0)
         return memory_stream_new(vm, mode, STREAM_ALL);
     if (strcasecmp(name, "output") == 0)
         return stream_new(vm, &output_ops, "Output", "wb");
+    if ((flags & OPEN_FOR_INCLUDE) && !setting_bool(vm, "allow_url_include"))
+        return NULL;
     if (strcasecmp(name, "input") == 0)
         return text_stream_new_take(vm, string_empty(), "Input", "rb");
     if (after(name, "fd/"))

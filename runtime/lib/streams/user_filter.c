@@ -67,7 +67,7 @@ static FilterStatus run_user_filter(Filter *filter, Brigade *in, Brigade *out, s
                     value_bool(flush == FLUSH_CLOSE)};
 
     /* The property holds the stream only during the call, or the stream could never be freed. */
-    set_stream_property(vm, object, value_resource(filter->stream->resource));
+    set_stream_property(vm, object, filter->stream->is_dropped ? VALUE_NULL : value_resource(filter->stream->resource));
     Value result = user_object_call(vm, object, "filter", args, COUNT_OF(args));
     if (result.tag == KIND_UNINIT)
         throw_error(vm->cx, "Error",
@@ -78,7 +78,7 @@ static FilterStatus run_user_filter(Filter *filter, Brigade *in, Brigade *out, s
         *consumed = (size_t)value_to_int(vm->cx, args[2].ref->value);
     if (in->first < in->pieces->count)
         diagnose(vm->cx, E_WARNING, "%s%s: Unprocessed filter buckets remaining on input brigade",
-                 vm->frame && !vm->frame->function->is_builtin && !vm->frame->caller ? "main" : native_name(vm),
+                 operation_name(vm),
                  vm->frame ? "()" : "");
     set_stream_property(vm, object, VALUE_NULL);
     value_release(vm->cx, result);

@@ -12,7 +12,8 @@ enum {
     PHP_LOCK_NB = 4,
     CAST_AS_STREAM = 0,
     CAST_FOR_SELECT = 3,
-    OPEN_WITH_DEFAULTS = 16 /* PHP passes this bit to stream_open */
+    /* PHP passes this bit of its own to stream_open. */
+    OPEN_BY_ENGINE = 1 << 16
 };
 
 static const char *class_of(const Stream *stream)
@@ -61,6 +62,7 @@ static bool is_true_take(Vm *vm, Value value)
 static ssize_t write_user(Stream *stream, Slice bytes)
 {
     Vm *vm = stream->vm;
+    bytes.length = MIN(bytes.length, stream->chunk_size);
     Value text = value_text(vm->cx, bytes), result = call_or_warn(stream, "stream_write", &text, 1);
     bool failed = vm_threw(vm) || value_is(result, MAY_BE_UNINIT | MAY_BE_FALSE);
     int64_t count = failed ? -1 : value_to_int(vm->cx, result);
@@ -144,6 +146,15 @@ static bool stat_user(Stream *stream, struct stat *status)
     return status_take(stream->vm, call_or_warn(stream, "stream_stat", NULL, 0), status);
 }
 
+static void check_is_bool(Stream *stream, const char *method, Value result)
+{
+    stream->busy++;
+    if (!value_is(result, MAY_BE_UNINIT | MAY_BE_BOOL))
+        warn_about_path(stream->vm, "", "%s::%s value must be of type bool, %s given", class_of(stream), method,
+                        value_name(stream->vm->cx, result));
+    stream->busy--;
+}
+
 static bool lock_user(Stream *stream, int64_t operation)
 {
     int64_t kind = operation & LOCK_UN ? PHP_LOCK_UN : operation & (LOCK_SH | LOCK_EX);
@@ -157,8 +168,7 @@ static bool truncate_user(Stream *stream, int64_t size)
 {
     Value result = call_or_warn(stream, "stream_truncate", (Value[]){value_int(size)}, 1);
 
-    if (!value_is(result, MAY_BE_UNINIT | MAY_BE_BOOL))
-        complain(stream, "stream_truncate", "did not return a boolean!");
+    check_is_bool(stream, "stream_truncate", result);
     return is_true_take(stream->vm, result);
 }
 
@@ -166,8 +176,9 @@ static bool is_alive(Stream *stream)
 {
     Value ended = call(stream, "stream_eof", NULL, 0);
 
-    if (!value_is(ended, MAY_BE_BOOL))
+    if (ended.tag == KIND_UNINIT)
         complain(stream, "stream_eof", "is not implemented! Assuming EOF");
+    check_is_bool(stream, "stream_eof", ended);
     value_release(stream->vm->cx, ended);
     return ended.tag == KIND_FALSE;
 }
@@ -189,6 +200,12 @@ static bool carry_out(Stream *stream, StreamControl control, int64_t first, int6
 static ControlResult control_user(Stream *stream, StreamControl control, int64_t first, int64_t second)
 {
     return carry_out(stream, control, first, second) ? CONTROL_DONE : CONTROL_FAILED;
+}
+
+void user_stream_drop_buffering(Stream *stream)
+{
+    Value args[] = {value_int(CONTROL_READ_BUFFER), value_int(0), value_int(BUFSIZ)};
+    value_release(stream->vm->cx, call(stream, "stream_set_option", args, COUNT_OF(args)));
 }
 
 static int cast_user(Stream *stream, bool for_select)
@@ -293,7 +310,7 @@ static Object *open_object(Request *request, const char *method, Value *args, ui
 static Stream *open_user(Request *request, const char *mode, int flags)
 {
     Vm *vm = request->vm;
-    Value args[] = {VALUE_NULL, value_text(vm->cx, slice_of(mode)), value_int(flags | OPEN_WITH_DEFAULTS),
+    Value args[] = {VALUE_NULL, value_text(vm->cx, slice_of(mode)), value_int(flags & OPEN_FOR_INCLUDE ? flags | OPEN_BY_ENGINE : flags),
                     value_ref(ref_new_take(vm->cx, VALUE_NULL))};
     Object *object = open_object(request, "stream_open", args, COUNT_OF(args));
     Stream *stream = object ? stream_new(vm, &user_file_ops, "user-space", mode) : NULL;

@@ -55,19 +55,26 @@ const char *wrapper_set_includer(Vm *vm, const char *word)
     return previous;
 }
 
-bool warn_about_path(Vm *vm, const char *detail, const char *format, ...)
+const char *operation_name(Vm *vm)
 {
     const Wrappers *wrappers = vm_module(vm, &wrappers_module);
+
+    if (vm->frame && vm->frame->function->is_builtin)
+        return native_name(vm);
+    if (wrappers->includer && !vm_threw(vm))
+        return wrappers->includer;
+    return vm->frame && !vm->frame->caller ? "main" : native_name(vm);
+}
+
+bool warn_about_path(Vm *vm, const char *detail, const char *format, ...)
+{
     va_list arguments;
 
     va_start(arguments, format);
     String *message = string_vformat(vm->cx, format, arguments);
     va_end(arguments);
     if (!vm_threw(vm))
-        diagnose(vm->cx, E_WARNING, "%s(%s): %s",
-                 wrappers->includer && !(vm->frame && vm->frame->function->is_builtin) ? wrappers->includer
-                                                                                       : native_name(vm),
-                 detail, message->data);
+        diagnose(vm->cx, E_WARNING, "%s(%s): %s", operation_name(vm), detail, message->data);
     string_release(vm->cx, message);
     return false;
 }
@@ -117,8 +124,8 @@ static void locate_file(Request *request, bool has_scheme, int flags)
 
 static bool allows_url(Vm *vm, Slice scheme, int flags)
 {
-    const char *setting =
-        (flags & OPEN_FOR_INCLUDE) && setting_bool(vm, "allow_url_fopen") ? "allow_url_include" : "allow_url_fopen";
+    const Wrappers *wrappers = vm_module(vm, &wrappers_module);
+    const char *setting = wrappers->includer && setting_bool(vm, "allow_url_fopen") ? "allow_url_include" : "allow_url_fopen";
 
     if (setting_bool(vm, setting))
         return true;
@@ -181,7 +188,8 @@ Stream *stream_open(Vm *vm, const String *path, const char *mode, int flags, Res
         throw_error(vm->cx, "ValueError", "Path must not be empty");
         return NULL;
     }
-    String *found = flags & OPEN_USE_PATH ? include_resolve(vm, path).path : NULL;
+    /* An include has searched already. */
+    String *found = (flags & (OPEN_USE_PATH | OPEN_FOR_INCLUDE)) == OPEN_USE_PATH ? include_resolve(vm, path).path : NULL;
     String *uri = found ? found : string_dup(path);
     Request request = request_for(vm, uri->data, context, flags);
     Stream *stream = NULL;

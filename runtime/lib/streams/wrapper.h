@@ -17,7 +17,8 @@ typedef struct Request {
 /* Flags of `stat`, and PHP's STREAM_META_* constants. */
 enum {
     STAT_LINK = 1,
-    STAT_QUIET = 2
+    STAT_QUIET = 2,
+    STAT_ANYWHERE = 4 /* PHP tells a user's wrapper that open_basedir has been checked */
 };
 
 typedef enum Metadata {
@@ -51,6 +52,9 @@ struct Wrapper {
 extern const Wrapper file_wrapper, php_wrapper, data_wrapper, glob_wrapper;
 extern const WrapperOps user_wrapper_ops;
 
+/* Tells the wrapper, if it takes options, that an include will read the whole stream. */
+void user_stream_drop_buffering(Stream *stream);
+
 /* The length of the scheme, or 0 if the path is not a URL. */
 size_t url_scheme_length(const char *path);
 
@@ -62,6 +66,9 @@ bool file_wrapper_is_replaced(Vm *vm);
 
 /* Gives the reason why opening failed, and returns NULL. */
 Stream *request_fail(Request *request, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The running builtin or include, as messages name it. */
+const char *operation_name(Vm *vm);
 
 /* Raises `name(DETAIL): MESSAGE`, for the running builtin or include. Returns false. */
 bool warn_about_path(Vm *vm, const char *detail, const char *format, ...) PRINTF_LIKE(3, 4);
