@@ -159,7 +159,8 @@ static bool is_included(const Vm *vm, const String *path)
 
 static void read_source(Vm *vm, const String *path, int flags, Inclusion *inclusion)
 {
-    Stream *stream = stream_open(vm, path, "rb", flags | OPEN_FOR_INCLUDE | OPEN_REPORT_ERRORS, default_stream_context(vm));
+    Stream *stream =
+        stream_open(vm, path, "rb", flags | OPEN_FOR_INCLUDE | OPEN_REPORT_ERRORS, default_stream_context(vm));
     if (!stream)
         return;
 
@@ -176,7 +177,7 @@ static void locate(Vm *vm, const String *name, Inclusion *inclusion)
 {
     IncludedFile file = include_resolve(vm, name);
 
-    if (inclusion->is_once && is_included(vm, file.path ? file.path : name)) {
+    if (inclusion->is_once && file.path && is_included(vm, file.path)) {
         inclusion->is_done = true;
     } else if (file.unit != NO_INDEX && !file_wrapper_is_replaced(vm)) {
         inclusion->unit = shelf_unit(vm, &vm->declarations->program, file.unit);

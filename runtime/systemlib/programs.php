@@ -54,9 +54,3 @@ function getlastmod(): int|false {}
 
 #[Native('reads_external')]
 function get_current_user(): string {}
-
-#[Native('reads_external')]
-function sys_getloadavg(): array|false {}
-
-#[Native('reads_external')]
-function getrusage(int $mode = 0): array|false {}

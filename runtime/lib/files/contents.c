@@ -18,8 +18,9 @@ enum {
 static Stream *open_argument(Vm *vm, const Value *args, const char *mode, bool uses_path, uint32_t context_index)
 {
     Resource *context = path_argument(vm, args, 0) ? stream_context_argument(vm, args, context_index) : NULL;
-    return context ? stream_open(vm, args[0].string, mode, OPEN_REPORT_ERRORS | (uses_path ? OPEN_USE_PATH : 0), context)
-                   : NULL;
+    return context
+               ? stream_open(vm, args[0].string, mode, OPEN_REPORT_ERRORS | (uses_path ? OPEN_USE_PATH : 0), context)
+               : NULL;
 }
 
 NATIVE(file_get_contents)
@@ -52,12 +53,13 @@ NATIVE(readfile)
     return value_int(count);
 }
 
-static Array *split_lines(Context *cx, Slice text, int64_t flags)
+static Array *split_lines(Stream *stream, Slice text, int64_t flags)
 {
+    Context *cx = stream->vm->cx;
     Array *lines = array_new(cx, 0);
 
     while (text.length) {
-        const char *feed = memchr(text.data, '\n', text.length);
+        const char *feed = stream_find_line_end(stream, text);
         Slice line = {text.data, feed ? (size_t)(feed - text.data) + 1 : text.length};
         text = slice_from(text, line.length);
         if (feed && (flags & FILE_IGNORE_NEW_LINES))
@@ -79,7 +81,7 @@ NATIVE(file)
         return VALUE_FALSE;
 
     String *text = stream_read_all(stream, STREAM_ALL);
-    Array *lines = split_lines(vm->cx, string_slice(text), flags);
+    Array *lines = split_lines(stream, string_slice(text), flags);
     string_release(vm->cx, text);
     stream_release(stream);
     return value_array(lines);

@@ -1,16 +1,12 @@
 /* runtime/lib/process/facts.c: what the system knows of this process, its script and its machine. */
 #include <errno.h>
-#include <limits.h>
 #include <pwd.h>
-#include <stdlib.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "runtime/lib/files/local.h"
 #include "runtime/loader/tables.h"
 
 enum {
-    LOAD_AVERAGES = 3,
     ACCOUNT_TEXT_SIZE = 1 << 14
 };
 
@@ -54,48 +50,6 @@ NATIVE(get_current_user)
 
     getpwuid_r((uid_t)native_getmyuid(vm, args).integer, &user, text, sizeof text, &found);
     return value_text(vm->cx, slice_of(found ? user.pw_name : ""));
-}
-
-
-NATIVE(sys_getloadavg)
-{
-    double loads[LOAD_AVERAGES];
-
-    if (getloadavg(loads, LOAD_AVERAGES) != LOAD_AVERAGES)
-        return VALUE_FALSE;
-    Array *list = array_new(vm->cx, LOAD_AVERAGES);
-    for (int i = 0; i < LOAD_AVERAGES; i++)
-        array_append_take(vm->cx, list, value_double(loads[i]));
-    return value_array(list);
-}
-
-NATIVE(getrusage)
-{
-    struct rusage usage;
-
-    if (getrusage(args[0].integer == 1 ? RUSAGE_CHILDREN : RUSAGE_SELF, &usage) != 0)
-        return VALUE_FALSE;
-    Array *fields = array_new_map(vm->cx, 0);
-#define FIELD(name) array_set_field_take(vm->cx, fields, #name, value_int(usage.name))
-    FIELD(ru_oublock);
-    FIELD(ru_inblock);
-    FIELD(ru_msgsnd);
-    FIELD(ru_msgrcv);
-    FIELD(ru_maxrss);
-    FIELD(ru_ixrss);
-    FIELD(ru_idrss);
-    FIELD(ru_minflt);
-    FIELD(ru_majflt);
-    FIELD(ru_nsignals);
-    FIELD(ru_nvcsw);
-    FIELD(ru_nivcsw);
-    FIELD(ru_nswap);
-    FIELD(ru_utime.tv_usec);
-    FIELD(ru_utime.tv_sec);
-    FIELD(ru_stime.tv_usec);
-    FIELD(ru_stime.tv_sec);
-#undef FIELD
-    return value_array(fields);
 }
 
 NATIVE(proc_nice)

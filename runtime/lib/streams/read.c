@@ -173,6 +173,17 @@ String *stream_read_string(Stream *stream, size_t size)
     return NULL;
 }
 
+const char *stream_find_line_end(Stream *stream, Slice text)
+{
+    for (size_t i = 0; UNLIKELY(!stream->line_ending); i++) {
+        if (i == text.length)
+            return NULL;
+        if (text.data[i] == '\n' || (text.data[i] == '\r' && !slice_starts_with(slice_from(text, i), SLICE("\r\n"))))
+            stream->line_ending = text.data[i];
+    }
+    return memchr(text.data, stream->line_ending, text.length);
+}
+
 String *stream_read_line(Stream *stream, size_t limit)
 {
     size_t length = 0;
@@ -186,7 +197,7 @@ String *stream_read_line(Stream *stream, size_t limit)
         }
         Slice bytes = buffered_bytes(stream);
         size_t end = MIN(bytes.length, limit);
-        const char *feed = memchr(bytes.data + length, '\n', end - length);
+        const char *feed = stream_find_line_end(stream, (Slice){bytes.data + length, end - length});
         if (feed)
             return take_string(stream, (size_t)(feed - bytes.data) + 1);
         length = end;

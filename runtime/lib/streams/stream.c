@@ -6,6 +6,7 @@
 #include "runtime/lib/streams/filter.h"
 #include "runtime/lib/streams/kinds.h"
 #include "runtime/vm/exception.h"
+#include "runtime/vm/settings.h"
 
 enum {
     DEFAULT_CHUNK_SIZE = 8192,
@@ -56,6 +57,7 @@ Stream *stream_new(Vm *vm, const StreamOps *ops, const char *type_name, const ch
                        .ops = ops,
                        .type_name = type_name,
                        .chunk_size = DEFAULT_CHUNK_SIZE,
+                       .line_ending = setting_bool(vm, "auto_detect_line_endings") ? '\0' : '\n',
                        .descriptor = -1,
                        .older = streams->newest};
     memcpy(stream->mode, mode, strnlen(mode, sizeof stream->mode - 1));
@@ -166,8 +168,7 @@ void *resource_data_argument(Vm *vm, const Value *args, uint32_t index, const Re
         return NULL;
     if (args[index].resource->type == type)
         return args[index].resource->data;
-    throw_error(vm->cx, "TypeError", "%s(): supplied resource is not a valid %s resource",
-                native_name(vm), type->name);
+    throw_error(vm->cx, "TypeError", "%s(): supplied resource is not a valid %s resource", native_name(vm), type->name);
     return NULL;
 }
 
@@ -316,7 +317,8 @@ static int find_descriptor(Stream *stream, bool for_select)
         native_diagnose(stream->vm, E_WARNING, "Cannot represent a stream of type %s as a %s", stream->type_name,
                         for_select ? "select()able descriptor" : "File Descriptor");
     else if (!for_select && stream_buffered(stream))
-        native_diagnose(stream->vm, E_WARNING, "%zu bytes of buffered data lost during stream conversion!", stream_buffered(stream));
+        native_diagnose(stream->vm, E_WARNING, "%zu bytes of buffered data lost during stream conversion!",
+                        stream_buffered(stream));
     return descriptor;
 }
 

@@ -57,11 +57,11 @@ struct Stream {
     const StreamOps *ops;
     const char *type_name, *wrapper_name; /* as stream_get_meta_data gives them; the second may be NULL */
     char mode[16];
-    String *uri;       /* or NULL */
+    String *uri;         /* or NULL */
     String *opened_path; /* what a user's wrapper says that it opened, or NULL */
-    Resource *context; /* or NULL */
-    Value wrapper_data; /* the object of a user's wrapper, or KIND_UNINIT */
-    Array *metadata;    /* what a data: URL says of itself, or NULL */
+    Resource *context;   /* or NULL */
+    Value wrapper_data;  /* the object of a user's wrapper, or KIND_UNINIT */
+    Array *metadata;     /* what a data: URL says of itself, or NULL */
 
     ByteQueue buffer; /* read from the source, and not yet by the program */
     size_t chunk_size;
@@ -69,13 +69,14 @@ struct Stream {
     struct Filter *read_filters, *write_filters;
     uint32_t busy; /* how many calls of PHP code it is waiting for */
     bool is_at_end, is_written, is_unbuffered, is_unseekable, is_url;
-    bool is_dropped; /* it is closing because the program has let go of it, or has ended */
+    char line_ending; /* NUL until auto_detect_line_endings has seen one */
+    bool is_dropped;  /* it is closing because the program has let go of it, or has ended */
     bool reads_fully; /* a read goes on until it has all that was asked for */
 
     /* For `ops`. */
-    int descriptor; /* or -1 */
-    pid_t child;    /* that closing waits for, or 0 */
-    bool is_shared; /* the other end may be watching the program's output too */
+    int descriptor;    /* or -1 */
+    pid_t child;       /* that closing waits for, or 0 */
+    bool is_shared;    /* the other end may be watching the program's output too */
     bool is_temporary; /* closing removes the file at `uri` */
     String *contents;
     Array *entries;
@@ -140,6 +141,9 @@ String *stream_read_line(Stream *stream, size_t limit);
 /* The same with no limit, as a CsvLineSource. */
 String *stream_next_line(Vm *vm, void *stream);
 
+/* The byte that ends the first line of some of the stream's text, or NULL. */
+const char *stream_find_line_end(Stream *stream, Slice text);
+
 /* Up to `ending`, which is dropped. */
 String *stream_read_record(Stream *stream, size_t limit, Slice ending);
 
@@ -183,4 +187,3 @@ static inline ControlResult stream_control(Stream *stream, StreamControl control
 
 /* The descriptor behind it, or -1 after PHP's warning. */
 int stream_descriptor(Stream *stream, bool for_select);
-
