@@ -49,6 +49,7 @@ libcommon_a_SOURCES += bytecode/verify.c
 libcommon_a_SOURCES += bytecode/verify_eh.c
 libcommon_a_SOURCES += bytecode/verify_flow.c
 libcommon_a_SOURCES += bytecode/verify_instruction.c
+libcommon_a_SOURCES += bytecode/words.c
 libcommon_a_SOURCES += frontend/php/lexer_text.c
 libcommon_a_SOURCES += frontend/php/token.c
 libcommon_a_SOURCES += model/ini.c
@@ -88,7 +89,6 @@ libcompiler_a_SOURCES =
 libcompiler_a_SOURCES += base/spelling.c
 libcompiler_a_SOURCES += bytecode/constraint_text.c
 libcompiler_a_SOURCES += bytecode/function_flags.c
-libcompiler_a_SOURCES += bytecode/words.c
 libcompiler_a_SOURCES += driver/assembly.c
 libcompiler_a_SOURCES += driver/build.c
 libcompiler_a_SOURCES += driver/embed.c
@@ -654,7 +654,8 @@ unit_tests_SOURCES += test/value/operators_test.c
 unit_tests_SOURCES += test/value/string_test.c
 
 check_PROGRAMS += api-tests
-TESTS += api-tests
+TESTS += api-tests test/run-install
+EXTRA_DIST += test/run-install test/api/both_halves.cpp
 api_tests_LDADD = libapi-compiler.a libapi-runtime.a $(unit_tests_LDADD)
 api_tests_DEPENDENCIES = $(noinst_LIBRARIES)
 api_tests_SOURCES =
@@ -668,6 +669,12 @@ api_tests_SOURCES += test/api/misuse_test.c
 api_tests_SOURCES += test/api/program_test.c
 api_tests_SOURCES += test/api/property_test.c
 api_tests_SOURCES += test/api/runtime_test.c
+
+# It is built with the tests, so that it keeps building, and linked as a user's program would be.
+check_PROGRAMS += bench-api
+bench_api_SOURCES = bench/api.c
+bench_api_LDADD = libkiln.a libkiln-runtime.a $(filter-out %.a $(MIMALLOC_LIBS),$(COMPILER_LIBS) $(RUNTIME_LIBS) $(COMMON_LIBS))
+bench_api_DEPENDENCIES = libkiln.a libkiln-runtime.a
 
 # Headers are found, not listed.
 dist-hook:
