@@ -39,13 +39,23 @@ static bool names_constant(const Ast *node)
     return node->kind == AST_CONSTANT || (node->kind == AST_MAGIC_CONSTANT && node->magic == MAGIC_CLASS);
 }
 
+/* PHP shows the default of a builtin as it is written, but a string always in double quotes. */
+static String *builtin_default_text(Lowering *lower, const Ast *node)
+{
+    Slice text = written_text(lower, node);
+
+    if (node->kind == AST_STRING && text.data[0] == '\'' && !memchr(text.data, '"', text.length))
+        return intern_format(lower, "\"%.*s\"", (int)text.length - 2, text.data + 1);
+    return intern(lower, text);
+}
+
 static void lower_default(Lowering *lower, Ast *node, ParamInfo *param)
 {
     lower->scope.keeps_class_names = true;
     param->default_value = lower_initializer(lower, node, true);
     if (param->default_value.function && names_constant(node))
         param->flags |= PARAM_NAMES_CONSTANT;
-    param->default_text = is_system(lower) ? intern(lower, written_text(lower, node)) : expression_text(lower, node);
+    param->default_text = is_system(lower) ? builtin_default_text(lower, node) : expression_text(lower, node);
     lower->scope.keeps_class_names = false;
 }
 

@@ -46,6 +46,47 @@ const char *extension_named(Slice name)
     return NULL;
 }
 
+const char *extension_of_function(const String *name, const String *path)
+{
+    /* The starts of the names of those that are declared beside the functions of another extension. */
+    static const struct {
+        char start[28], extension[9];
+    } strays[] = {{"assert", "standard"},
+                  {"class_implements", "SPL"},
+                  {"class_parents", "SPL"},
+                  {"class_uses", "SPL"},
+                  {"constant", "standard"},
+                  {"crc32", "standard"},
+                  {"ctype_", "ctype"},
+                  {"die", "Core"},
+                  {"error_clear_last", "standard"},
+                  {"error_get_last", "standard"},
+                  {"error_log", "standard"},
+                  {"exit", "Core"},
+                  {"func_", "Core"},
+                  {"function_exists", "Core"},
+                  {"get_defined_vars", "Core"},
+                  {"get_resource", "Core"},
+                  {"highlight_", "standard"},
+                  {"md5", "standard"},
+                  {"php", "standard"},
+                  {"sha1", "standard"},
+                  {"spl_", "SPL"},
+                  {"str_shuffle", "standard"},
+                  {"strcasecmp", "Core"},
+                  {"strcmp", "Core"},
+                  {"stream_", "standard"},
+                  {"strlen", "Core"},
+                  {"strncasecmp", "Core"},
+                  {"strncmp", "Core"}};
+
+    for (size_t i = 0; i < COUNT_OF(strays); i++) {
+        if (slice_starts_with(string_slice(name), slice_of(strays[i].start)))
+            return strays[i].extension;
+    }
+    return slice_equal(string_slice(name), SLICE("time")) ? "date" : extension_of_file(path);
+}
+
 const char *extension_of_file(const String *path)
 {
     static const struct {

@@ -13,3 +13,4 @@ static inline bool extension_is_loaded(Slice name)
 
 /* The extension that a file of the system library belongs to, which the start of its name tells. */
 const char *extension_of_file(const String *path);
+const char *extension_of_function(const String *name, const String *path);

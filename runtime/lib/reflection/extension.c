@@ -10,6 +10,8 @@ const char *reflected_extension(const Reflector *reflector)
     if (!reflector->is_builtin || reflector->is_invoker || (is_function && reflector->function->forwards_to) ||
         (reflector->owner && !(reflector->owner->traits & IS_BUILTIN)))
         return NULL;
+    if (reflector->subject == SUBJECT_FUNCTION)
+        return extension_of_function(reflector->name, reflector->unit->path);
     return reflector->unit ? extension_of_file(reflector->unit->path) : "Core";
 }
 
@@ -70,7 +72,9 @@ static Value list_symbols(Vm *vm, const Reflector *self, SymbolKind kind)
     ARRAY_EACH (position, names) {
         const String *name = names->values[position].string;
         const SourceUnit *unit = system_symbol(vm, kind, string_slice(name), &index);
-        if (strcmp(extension_of_file(unit->path), self->name->data) == 0)
+        const char *extension =
+            kind == SYMBOL_FUNCTION ? extension_of_function(name, unit->path) : extension_of_file(unit->path);
+        if (strcmp(extension, self->name->data) == 0)
             array_set_take(vm->cx, symbols, key_name(name), reflect_symbol(vm, kind, string_slice(name)));
     }
     array_release(vm->cx, names);
