@@ -624,6 +624,7 @@ uninstall-local:
 # The tests.
 check_PROGRAMS = unit-tests
 TESTS = unit-tests test/run-commands test/run-php
+EXTRA_DIST += docs/kasm.md docs/opcodes.md test/inspect/commands.sh
 EXTRA_DIST += test/php test/run-commands test/run-php
 TESTS_ENVIRONMENT = ASAN_OPTIONS=abort_on_error=1
 unit_tests_LDADD = $(RUNTIME_LIBS) $(COMPILER_LIBS) $(COMMON_LIBS) $(CRITERION_LIBS)
@@ -635,6 +636,7 @@ unit_tests_SOURCES += test/base/diagnostic_test.c
 unit_tests_SOURCES += test/base/name_map_test.c
 unit_tests_SOURCES += test/base/varint_test.c
 unit_tests_SOURCES += test/bytecode/damage_test.c
+unit_tests_SOURCES += test/bytecode/rules_test.c
 unit_tests_SOURCES += test/bytecode/verify_test.c
 unit_tests_SOURCES += test/emit/layout_test.c
 unit_tests_SOURCES += test/emit/repo_test.c

@@ -62,3 +62,13 @@ const void *repo_literal(Repo *repo, LiteralKind kind, uint32_t offset, Diagnost
 
 /* A row whose tables fit in their section, so that its counts are safe to allocate for. */
 const UnitRow *repo_unit_row(Repo *repo, uint32_t index, Diagnostic *error);
+
+typedef struct StoredLiteral {
+    LiteralKind kind;
+    const void *block;
+} StoredLiteral;
+
+typedef VEC(StoredLiteral) StoredLiteralList;
+
+/* Appends all that the unit's table names, in the unit's arena. */
+bool unit_read_literals(StoredUnit *unit, StoredLiteralList *literals, Diagnostic *error);

@@ -110,18 +110,35 @@ bool repo_find_file(Repo *repo, Slice path, StoredFile *file, Buffer *real, Diag
     return true;
 }
 
-bool repo_check_files(Repo *repo, Diagnostic *error)
+bool repo_list_files(Repo *repo, RepoFileList *files, Arena *arena, Diagnostic *error)
 {
-    StoredFile file;
-    Slice contents;
+    VEC(const char *) paths = {0};
+    StoredFile stored;
 
     for (uint32_t i = 0, count = repo_has_files(repo); i < count; i++) {
-        if (!repo_read_file(repo, i, &file, error))
+        if (!repo_read_file(repo, i, &stored, error))
             return false;
-        if (file.row.kind == FILE_DIRECTORY)
-            count = MAX(count, file.row.start + file.row.size);
-        else if (file.row.kind != FILE_CODE && !repo_read_contents(repo, &file, &contents, error))
+
+        const FileRow *row = &stored.row;
+        RepoFile file = {"", row->kind, {NULL, row->size}};
+        if (i)
+            file.path = arena_format(arena, "%s/%.*s", paths.items[row->parent], SLICE_ARGS(stored.name));
+        VEC_PUSH(arena, paths, file.path);
+        if (row->kind == FILE_DIRECTORY)
+            count = MAX(count, row->start + row->size);
+        else if (row->kind != FILE_CODE && !repo_read_contents(repo, &stored, &file.contents, error))
             return false;
+        if (i && (row->kind != FILE_DIRECTORY || !row->size))
+            VEC_PUSH(arena, *files, file);
     }
     return true;
+}
+
+bool repo_check_files(Repo *repo, Diagnostic *error)
+{
+    Arena arena = {0};
+    bool is_sound = repo_list_files(repo, &(RepoFileList){0}, &arena, error);
+
+    arena_free(&arena);
+    return is_sound;
 }

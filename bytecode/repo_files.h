@@ -4,6 +4,13 @@
 #include "bytecode/format.h"
 #include "bytecode/repo.h"
 
+/* A file that the running program sees. Its directories are implied. */
+typedef struct RepoFile {
+    const char *path; /* absolute, with no "." or ".." in it */
+    FileKind kind;
+    Slice contents; /* only the length counts for FILE_CODE */
+} RepoFile;
+
 typedef struct StoredFile {
     uint32_t index; /* the root is 0 */
     FileRow row;
@@ -26,3 +33,8 @@ bool repo_find_file(Repo *repo, Slice path, StoredFile *file, Buffer *real, Diag
 
 /* Reads every row and all contents. */
 bool repo_check_files(Repo *repo, Diagnostic *error);
+
+typedef VEC(RepoFile) RepoFileList;
+
+/* What the tree was made from: all but the directories that something in them implies. */
+bool repo_list_files(Repo *repo, RepoFileList *files, Arena *arena, Diagnostic *error);

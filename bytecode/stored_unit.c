@@ -186,3 +186,23 @@ Body *unit_read_body(StoredUnit *unit, uint32_t function, Arena *arena, Diagnost
     arena_free(&scratch);
     return sound ? verifier.body : NULL;
 }
+
+/* The table does not say what kind a literal is, but the section that it lies in does. */
+bool unit_read_literals(StoredUnit *unit, StoredLiteralList *literals, Diagnostic *error)
+{
+    Repo *repo = unit->repo;
+    const UnitRow *row = unit->directory->row;
+    const uint32_t *offsets = repo_span(repo, SECTION_UNITS, row->offset, row->literal_count * sizeof *offsets, error);
+
+    for (uint32_t i = 0; offsets && i < row->literal_count; i++) {
+        LiteralKind kind = LITERAL_STRING;
+        while (kind < LITERAL_SHAPE && offsets[i] >= repo->sections[kind + 1].offset)
+            kind++;
+
+        const void *block = repo_literal(repo, kind, offsets[i], error);
+        if (!block)
+            return false;
+        VEC_PUSH(unit->arena, *literals, (StoredLiteral){kind, block});
+    }
+    return offsets;
+}

@@ -95,6 +95,10 @@ static const Word includes[] = {
     {"eval", EVAL}, {"", 0},
 };
 
+static const Word file_kinds[] = {
+    {"directory", FILE_DIRECTORY}, {"code", FILE_CODE}, {"data", FILE_DATA}, {"link", FILE_LINK}, {"", 0},
+};
+
 static const Word hooks[] = {{"get", HOOK_GET}, {"set", HOOK_SET}, {"", 0}};
 static const Word shapes[] = {{"list", SHAPE_LIST}, {"record", SHAPE_RECORD}, {"map", SHAPE_MAP}, {"", 0}};
 static const Word no_words[] = {{"", 0}};
@@ -119,6 +123,7 @@ static const Word *const vocabularies[VOCABULARY_COUNT] = {
     [WORDS_INCLUDES]         = includes,
     [WORDS_HOOKS]            = hooks,
     [WORDS_SHAPES]           = shapes,
+    [WORDS_FILE_KINDS]       = file_kinds,
 };
 // clang-format on
 

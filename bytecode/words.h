@@ -33,6 +33,7 @@ typedef enum Vocabulary {
     WORDS_INCLUDES,
     WORDS_HOOKS,
     WORDS_SHAPES,
+    WORDS_FILE_KINDS,
     VOCABULARY_COUNT
 } Vocabulary;
 

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "bytecode/format.h"
+#include "bytecode/repo_files.h"
 #include "repr/repr.h"
 
 /* A unit in its stored form. It points to nothing in the Unit, which may be freed. */
@@ -14,13 +14,6 @@ typedef struct EmittedUnit EmittedUnit;
  * breaks one: the error names the function, block and instruction, and has that instruction's source range. */
 EmittedUnit *emit_unit(const Unit *unit, Diagnostic *error);
 void emitted_unit_free(EmittedUnit *unit);
-
-/* A file that the running program sees. Its directories are implied. */
-typedef struct RepoFile {
-    const char *path; /* absolute, with no "." or ".." in it */
-    FileKind kind;
-    Slice contents; /* only the length counts for FILE_CODE */
-} RepoFile;
 
 typedef struct RepoContents {
     EmittedUnit *const *units; /* no two have the same path */

@@ -126,9 +126,10 @@ static bool walk_units(Walk *walk)
 {
     const DumpOptions *options = &walk->dump.options;
     SizeBreakdown sizes;
+    RepoFileList files = {0};
 
     if (!options->unit_path && !options->function_name) {
-        if (!view_sizes(&sizes, walk->repo, walk->error))
+        if (!view_sizes(&sizes, walk->repo, walk->error) || !repo_list_files(walk->repo, &files, &walk->arena, walk->error))
             return false;
         begin_dump(walk, &sizes);
     }
@@ -140,7 +141,7 @@ static bool walk_units(Walk *walk)
     if (!walk->has_begun)
         return refuse_filter(walk);
     if (walk->writer->end)
-        walk->writer->end(&walk->dump);
+        walk->writer->end(&walk->dump, &files);
     return true;
 }
 

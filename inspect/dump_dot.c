@@ -308,7 +308,7 @@ static void begin(Dump *dump, UNUSED const SizeBreakdown *sizes)
                         "edge [fontname=\"Helvetica\", fontsize=10, arrowsize=0.7];\n"));
 }
 
-static void end(Dump *dump)
+static void end(Dump *dump, UNUSED const RepoFileList *files)
 {
     buffer_append(dump->out, SLICE("}\n"));
 }

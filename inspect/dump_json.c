@@ -97,22 +97,27 @@ static void write_record(Buffer *out, SchemaId schema, const void *record, const
     buffer_append_byte(out, '}');
 }
 
-static void write_number(Buffer *out, const Field *field, uint32_t number)
+static void write_words(Buffer *out, Vocabulary vocabulary, uint32_t number)
 {
-    if (field->words == WORDS_NONE) {
-        write_integer(out, field->style == STYLE_SIGNED ? (int32_t)number : (int64_t)number);
-        return;
-    }
-    bool is_set = field->words < FIRST_ENUMERATION;
+    bool is_set = vocabulary < FIRST_ENUMERATION;
+
     if (is_set)
         open_with(out, '[');
     if (number || !is_set) {
         open_with(out, '"');
-        vocabulary_print(out, field->words, number, "\",\"");
+        vocabulary_print(out, vocabulary, number, "\",\"");
         buffer_append_byte(out, '"');
     }
     if (is_set)
         buffer_append_byte(out, ']');
+}
+
+static void write_number(Buffer *out, const Field *field, uint32_t number)
+{
+    if (field->words != WORDS_NONE)
+        write_words(out, field->words, number);
+    else
+        write_integer(out, field->style == STYLE_SIGNED ? (int32_t)number : (int64_t)number);
 }
 
 static void write_item(Buffer *out, const Field *field, const void *item, const Body *body)
@@ -339,9 +344,20 @@ static void begin(Dump *dump, const SizeBreakdown *sizes)
     open_with(member(out, "units"), '[');
 }
 
-static void end(Dump *dump)
+static void end(Dump *dump, const RepoFileList *files)
 {
-    buffer_append(dump->out, SLICE("]}\n"));
+    Buffer *out = dump->out;
+
+    buffer_append_byte(out, ']');
+    open_with(member(out, "files"), '[');
+    VEC_EACH (file, *files) {
+        open_with(out, '{');
+        write_string(member(out, "path"), slice_of(file->path));
+        write_words(member(out, "kind"), WORDS_FILE_KINDS, file->kind);
+        write_integer(member(out, "size"), (int64_t)file->contents.length);
+        buffer_append_byte(out, '}');
+    }
+    buffer_append(out, SLICE("]}\n"));
 }
 
 const DumpWriter json_writer = {begin, begin_unit, write_function, end_unit, end};

@@ -40,6 +40,25 @@ static void begin(Dump *dump, const SizeBreakdown *sizes)
         write_sizes(dump->out, sizes);
 }
 
+static void end(Dump *dump, const RepoFileList *files)
+{
+    Buffer *out = dump->out;
+
+    VEC_EACH (file, *files) {
+        buffer_append(out, file == files->items ? SLICE("\nfile ") : SLICE("file "));
+        print_quoted(out, slice_of(file->path));
+        buffer_append_byte(out, ' ');
+        vocabulary_print(out, WORDS_FILE_KINDS, file->kind, "");
+        if (file->kind == FILE_CODE) {
+            buffer_format(out, " %zu", file->contents.length);
+        } else if (file->kind != FILE_DIRECTORY) {
+            buffer_append_byte(out, ' ');
+            print_quoted(out, file->contents);
+        }
+        buffer_append_byte(out, '\n');
+    }
+}
+
 /* Units */
 
 static void write_class(Dump *dump, const UnitView *unit, uint32_t index)
@@ -201,7 +220,7 @@ static void write_function(Dump *dump, const FunctionView *function)
     buffer_append(out, SLICE("}\n"));
 }
 
-const DumpWriter text_writer = {begin, begin_unit, write_function, end_unit, NULL};
+const DumpWriter text_writer = {begin, begin_unit, write_function, end_unit, end};
 
 static void write_code(Dump *dump, const FunctionView *function)
 {

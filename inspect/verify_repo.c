@@ -27,7 +27,7 @@ static bool verify_pages(Repo *repo, Diagnostic *error)
 static bool verify_unit(RepoCheck *check, uint32_t index)
 {
     StoredUnit *unit = check->units[index] = repo_read_unit(check->repo, index, &check->arena, check->error);
-    if (!unit)
+    if (!unit || !unit_read_literals(unit, &(StoredLiteralList){0}, check->error))
         return false;
 
     for (uint32_t i = 0; i < unit->constant_count; i++) {

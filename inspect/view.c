@@ -73,32 +73,12 @@ static bool read_constants(UnitView *view, Diagnostic *error)
     return true;
 }
 
-/* A unit's table does not say what kind a literal is, but the section that it lies in does. */
-static bool read_literals(UnitView *view, Diagnostic *error)
-{
-    Repo *repo = view->stored->repo;
-    const UnitRow *row = repo_unit_row(repo, view->stored->index, error);
-    const uint32_t *offsets = repo_span(repo, SECTION_UNITS, row->offset, row->literal_count * sizeof *offsets, error);
-
-    for (uint32_t i = 0; offsets && i < row->literal_count; i++) {
-        LiteralKind kind = LITERAL_STRING;
-        while (kind < LITERAL_SHAPE && offsets[i] >= repo->sections[kind + 1].offset)
-            kind++;
-
-        const void *block = repo_literal(repo, kind, offsets[i], error);
-        if (!block)
-            return false;
-        VEC_PUSH(view->stored->arena, view->literals, (StoredLiteral){kind, block});
-    }
-    return offsets;
-}
-
 bool view_unit(UnitView *view, StoredUnit *unit, bool is_excerpt, Diagnostic *error)
 {
     *view =
         (UnitView){.stored = unit, .is_entry = unit->index == repo_entry_unit(unit->repo), .is_excerpt = is_excerpt};
     return read_functions(view, error) && read_classes(view, error) &&
-           (is_excerpt || (read_constants(view, error) && read_literals(view, error)));
+           (is_excerpt || (read_constants(view, error) && unit_read_literals(unit, &view->literals, error)));
 }
 
 /* Functions */

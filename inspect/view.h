@@ -6,13 +6,9 @@
 
 #include "bytecode/frame_layout.h"
 #include "bytecode/mapping.h"
+#include "bytecode/repo_files.h"
 #include "inspect/dump.h"
 #include "inspect/print_instruction.h"
-
-typedef struct StoredLiteral {
-    LiteralKind kind;
-    const void *block;
-} StoredLiteral;
 
 typedef struct UnitView {
     StoredUnit *stored;
@@ -21,7 +17,7 @@ typedef struct UnitView {
     VEC(const FuncInfo *) functions;
     VEC(const ClassInfo *) classes;
     VEC(const ConstantInfo *) constants;
-    VEC(StoredLiteral) literals;
+    StoredLiteralList literals;
     const ClassInfo **owners; /* for each function: the class that it is a method or hook of, or NULL */
     CodeNames names;          /* of its functions and classes */
 } UnitView;
@@ -53,13 +49,13 @@ typedef struct Dump {
     uint32_t units_shown, functions_shown; /* so far; the second within the unit */
 } Dump;
 
-/* Any step but `function` may be NULL. `sizes` is NULL where a filter is set. */
+/* Any step but `function` may be NULL. `sizes` is NULL and `files` is empty where a filter is set. */
 typedef struct DumpWriter {
     void (*begin)(Dump *dump, const SizeBreakdown *sizes);
     void (*begin_unit)(Dump *dump, const UnitView *unit);
     void (*function)(Dump *dump, const FunctionView *function);
     void (*end_unit)(Dump *dump, const UnitView *unit);
-    void (*end)(Dump *dump);
+    void (*end)(Dump *dump, const RepoFileList *files);
 } DumpWriter;
 
 extern const DumpWriter text_writer, code_writer, json_writer, dot_writer;

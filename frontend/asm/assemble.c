@@ -95,7 +95,38 @@ static void read_constant(Assembler *as)
     read_record(as, &(OpenRecord){SCHEMA_CONSTANT, &VEC_LAST(info->constants), "constant", .start = as->in.previous});
 }
 
-static void read_declarations(Assembler *as, OpenRecord *record)
+static bool is_real_path(Slice path)
+{
+    if (!slice_starts_with(path, SLICE("/")) || memchr(path.data, '\0', path.length))
+        return false;
+    for (Slice rest = slice_from(path, 1); rest.data;) {
+        if (slice_starts_with(SLICE(".."), slice_take_part(&rest, '/')))
+            return false;
+    }
+    return true;
+}
+
+static void read_file(Assembler *as, Assembly *assembly)
+{
+    Scanner *in = &as->in;
+    AsmToken path = scan_kind(in, ASM_STRING, "a path");
+
+    if (!is_real_path(path.value))
+        scan_fail(in, path.range, "a file's path must be absolute, with no empty name, '.' or '..' in it");
+
+    RepoFile file = {arena_text(&assembly->arena, path.value), read_words(as, WORDS_FILE_KINDS), SLICE("")};
+    if (file.kind == FILE_CODE) {
+        file.contents.length = scan_count(in);
+    } else if (file.kind == FILE_DATA || file.kind == FILE_LINK) {
+        Slice contents = scan_kind(in, ASM_STRING, "a string").value;
+        file.contents = (Slice){arena_text(&assembly->arena, contents), contents.length};
+    } else if (file.kind != FILE_DIRECTORY) {
+        scan_fail(in, in->previous, "there is no such kind of file");
+    }
+    VEC_PUSH(&assembly->arena, assembly->files, file);
+}
+
+static void read_declarations(Assembler *as, Assembly *assembly, OpenRecord *record)
 {
     Scanner *in = &as->in;
 
@@ -108,6 +139,8 @@ static void read_declarations(Assembler *as, OpenRecord *record)
             read_class(as);
         else if (scan_accept(in, "constant"))
             read_constant(as);
+        else if (scan_accept(in, "file"))
+            read_file(as, assembly);
         else if (name_map_find(&as->opcodes, in->token.text))
             scan_fail(in, in->token.range, "an instruction must be inside 'main { }' or a function");
         else
@@ -150,7 +183,7 @@ static void read_unit(Assembler *as, Assembly *assembly, Slice path)
     *earlier = as->unit;
     VEC_LAST(assembly->units).path = arena_text(&assembly->arena, string_slice(as->unit->info.path));
 
-    read_declarations(as, &record);
+    read_declarations(as, assembly, &record);
     link_unit(as);
     if (as->in.failed)
         return;

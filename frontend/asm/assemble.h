@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "bytecode/repo_files.h"
 #include "repr/repr.h"
 
 /* All false is right for a user's file that is not going to be optimized. */
@@ -24,6 +25,7 @@ typedef struct Assembly {
     Arena arena;
     VEC(AssembledUnit) units; /* at least one, in the order of the text */
     uint32_t entry;           /* the unit that is marked so, or else the first */
+    RepoFileList files;
 } Assembly;
 
 /* `path` is the text's own, which the paths of its units are relative to. After a failure the error has a line and a

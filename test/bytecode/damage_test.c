@@ -1,9 +1,13 @@
+#include <criterion/criterion.h>
+#include <criterion/redirect.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "bytecode/mapping.h"
 #include "inspect/dump.h"
 #include "inspect/verify_repo.h"
+#include "runtime/vm/vm.h"
+#include "test/asm/text.h"
 #include "test/emit/rich_sample.h"
 
 /* A block of just the right size, so that a sanitizer sees any read past it. */
@@ -12,20 +16,29 @@ static char *copy_repo(const Sample *sample, size_t size)
     return memcpy(must_malloc(size ? size : 1), sample->bytes.data, size);
 }
 
-/* Frees the bytes. A refusal must say where, and what is accepted must be usable to the last literal. */
-static bool is_accepted(char *bytes, size_t size)
+static void expect_place(Diagnostic *error)
+{
+    if (error->message && !strstr(error->message, ", offset ") && !strstr(error->message, "rebuild"))
+        cr_assert_fail("%s", error->message);
+    diagnostic_free(error);
+}
+
+/* Frees the bytes. A refusal must say where, and what is accepted must be usable to the last literal. A dump reads
+ * without verifying first, so it sees the damage too. The formats take turns. */
+static bool is_accepted(char *bytes, size_t size, size_t turn)
 {
     Diagnostic error = {0};
     Buffer text = {0};
     Repo *repo = repo_open_bytes(bytes, size, &error);
-    bool accepted = repo && verify_repo(repo, &error);
+    bool is_dumped = repo && dump_repo(&text, repo, (DumpOptions){.format = turn % (DUMP_DOT + 1)}, &error);
 
-    if (accepted ? !dump_repo(&text, repo, (DumpOptions){0}, &error)
-                 : !strstr(error.message, ", offset ") && !strstr(error.message, "rebuild"))
-        cr_assert_fail("%s", error.message);
+    expect_place(&error);
+    bool accepted = repo && verify_repo(repo, &error);
+    expect_place(&error);
+    if (accepted && !is_dumped)
+        cr_assert_fail("a sound repo cannot be dumped");
     repo_close(repo);
     buffer_free(&text);
-    diagnostic_free(&error);
     free(bytes);
     return accepted;
 }
@@ -39,7 +52,7 @@ Test(damage, every_truncation_and_every_changed_byte_is_refused)
     for (size_t at = 0; at < sample.bytes.length; at++) {
         char *changed = copy_repo(&sample, sample.bytes.length);
         changed[at] = (char)(changed[at] ^ 1 << at % 8);
-        accepted += is_accepted(changed, sample.bytes.length) + is_accepted(copy_repo(&sample, at), at);
+        accepted += is_accepted(changed, sample.bytes.length, at) + is_accepted(copy_repo(&sample, at), at, at);
     }
     cr_expect_eq(accepted, 0);
     sample_free(&sample);
@@ -58,11 +71,66 @@ Test(damage, a_changed_byte_under_a_right_checksum_is_refused_or_harmless)
             char *changed = copy_repo(&sample, sample.bytes.length);
             changed[at] = (char)(changed[at] + changes[i]);
             fill_checksums(changed, covered);
-            accepted += is_accepted(changed, sample.bytes.length);
+            accepted += is_accepted(changed, sample.bytes.length, tried);
         }
     }
     cr_expect(accepted > 0 && accepted < tried);
     sample_free(&sample);
+}
+
+static void collect_output(void *output, Slice text)
+{
+    buffer_append(output, text);
+}
+
+/* Frees the bytes. Whether the program printed "sound" and succeeded; if not, it must have ended with status 1. */
+static bool runs_unharmed(char *bytes, size_t size)
+{
+    Diagnostic error = {0};
+    Buffer output = {0};
+    Repo *repo = repo_open_bytes(bytes, size, &error);
+    int status = 1;
+
+    expect_place(&error);
+    if (repo) {
+        Vm *vm = vm_new(&(VmOptions){.repo = repo, .host = &output, .write = collect_output});
+        status = vm_run_main(vm, 1, (char *[]){"program", NULL});
+        vm_free(vm);
+    }
+    if (status == 0 ? !slice_equal(buffer_slice(&output), SLICE("sound"))
+                    : status != 1 || !slice_starts_with(SLICE("sound"), buffer_slice(&output)))
+        cr_assert_fail("status %d after \"%s\"", status, buffer_text(&output));
+    repo_close(repo);
+    buffer_free(&output);
+    free(bytes);
+    return status == 0;
+}
+
+/* The padding spreads the pieces over several pages, so that some damage is met only while the program runs. */
+Test(damage, a_run_is_refused_or_unharmed, .init = cr_redirect_stderr)
+{
+    Buffer text = {0};
+
+    buffer_format(&text,
+                  "main { Echo \"so\"; PushNew \"A\"; Call 0; Pop; PushMethod _, \"end\"; Call 0; Echo _; Push 1; Return }\n"
+                  "function \"unused\" { Throw \"%*s\" }\n"
+                  "class \"A\" { method \"end\" { Get [\"k\" => [\"und\"]][\"k\"][0]; Return } }",
+                  2 * CHECKSUM_PAGE_SIZE, "");
+    Unit *unit = unit_of_text(buffer_text(&text));
+    Sample sample = {.bytes = repo_of_unit(unit)};
+    size_t size = sample.bytes.length, unharmed = 0;
+
+    cr_assert(runs_unharmed(copy_repo(&sample, size), size));
+    for (size_t at = 0; at < size; at++) {
+        char *changed = copy_repo(&sample, size);
+        changed[at] = (char)(changed[at] ^ 1 << at % 8);
+        unharmed += runs_unharmed(changed, size);
+        cr_assert_not(runs_unharmed(copy_repo(&sample, at), at));
+    }
+    cr_expect_lt(unharmed, size / 2);
+    buffer_free(&sample.bytes);
+    unit_free(unit);
+    buffer_free(&text);
 }
 
 Test(damage, another_version_asks_for_a_rebuild)

@@ -121,7 +121,7 @@ static EmittedUnit *emit_rich_unit(const char *path, int32_t priority)
 static void link_two_units(Buffer *out, const char *path)
 {
     EmittedUnit *units[] = {emit_rich_unit("/low.php", -1), emit_rich_unit("/high.php", 1)};
-    RepoContents contents = {units, 2, units[0]};
+    RepoContents contents = {.units = units, .unit_count = 2, .entry = units[0]};
     Diagnostic error = {0};
 
     cr_assert(path ? emit_repo_file(&contents, path, &error) : emit_repo(&contents, out, &error));
@@ -209,7 +209,7 @@ Test(repo, refuses_two_units_of_one_path)
     Buffer bytes = {0};
     Diagnostic error = {0};
 
-    cr_expect_not(emit_repo(&(RepoContents){(EmittedUnit *[]){unit, unit}, 2, NULL}, &bytes, &error));
+    cr_expect_not(emit_repo(&(RepoContents){.units = (EmittedUnit *[]){unit, unit}, .unit_count = 2}, &bytes, &error));
     cr_expect_str_eq(error.message, "two units have the path /twice.php");
     diagnostic_free(&error);
     buffer_free(&bytes);
