@@ -7,7 +7,8 @@
 Test(rules, signatures)
 {
     expect_text_refused("function \"f\" native required 1", "1:1", "1 of 0 parameters cannot be required");
-    expect_text_refused("function \"f\" native { param \"a\" variadic; param \"b\" }", "1:1", "variadic but not the last");
+    expect_text_refused("function \"f\" native { param \"a\" variadic; param \"b\" }", "1:1",
+                        "variadic but not the last");
     expect_text_refused("main { param \"a\"; capture $a; Throw 1 }", "1:1", "local 0 cannot be captured");
 }
 
@@ -32,7 +33,7 @@ Test(rules, immediates_that_must_agree)
 Test(rules, flow)
 {
     expect_text_refused("main { JumpIf 1, @a; Generator; @a: Throw 1 }", "1:37", "both before and after Generator");
-    expect_text_refused("main { iterators 0x8000000; Throw 1 }", "1:1", "more than the limit");
+    expect_text_refused("main { iterators 0x8000001; Throw 1 }", "1:1", "more than the limit");
     expect_text_refused("main { try #r { Echo 1 }; fault @f { Throw 1 }; funclet @f { within #r { Unwind } } }", "1:74",
                         "enters its region from two sections");
     expect_text_refused("main { fault @f { Throw 1 }; @f: Unwind }", "1:1", "does not begin a funclet");
@@ -62,7 +63,8 @@ Test(rules, instructions_of_a_graph)
     EXPECT_GRAPH_REFUSED("no kind of base", first->imm[0].path->base_kind = BASE_STATIC + 1);
     EXPECT_GRAPH_REFUSED("no kind of access", first->imm[0].path = path_new(&sample.arena, BASE_VALUE, 1),
                          first->imm[0].path->base = STACK_OPERAND, first->imm[0].path->accesses[0].kind = 3);
-    EXPECT_GRAPH_REFUSED("cannot be a literal", first->imm[0].path->base = literal_operand(&sample.arena, VALUE_UNINIT));
+    EXPECT_GRAPH_REFUSED("cannot be a literal",
+                         first->imm[0].path->base = literal_operand(&sample.arena, VALUE_UNINIT));
     EXPECT_GRAPH_REFUSED("no target 9", *first = (Instruction){.op = OP_Jump, .imm = {{.index = 9}}});
     EXPECT_GRAPH_REFUSED("no function 9", *first = (Instruction){.op = OP_DefineFunction, .imm = {{.index = 9}}});
     EXPECT_GRAPH_REFUSED("must be the last in its block", first->op = OP_Return);
@@ -83,8 +85,9 @@ Test(rules, blocks_and_nodes_of_a_graph)
 /* Likewise for a decoded `body`, whose EH entries are `fault` and `try`. */
 #define EXPECT_BODY_REFUSED(words, ...)                                                                                \
     do {                                                                                                               \
-        Sample sample = sample_of("default d; m: try; Echo 1; end; try; Echo 2; end; Throw 3; catch 1 - h; h: Throw _;" \
-                                  "d: Echo 4; goto m; fault 0; Unwind");                                               \
+        Sample sample =                                                                                                \
+            sample_of("default d; m: try; Echo 1; end; try; Echo 2; end; Throw 3; catch 1 - h; h: Throw _;"            \
+                      "d: Echo 4; goto m; fault 0; Unwind");                                                           \
         Body *body = sample.body;                                                                                      \
         UNUSED EhEntry *fault = &body->eh.items[0], *try = &body->eh.items[1];                                         \
         __VA_ARGS__;                                                                                                   \
