@@ -420,6 +420,7 @@ libruntime_a_SOURCES += runtime/vm/member/path_write.c
 libruntime_a_SOURCES += runtime/vm/member/place.c
 libruntime_a_SOURCES += runtime/vm/member/property_read.c
 libruntime_a_SOURCES += runtime/vm/member/property_write.c
+libruntime_a_SOURCES += runtime/vm/member/shortcut.c
 libruntime_a_SOURCES += runtime/vm/member/string_offset.c
 libruntime_a_SOURCES += runtime/vm/member/typed_ref.c
 libruntime_a_SOURCES += runtime/vm/member/walk.c

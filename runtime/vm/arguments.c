@@ -5,6 +5,10 @@
 #include "runtime/vm/constraint.h"
 #include "runtime/vm/stack.h"
 
+enum {
+    MAX_PLACED_NAMES = 16
+};
+
 static uint32_t find_named_parameter(const FuncInfo *info, const String *name)
 {
     for (uint32_t i = 0; i < info->params.count - function_is_variadic(info); i++) {
@@ -120,6 +124,32 @@ bool arguments_add(Vm *vm, Frame *frame, const Array *more)
     if (!ok)
         arguments_abandon(vm, frame);
     return ok;
+}
+
+bool arguments_place_named(Vm *vm, Frame *frame, const Array *names)
+{
+    struct {
+        uint32_t position;
+        Value value;
+    } named[MAX_PLACED_NAMES];
+    uint32_t first = frame->argc - names->count, end = first;
+
+    if (names->count > MAX_PLACED_NAMES)
+        return false;
+    for (uint32_t i = 0; i < names->count; i++) {
+        named[i].position = find_named_parameter(frame->function->info, array_key_at(names, i).string);
+        named[i].value = value_load(&frame->cells[first + i]);
+        if (named[i].position == NO_INDEX || named[i].position < first)
+            return false;
+        end = MAX(end, named[i].position + 1);
+    }
+    stack_reserve(vm, &frame->cells[end]);
+    for (uint32_t i = first; i < end; i++)
+        frame->cells[i] = VALUE_UNINIT;
+    for (uint32_t i = 0; i < names->count; i++)
+        value_store(&frame->cells[named[i].position], named[i].value);
+    frame->argc = end;
+    return true;
 }
 
 static bool refuse_argument(Vm *vm, const Frame *frame, const char *class_name, const ParamInfo *param,

@@ -33,3 +33,7 @@ bool argument_count_check(Vm *vm, const Frame *frame);
 
 /* `cell` is NULL where the function ran off its end. */
 bool return_check(Vm *vm, const Frame *frame, Value *cell);
+
+/* Moves the last arguments, which have these names, to their parameters' cells. False, having done nothing, for what
+ * needs arguments_add: a name that is unknown or taken. */
+bool arguments_place_named(Vm *vm, Frame *frame, const Array *names);

@@ -249,8 +249,9 @@ Array *backtrace_capture(Vm *vm, Frame *frame, uint32_t options, size_t limit)
 
         /* A handler or a stream wrapper that an include has called is followed by the include itself. */
         Entry include = {.place = entry.place};
-        if (entry.function && !(frame->function->info->flags & (FUNC_PSEUDOMAIN | FUNC_INITIALIZER)) &&
-            trace->count < limit && describe_include(vm, frame, true, &include))
+        if (entry.place.file && entry.function && (frame->flags & FRAME_DYNAMIC) &&
+            !(frame->function->info->flags & (FUNC_PSEUDOMAIN | FUNC_INITIALIZER)) && trace->count < limit &&
+            describe_include(vm, frame, true, &include))
             array_append_take(vm->cx, trace, entry_to_array_take(vm, tracer, &include, options));
     }
     return trace;

@@ -79,7 +79,7 @@ static bool receive_fixed(Vm *vm, Frame *frame, uint32_t count)
     }
     for (uint32_t i = 0; i < count; i++) {
         frame->position = parameter_position(&params[i]);
-        if (!argument_check(vm, frame, &params[i], i, &frame->cells[i]))
+        if (params[i].constraint.spelling && !argument_check(vm, frame, &params[i], i, &frame->cells[i]))
             return false;
     }
     return true;
@@ -91,7 +91,7 @@ static bool receive_variadic(Vm *vm, Frame *frame, uint32_t position)
     Array *rest = frame->flags & FRAME_EXTRA_ARGUMENTS ? frame_extras(frame)->arguments : array_empty();
 
     frame->position = parameter_position(param);
-    for (uint32_t i = 0; i < rest->used; i++) {
+    for (uint32_t i = 0; param->constraint.spelling && i < rest->used; i++) {
         if (!argument_check(vm, frame, param, position + i, &rest->values[i]))
             return false;
     }

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "runtime/vm/frame.h"
+#include "runtime/vm/code.h"
 
 typedef struct Execution {
     Vm *vm;
@@ -22,10 +22,27 @@ typedef struct Execution {
 /* Operands must be read in the order in which they are written, as that is how those on the stack are found. */
 
 /* The operand's cell, for an operand that is not $this or a class keyword. A literal's must not be written. */
-Value *operand_place(Execution *run, Operand operand);
+ALWAYS_INLINE Value *operand_place(Execution *run, Operand operand)
+{
+    if (operand_kind(operand) == OPERAND_LITERAL)
+        return (Value *)operand.literal;
+    if (operand_kind(operand) == OPERAND_STACK)
+        return run->next_operand++;
+    return frame_cell(run->frame, run->frame->function->code->layout.locals[operand_local(operand)]);
+}
+
+Value operand_take_missing(Execution *run, Operand operand) COLD;
 
 /* Its value, owned and not a reference. An unset local warns, and gives null; so does a missing $this, which throws. */
-Value operand_take(Execution *run, Operand operand);
+static inline Value operand_take(Execution *run, Operand operand)
+{
+    if (operand_kind(operand) == OPERAND_THIS) {
+        Object *self = frame_this(run->frame);
+        return self ? value_dup(value_object(self)) : operand_take_missing(run, operand);
+    }
+    Value value = value_deref(value_load(operand_place(run, operand)));
+    return LIKELY(value.tag != KIND_UNINIT) ? value_dup(value) : operand_take_missing(run, operand);
+}
 
 /* The same for an instruction's last operand, at any time. */
 Value last_operand_take(Execution *run, Operand operand);

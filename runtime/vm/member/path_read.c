@@ -5,6 +5,7 @@
 #include "runtime/vm/member/access.h"
 #include "runtime/vm/member/element.h"
 #include "runtime/vm/member/path.h"
+#include "runtime/vm/member/shortcut.h"
 #include "runtime/vm/variables.h"
 
 String *path_name(Execution *run, Operand operand)
@@ -134,11 +135,17 @@ static Value read_path(Execution *run, const Path *path, uint32_t count, bool qu
 
 Value path_get(Execution *run, const Path *path)
 {
-    return read_path(run, path, path->count, false);
+    Value found;
+    return shortcut_peek(run, path, &found) && found.tag != KIND_UNINIT ? value_dup(found)
+                                                                        : read_path(run, path, path->count, false);
 }
 
 Value path_get_quietly(Execution *run, const Path *path)
 {
+    Value found;
+
+    if (shortcut_peek(run, path, &found))
+        return found.tag == KIND_UNINIT ? VALUE_NULL : value_dup(found);
     return read_path(run, path, path->count, true);
 }
 
@@ -189,7 +196,9 @@ static bool test_path(Execution *run, const Path *path, bool needs_truth)
 
 Value step_isset(Execution *run)
 {
-    return value_bool(test_path(run, run->imm[0].path, false));
+    Value found;
+    return value_bool(shortcut_peek(run, run->imm[0].path, &found) ? value_kind(found) > KIND_NULL
+                                                                   : test_path(run, run->imm[0].path, false));
 }
 
 Value step_empty(Execution *run)

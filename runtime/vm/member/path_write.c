@@ -4,6 +4,7 @@
  */
 #include "runtime/vm/member/element.h"
 #include "runtime/vm/member/path.h"
+#include "runtime/vm/member/shortcut.h"
 #include "runtime/vm/member/walk.h"
 #include "runtime/vm/variables.h"
 
@@ -92,7 +93,8 @@ Value step_set(Execution *run)
     Input input = last_input(run, run->imm[1].operand);
     Walk walk;
 
-    if (!settle_early(run, path, &input))
+    if ((input.value.tag != KIND_UNINIT && !vm_threw(run->vm) && shortcut_set(run, path, input.value)) ||
+        !settle_early(run, path, &input))
         return input.value;
     if (walk_path(&walk, run, path, PURPOSE_ASSIGN))
         assign(&walk, &input);
@@ -282,7 +284,13 @@ static Value bind(Walk *walk, Value source)
 Value step_bind(Execution *run)
 {
     Value source = last_operand_take_ref(run, run->imm[1].operand);
+    Value *variable = source.tag == TAG_REF ? shortcut_variable(run, run->imm[0].path) : NULL;
     Walk walk;
+
+    if (variable) {
+        value_replace_take(run->vm->cx, variable, value_dup(source));
+        return value_unbox_take(run->vm->cx, source);
+    }
     Value result = walk_path(&walk, run, run->imm[0].path, PURPOSE_REFER) ? bind(&walk, source) : VALUE_NULL;
 
     value_release(run->vm->cx, source);

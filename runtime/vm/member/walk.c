@@ -3,6 +3,7 @@
 
 #include "runtime/vm/member/element.h"
 #include "runtime/vm/member/path.h"
+#include "runtime/vm/member/shortcut.h"
 #include "runtime/vm/variables.h"
 
 static Input local_input(Execution *run, Operand operand)
@@ -382,7 +383,15 @@ static Purpose purpose_before(const Path *path, uint32_t index, Purpose last)
 
 bool walk_path(Walk *walk, Execution *run, const Path *path, Purpose purpose)
 {
-    *walk = (Walk){.vm = run->vm, .run = run, .path = path, .mode = mode_for(purpose)};
+    /* Field by field, since clearing the whole takes as long as a short walk. */
+    walk->vm = run->vm;
+    walk->run = run;
+    walk->path = path;
+    walk->mode = mode_for(purpose);
+    walk->target = TARGET_PLACE;
+    walk->place = (Place){0};
+    walk->key.value = walk->held = VALUE_UNINIT;
+    walk->appends = false;
     if (vm_threw(run->vm) || !aim_at_base(walk, purpose_before(path, 0, purpose)))
         return false;
     for (uint32_t i = 0; i < path->count; i++) {
@@ -407,7 +416,11 @@ static Value share_target(Walk *walk)
 
 Value path_box(Execution *run, const Path *path)
 {
+    Value *variable = shortcut_variable(run, path);
     Walk walk;
+
+    if (variable)
+        return value_dup(value_ref(place_box(run->vm->cx, variable)));
     Value ref = walk_path(&walk, run, path, PURPOSE_REFER) ? share_target(&walk) : VALUE_NULL;
 
     walk_end(&walk);

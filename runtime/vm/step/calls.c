@@ -283,6 +283,17 @@ static void spread_traversable(Execution *run, Array *arguments, Value source)
     iterator_end(vm, &iterator);
 }
 
+static bool spreads_as_it_is(const Execution *run, const Array *source)
+{
+    if (!array_is_packed(source) || source->next_index > source->count || pending_callee(run)->takes_refs)
+        return false;
+    for (uint32_t i = 0; i < source->count; i++) {
+        if (source->values[i].tag == TAG_REF)
+            return false;
+    }
+    return true;
+}
+
 Value step_pass_spread(Execution *run)
 {
     Context *cx = run->vm->cx;
@@ -294,7 +305,9 @@ Value step_pass_spread(Execution *run)
 
     if (value_kind(*step_input(run)) != KIND_ARRAY)
         value_replace_take(cx, step_input(run), value_array(array_empty()));
-    if (value_kind(*source) == KIND_ARRAY)
+    if (value_kind(*source) == KIND_ARRAY && !step_input(run)->array->count && spreads_as_it_is(run, source->array))
+        value_replace_take(cx, step_input(run), value_dup(*source));
+    else if (value_kind(*source) == KIND_ARRAY)
         spread_array(run, place_writable_array(cx, step_input(run)), source);
     else if (is_object && (source->object->class->traits & IS_TRAVERSABLE))
         spread_traversable(run, place_writable_array(cx, step_input(run)), *source);
@@ -338,7 +351,7 @@ Frame *step_prepare_call(Vm *vm, Frame *frame, const Step *step, uint32_t flags)
     if ((imm[1].index & CALL_UNUSED) &&
         (callee->function->info->flags & (FUNC_NO_DISCARD | FUNC_DEPRECATED)) == FUNC_NO_DISCARD)
         diagnose_discarded(vm, callee->function);
-    if (imm[2].keys || (imm[1].index & CALL_SPREADS))
+    if ((imm[1].index & CALL_SPREADS) || (imm[2].keys && !arguments_place_named(vm, callee, imm[2].keys)))
         tail = gather_tail(vm, callee, imm[1].index & CALL_SPREADS, imm[2].keys ? imm[2].keys : array_empty());
 
     if (vm_threw(vm))

@@ -8,25 +8,10 @@ void warn_undefined_local(Vm *vm, const Frame *frame, uint32_t local)
     diagnose(vm->cx, E_WARNING, "Undefined variable $%s", name ? name->data : "");
 }
 
-Value *operand_place(Execution *run, Operand operand)
+Value operand_take_missing(Execution *run, Operand operand)
 {
-    switch (operand_kind(operand)) {
-    case OPERAND_LITERAL: return (Value *)operand.literal;
-    case OPERAND_STACK: return run->next_operand++;
-    default: return frame_cell(run->frame, run->frame->function->code->layout.locals[operand_local(operand)]);
-    }
-}
-
-Value operand_take(Execution *run, Operand operand)
-{
-    if (operand_kind(operand) == OPERAND_THIS) {
-        Object *self = frame_this(run->frame);
-        return self ? value_dup(value_object(self))
-                    : throw_error(run->vm->cx, "Error", "Using $this when not in object context");
-    }
-    Value value = value_deref(value_load(operand_place(run, operand)));
-    if (LIKELY(value.tag != KIND_UNINIT))
-        return value_dup(value);
+    if (operand_kind(operand) == OPERAND_THIS)
+        return throw_error(run->vm->cx, "Error", "Using $this when not in object context");
     if (!vm_threw(run->vm))
         warn_undefined_local(run->vm, run->frame, operand_local(operand));
     return VALUE_NULL;
