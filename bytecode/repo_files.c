@@ -83,7 +83,8 @@ static bool step(Repo *repo, Slice name, bool is_in_link, StoredFile *file, Buff
         return true;
     file->index = NO_INDEX;
     /* A link's target is a real path, so only damage makes links nest. */
-    return is_in_link || (repo_read_contents(repo, file, &target, error) && walk(repo, target, true, file, real, error));
+    return is_in_link ||
+           (repo_read_contents(repo, file, &target, error) && walk(repo, target, true, file, real, error));
 }
 
 static bool walk(Repo *repo, Slice path, bool is_in_link, StoredFile *file, Buffer *real, Diagnostic *error)
@@ -124,12 +125,13 @@ bool repo_list_files(Repo *repo, RepoFileList *files, Arena *arena, Diagnostic *
         if (i)
             file.path = arena_format(arena, "%s/%.*s", paths.items[row->parent], SLICE_ARGS(stored.name));
         VEC_PUSH(arena, paths, file.path);
-        if (row->kind == FILE_DIRECTORY)
+        if (row->kind == FILE_DIRECTORY) {
             count = MAX(count, row->start + row->size);
-        else if (row->kind != FILE_CODE && !repo_read_contents(repo, &stored, &file.contents, error))
+            continue;
+        }
+        if (row->kind != FILE_CODE && !repo_read_contents(repo, &stored, &file.contents, error))
             return false;
-        if (i && (row->kind != FILE_DIRECTORY || !row->size))
-            VEC_PUSH(arena, *files, file);
+        VEC_PUSH(arena, *files, file);
     }
     return true;
 }

@@ -36,5 +36,5 @@ bool repo_check_files(Repo *repo, Diagnostic *error);
 
 typedef VEC(RepoFile) RepoFileList;
 
-/* What the tree was made from: all but the directories that something in them implies. */
+/* What the tree was made from: everything in it but its directories. */
 bool repo_list_files(Repo *repo, RepoFileList *files, Arena *arena, Diagnostic *error);

@@ -96,7 +96,7 @@ static const Word includes[] = {
 };
 
 static const Word file_kinds[] = {
-    {"directory", FILE_DIRECTORY}, {"code", FILE_CODE}, {"data", FILE_DATA}, {"link", FILE_LINK}, {"", 0},
+    {"code", FILE_CODE}, {"data", FILE_DATA}, {"link", FILE_LINK}, {"", 0},
 };
 
 static const Word hooks[] = {{"get", HOOK_GET}, {"set", HOOK_SET}, {"", 0}};

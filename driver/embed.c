@@ -113,8 +113,9 @@ static bool add_contents(Embedder *embedder, const char *path)
     bool succeeded = file_read(path, &text) || fail(embedder->error, "cannot read %s: %s", path, strerror(errno));
 
     if (succeeded)
-        VEC_PUSH(arena, embedder->files,
-                 (RepoFile){stored_path(embedder, path), FILE_DATA, {arena_text(arena, buffer_slice(&text)), text.length}});
+        VEC_PUSH(
+            arena, embedder->files,
+            (RepoFile){stored_path(embedder, path), FILE_DATA, {arena_text(arena, buffer_slice(&text)), text.length}});
     buffer_free(&text);
     return succeeded;
 }
@@ -146,6 +147,8 @@ bool sources_list_files(SourceSet *set, RepoContents *contents, Diagnostic *erro
         const Source *source = *each;
         if (!source->assembled && source->stored_path[0] == '/')
             VEC_PUSH(&set->arena, embedder.files, (RepoFile){source->stored_path, FILE_CODE, {NULL, source->size}});
+        VEC_EACH (file, source->assembly.files)
+            VEC_PUSH(&set->arena, embedder.files, *file);
     }
     VEC_EACH (glob, set->options->embeds) {
         if (!embed_glob(&embedder, *glob))

@@ -51,7 +51,7 @@ static void end(Dump *dump, const RepoFileList *files)
         vocabulary_print(out, WORDS_FILE_KINDS, file->kind, "");
         if (file->kind == FILE_CODE) {
             buffer_format(out, " %zu", file->contents.length);
-        } else if (file->kind != FILE_DIRECTORY) {
+        } else {
             buffer_append_byte(out, ' ');
             print_quoted(out, file->contents);
         }

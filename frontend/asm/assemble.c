@@ -120,7 +120,7 @@ static void read_file(Assembler *as, Assembly *assembly)
     } else if (file.kind == FILE_DATA || file.kind == FILE_LINK) {
         Slice contents = scan_kind(in, ASM_STRING, "a string").value;
         file.contents = (Slice){arena_text(&assembly->arena, contents), contents.length};
-    } else if (file.kind != FILE_DIRECTORY) {
+    } else {
         scan_fail(in, in->previous, "there is no such kind of file");
     }
     VEC_PUSH(&assembly->arena, assembly->files, file);

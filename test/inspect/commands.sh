@@ -30,6 +30,19 @@ test_dump_assembles_to_the_same_program_at_each_level() {
     done
 }
 
+test_dump_keeps_the_files_of_a_repo() {
+    script src/main.php 'echo bin2hex(file_get_contents(__DIR__ . "/data.bin")), " ", filesize(__FILE__), "\n";'
+    printf 'a\0\xff' >src/data.bin
+    size=$(wc -c <src/main.php)
+    expect 0 kiln build -O0 src/main.php --embed src/data.bin -o app.kiln
+    rm -r src
+    kiln dump app.kiln >dump.kasm
+    expect 0 kiln build -O0 dump.kasm -o again.kiln
+    cmp app.kiln again.kiln
+    expect 0 kiln-run again.kiln
+    holds out "6100ff $size"
+}
+
 test_assembly_and_php_call_each_other() {
     script main.php 'function twice($n) { return 2 * $n; } require __DIR__ . "/lib.calc"; echo apply(21), "\n";'
     printf '%s\n' 'kasm 1' 'unit "other.calc"' 'unit "lib.calc"' \
