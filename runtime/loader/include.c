@@ -8,6 +8,10 @@
 #include "runtime/vm/settings.h"
 #include "runtime/vm/variables.h"
 
+enum {
+    MAX_REMEMBERED_SOURCE = 1 << 20
+};
+
 static const char include_words[][13] = {[INCLUDE] = "include",
                                          [INCLUDE_ONCE] = "include_once",
                                          [REQUIRE] = "require",
@@ -91,7 +95,7 @@ Value unit_run_entry(Vm *vm, uint32_t index)
 }
 
 /* NULL after throwing. */
-static SourceUnit *compile_late(Vm *vm, const String *path, Slice source, bool is_eval)
+static SourceUnit *compile_afresh(Vm *vm, const String *path, Slice source, bool is_eval)
 {
     LateRepo late = {0};
     Diagnostic error = {0};
@@ -111,6 +115,27 @@ static SourceUnit *compile_late(Vm *vm, const String *path, Slice source, bool i
     }
     VEC_PUSH(&vm->arena, vm->declarations->late_repos, late);
     return source_unit_read(vm, late.repo, 0);
+}
+
+/* The same source at the same place is compiled once, as templates are included and evaluated over and over. */
+static SourceUnit *compile_late(Vm *vm, const String *path, Slice source, bool is_eval)
+{
+    NameMap *compiled = &vm->declarations->compiled;
+    Buffer key = {0};
+
+    buffer_append(&key, (Slice){path->data, path->length + 1});
+    buffer_append(&key, source);
+
+    SourceUnit *unit = name_map_find(compiled, buffer_slice(&key));
+    if (unit && unit->stored->class_count) {
+        /* Each inclusion has anonymous classes of its own. */
+        unit = source_unit_read(vm, unit->stored->repo, 0);
+    } else if (!unit && (unit = compile_afresh(vm, path, source, is_eval)) && key.length <= MAX_REMEMBERED_SOURCE) {
+        Slice kept = {arena_copy(&vm->arena, key.data, key.length), key.length};
+        *name_map_place(&vm->arena, compiled, kept) = unit;
+    }
+    buffer_free(&key);
+    return unit;
 }
 
 void source_check_syntax(Vm *vm, const String *source)

@@ -30,6 +30,7 @@ typedef struct Declarations {
     NameMap included;                                              /* of SourceUnit, by path */
     UnitShelf program, system;
     VEC(LateRepo) late_repos;
+    NameMap compiled; /* of the SourceUnits of late code, by path and source */
 
     Linker linker;
     VEC(Obligation) obligations; /* that wait for a class which is being declared */
