@@ -5,7 +5,9 @@
  */
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "kiln/compiler.h"
 #include "kiln/runtime.h"
@@ -17,7 +19,7 @@ enum {
     FUNCTIONS_PER_UNIT = 10
 };
 
-static KilnError error;
+static KilnError error = {.message = "a measurement did not finish"};
 
 static void require(bool succeeded)
 {
@@ -107,6 +109,27 @@ static void nested_regions(KilnFunction *function, uint32_t size)
         outer = region;
     }
     append_return(block);
+}
+
+/* Each call is an argument of the last, and a branch lies between them. */
+static void nested_calls(KilnFunction *function, uint32_t size)
+{
+    KilnBlock *block = kiln_add_block(function, NULL);
+
+    for (uint32_t i = 0; i < size / 2; i++) {
+        KilnBlock *arm = kiln_add_block(function, NULL), *next = kiln_add_block(function, NULL);
+        KILN_APPEND(block, "PushFunction", kiln_string("max"));
+        KILN_APPEND(block, "Pass", kiln_int(0), kiln_nothing(), parameter());
+        KILN_APPEND(block, "JumpIf", parameter(), kiln_target(next));
+        kiln_set_fallthrough(block, arm);
+        KILN_APPEND(arm, "Echo", parameter());
+        kiln_set_fallthrough(arm, next);
+        block = next;
+    }
+    KILN_APPEND(block, "Push", parameter());
+    for (uint32_t i = 0; i < size / 2; i++)
+        KILN_APPEND(block, "Call", kiln_int(2));
+    kiln_append(block, "Return", NULL, 0);
 }
 
 static void one_switch(KilnFunction *function, uint32_t size)
@@ -200,6 +223,25 @@ static Timing time_once(const Workload *workload, uint32_t size)
     return timing;
 }
 
+/* In a new process, as a compiler is. Otherwise small runs would reuse memory for which large ones take page faults. */
+static Timing time_afresh(const Workload *workload, uint32_t size)
+{
+    Timing timing;
+    int ends[2];
+
+    require(pipe(ends) == 0);
+    pid_t child = fork();
+    if (child == 0) {
+        timing = time_once(workload, size);
+        _exit(write(ends[1], &timing, sizeof timing) != sizeof timing);
+    }
+    close(ends[1]);
+    require(read(ends[0], &timing, sizeof timing) == sizeof timing);
+    close(ends[0]);
+    waitpid(child, NULL, 0);
+    return timing;
+}
+
 static double least(double a, double b)
 {
     return a < b ? a : b;
@@ -207,10 +249,10 @@ static double least(double a, double b)
 
 static void measure_growth(const Workload *workload, uint32_t size)
 {
-    Timing best = time_once(workload, size);
+    Timing best = time_afresh(workload, size);
 
     for (int run = 1; run < RUNS; run++) {
-        Timing timing = time_once(workload, size);
+        Timing timing = time_afresh(workload, size);
         best.build = least(best.build, timing.build);
         best.emit = least(best.emit, timing.emit);
         best.verify = least(best.verify, timing.verify);
@@ -302,6 +344,7 @@ int main(int argc, char **argv)
     static const Workload workloads[] = {
         {"blocks in a row", in_a_row, 10000, false, 1},
         {"blocks in nested regions", nested_regions, 10000, false, 1},
+        {"blocks in nested calls", nested_calls, 10000, false, 1},
         {"blocks of one switch", one_switch, 10000, false, 1},
         {"functions in one unit", in_a_row, 1000, true, UINT32_MAX},
         {"functions, ten to a unit", in_a_row, 1000, true, FUNCTIONS_PER_UNIT},
