@@ -217,13 +217,22 @@ libruntime_a_SOURCES += runtime/lib/filter/scalars.c
 libruntime_a_SOURCES += runtime/lib/functions.c
 libruntime_a_SOURCES += runtime/lib/gc.c
 libruntime_a_SOURCES += runtime/lib/hash/algorithm.c
+libruntime_a_SOURCES += runtime/lib/hash/blocks.c
+libruntime_a_SOURCES += runtime/lib/hash/blocks.h
 libruntime_a_SOURCES += runtime/lib/hash/checksums.c
 libruntime_a_SOURCES += runtime/lib/hash/context.c
 libruntime_a_SOURCES += runtime/lib/hash/crypt.c
 libruntime_a_SOURCES += runtime/lib/hash/derive.c
 libruntime_a_SOURCES += runtime/lib/hash/files.c
 libruntime_a_SOURCES += runtime/lib/hash/hasher.c
+libruntime_a_SOURCES += runtime/lib/hash/haval.c
 libruntime_a_SOURCES += runtime/lib/hash/murmur.c
+libruntime_a_SOURCES += runtime/lib/hash/ripemd.c
+libruntime_a_SOURCES += runtime/lib/hash/snefru.c
+libruntime_a_SOURCES += runtime/lib/hash/snefru_boxes.def
+libruntime_a_SOURCES += runtime/lib/hash/tiger.c
+libruntime_a_SOURCES += runtime/lib/hash/tiger_boxes.def
+libruntime_a_SOURCES += runtime/lib/hash/whirlpool.c
 libruntime_a_SOURCES += runtime/lib/hash/xxhash.c
 libruntime_a_SOURCES += runtime/lib/iconv.c
 libruntime_a_SOURCES += runtime/lib/iterables.c
@@ -520,6 +529,7 @@ SYSTEMLIB += runtime/systemlib/tokenizer.php
 SYSTEMLIB += runtime/systemlib/url.php
 SYSTEMLIB += runtime/systemlib/variables.php
 SYSTEMLIB += runtime/systemlib/weak.php
+SYSTEMLIB += runtime/systemlib/web_pages.php
 
 # kiln-bootstrap compiles them to a repo, which libsystem embeds, and to the C that binds the native ones. It rewrites
 # only the outputs that change, so a stamp stands for its run.

@@ -127,7 +127,7 @@ function mime_encode_payload(string $text, string $charset, bool $isBase64): str
     $bytes = mb_convert_encoding($text, $charset, 'UTF-8');
     return $isBase64
         ? base64_encode($bytes)
-        : preg_replace_callback('/[^!-<>@-^`-~]/', static fn (array $byte): string => sprintf('=%02X', ord($byte[0])), $bytes);
+        : preg_replace_callback('~[^!*+/A-Za-z-]~', static fn (array $byte): string => sprintf('=%02X', ord($byte[0])), $bytes);
 }
 
 /** Encodes UTF-8 as words that each fill a line. The first line has `$used` columns taken. */

@@ -201,7 +201,7 @@ function substr_replace(
 ): array|string {}
 
 #[Native('reads_vm', 'calls_back')]
-function strtr(string $string, array|string $from, ?string $to = null): string {}
+function strtr(string $string, #[Unchecked] array|string $from, ?string $to = null): string {}
 
 #[Native('pure')]
 function wordwrap(string $string, int $width = 75, string $break = "\n", bool $cut_long_words = false): string {}

@@ -189,18 +189,14 @@ class PhpToken implements Stringable
     public function __toString(): string {}
 }
 
-#[Native('reads_vm'), Hidden]
-function source_highlighted(string $source): string {}
+#[Native('reads_vm', 'writes_vm', 'writes_external', 'calls_back')]
+function highlight_string(string $string, bool $return = false): string|true {}
 
-#[Native('reads_vm'), Hidden]
-function source_stripped(string $source): string {}
+#[Native('reads_vm', 'reads_external', 'writes_external', 'calls_back')]
+function highlight_file(string $filename, bool $return = false): string|bool {}
 
-function highlight_string(string $string, bool $return = false): string|true
-{
-    $html = source_highlighted($string);
-    if ($return) {
-        return $html;
-    }
-    echo $html;
-    return true;
-}
+#[Native('reads_vm', 'reads_external', 'writes_external', 'calls_back', as: 'highlight_file')]
+function show_source(string $filename, bool $return = false): string|bool {}
+
+#[Native('reads_vm', 'reads_external', 'writes_external', 'calls_back')]
+function php_strip_whitespace(string $filename): string {}

@@ -1,6 +1,4 @@
-/* The table of algorithms. Of PHP's, it lacks those that Nettle lacks: HAVAL, Snefru, Tiger, Whirlpool, and RIPEMD in
- * sizes other than 160.
- */
+/* The table of algorithms, in PHP's order. */
 #include "runtime/lib/hash/algorithm.h"
 
 #include <nettle/sha3.h>
@@ -23,7 +21,19 @@ static const HashAlgorithm algorithms[] = {
     {"sha3-256", true, .functions = &nettle_sha3_256},
     {"sha3-384", true, .functions = &nettle_sha3_384},
     {"sha3-512", true, .functions = &nettle_sha3_512},
+    {"ripemd128", true, .functions = &ripemd_functions[0]},
     {"ripemd160", true, .functions = &nettle_ripemd160},
+    {"ripemd256", true, .functions = &ripemd_functions[1]},
+    {"ripemd320", true, .functions = &ripemd_functions[2]},
+    {"whirlpool", true, .functions = &whirlpool_functions},
+    {"tiger128,3", true, .functions = &tiger_functions[0]},
+    {"tiger160,3", true, .functions = &tiger_functions[1]},
+    {"tiger192,3", true, .functions = &tiger_functions[2]},
+    {"tiger128,4", true, .functions = &tiger_functions[3]},
+    {"tiger160,4", true, .functions = &tiger_functions[4]},
+    {"tiger192,4", true, .functions = &tiger_functions[5]},
+    {"snefru", true, .functions = &snefru_functions},
+    {"snefru256", true, .functions = &snefru_functions},
     {"gost", true, .functions = &nettle_gosthash94},
     {"gost-crypto", true, .functions = &nettle_gosthash94cp},
     {"adler32", .functions = &checksum_adler32},
@@ -42,6 +52,21 @@ static const HashAlgorithm algorithms[] = {
     {"xxh64", .functions = &xxh64_functions, xxh64_init_with_seed},
     {"xxh3", .functions = &xxh3_functions, xxh3_init_with_seed, xxh3_init_with_secret},
     {"xxh128", .functions = &xxh128_functions, xxh3_init_with_seed, xxh3_init_with_secret},
+    {"haval128,3", true, .functions = &haval_functions[0]},
+    {"haval160,3", true, .functions = &haval_functions[1]},
+    {"haval192,3", true, .functions = &haval_functions[2]},
+    {"haval224,3", true, .functions = &haval_functions[3]},
+    {"haval256,3", true, .functions = &haval_functions[4]},
+    {"haval128,4", true, .functions = &haval_functions[5]},
+    {"haval160,4", true, .functions = &haval_functions[6]},
+    {"haval192,4", true, .functions = &haval_functions[7]},
+    {"haval224,4", true, .functions = &haval_functions[8]},
+    {"haval256,4", true, .functions = &haval_functions[9]},
+    {"haval128,5", true, .functions = &haval_functions[10]},
+    {"haval160,5", true, .functions = &haval_functions[11]},
+    {"haval192,5", true, .functions = &haval_functions[12]},
+    {"haval224,5", true, .functions = &haval_functions[13]},
+    {"haval256,5", true, .functions = &haval_functions[14]},
 };
 
 const HashAlgorithm *hash_algorithm_at(size_t index)

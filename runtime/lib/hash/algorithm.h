@@ -51,6 +51,10 @@ extern const struct nettle_hash checksum_adler32, checksum_crc32_bzip2, checksum
 extern const struct nettle_hash checksum_fnv1_32, checksum_fnv1a_32, checksum_fnv1_64, checksum_fnv1a_64;
 extern const struct nettle_hash checksum_joaat;
 
+/* The files of these names. Each list is in the order of the table. */
+extern const struct nettle_hash haval_functions[15], ripemd_functions[3], tiger_functions[6];
+extern const struct nettle_hash snefru_functions, whirlpool_functions;
+
 /* murmur.c */
 extern const struct nettle_hash murmur3a_functions, murmur3c_functions, murmur3f_functions;
 void murmur_init_with_seed(void *state, uint64_t seed);

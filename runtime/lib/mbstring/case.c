@@ -112,7 +112,7 @@ static String *change_each_case(Vm *vm, Slice text, CaseMode wanted, bool is_sim
             utf8_append(&out, FINAL_SIGMA);
         else
             decoded_append(&out, map_simply(character, mode));
-        if (wanted == CASE_TITLE && !uc_is_property_case_ignorable(character))
+        if (wanted == CASE_TITLE && character != BAD_CHARACTER && !uc_is_property_case_ignorable(character))
             is_in_word = uc_is_property_cased(character);
     }
     return builder_finish(&out);

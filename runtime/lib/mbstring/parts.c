@@ -32,7 +32,7 @@ NATIVE(mb_strlen)
 /* Scales a count of characters to bytes, without overflow. */
 static int64_t in_bytes(int64_t count, size_t width)
 {
-    return MAX(MIN(count, INT32_MAX), -(int64_t)INT32_MAX) * (int64_t)width;
+    return MIN(count, INT32_MAX) * (int64_t)width;
 }
 
 Value select_characters(Vm *vm, const Encoding *encoding, String *text, int64_t start, int64_t length)
@@ -40,8 +40,10 @@ Value select_characters(Vm *vm, const Encoding *encoding, String *text, int64_t 
     size_t width = encoding_width(encoding);
 
     if (width) {
-        Slice whole = {text->data, start < 0 || length < 0 ? text->length / width * width : text->length};
-        return value_part(vm, text, slice_select(whole, in_bytes(start, width), in_bytes(length, width)));
+        /* A stray byte at the end is not counted, but is kept where the length reaches it. */
+        int64_t count = (int64_t)(text->length / width), first = start < 0 ? MAX(count + start, 0) : start;
+        length = length < 0 ? MAX(MAX(count - first, 0) + length, 0) : length;
+        return value_part(vm, text, slice_select(string_slice(text), in_bytes(first, width), in_bytes(length, width)));
     }
     String *decoded = encoding_decode(vm, encoding, text);
     Value part = encoded_part(vm, encoding, decoded, utf8_select(string_slice(decoded), start, length));
@@ -290,11 +292,6 @@ NATIVE(mb_str_pad)
 {
     String *pad = args[2].string;
 
-    if (!pad->length)
-        return throw_argument_error(vm, "ValueError", 2, "must not be empty");
-    if (args[3].integer < PAD_LEFT || args[3].integer > PAD_BOTH)
-        return throw_argument_error(vm, "ValueError", 3, "must be STR_PAD_LEFT, STR_PAD_RIGHT, or STR_PAD_BOTH");
-
     const Encoding *encoding = encoding_argument(vm, args, 4);
     if (!encoding)
         return VALUE_NULL;
@@ -304,6 +301,8 @@ NATIVE(mb_str_pad)
         return value_dup(args[0]);
     if (!pad_count)
         return throw_argument_error(vm, "ValueError", 2, "must not be empty");
+    if (args[3].integer < PAD_LEFT || args[3].integer > PAD_BOTH)
+        return throw_argument_error(vm, "ValueError", 3, "must be STR_PAD_LEFT, STR_PAD_RIGHT, or STR_PAD_BOTH");
 
     size_t missing = (size_t)args[1].integer - count;
     if (missing / pad_count > INT64_MAX / pad->length)

@@ -50,7 +50,7 @@ static bool read_position(Formatter *formatter, uint32_t *position)
     int number = read_number(formatter);
 
     *position = NO_INDEX;
-    if (formatter->at == start || *formatter->at != '$') {
+    if (*formatter->at != '$') {
         formatter->at = start;
         return true;
     }

@@ -1,6 +1,8 @@
 /* Source in colour, and source without its comments. */
 #include "runtime/lib/strings/bytes.h"
 #include "runtime/lib/tokenizer/stream.h"
+#include "runtime/lib/streams/stream.h"
+#include "runtime/vm/output.h"
 #include "runtime/vm/settings.h"
 
 static const char html_colour[] = "highlight.html";
@@ -43,7 +45,8 @@ static void change_colour(Vm *vm, StringBuilder *out, const char *from, const ch
         builder_format(out, "<span style=\"color: %s\">", setting_peek(vm, to)->data);
 }
 
-NATIVE(source_highlighted)
+/* Returns the HTML, or prints it and returns true. */
+static Value highlight(Vm *vm, const String *source, Value returns)
 {
     StringBuilder out = {.cx = vm->cx};
     const char *colour = html_colour;
@@ -51,7 +54,7 @@ NATIVE(source_highlighted)
     Token token;
 
     builder_format(&out, "<pre><code style=\"color: %s\">", setting_peek(vm, html_colour)->data);
-    token_stream_open(vm, &stream, args[0].string, false);
+    token_stream_open(vm, &stream, source, false);
     while (token_stream_next(&stream, &token)) {
         const char *next = token.kind == T_WHITESPACE ? colour : colour_of(token.kind);
         change_colour(vm, &out, colour, next);
@@ -61,17 +64,21 @@ NATIVE(source_highlighted)
     token_stream_close(&stream);
     change_colour(vm, &out, colour, html_colour);
     builder_append(&out, SLICE("</code></pre>"));
-    return value_string(builder_finish(&out));
+    if (returns.tag == KIND_TRUE)
+        return value_string(builder_finish(&out));
+    output_write(vm, builder_slice(&out));
+    builder_discard(&out);
+    return VALUE_TRUE;
 }
 
-NATIVE(source_stripped)
+static Value strip(Vm *vm, const String *source)
 {
     StringBuilder out = {.cx = vm->cx};
     bool follows_space = false;
     TokenStream stream;
     Token token;
 
-    token_stream_open(vm, &stream, args[0].string, false);
+    token_stream_open(vm, &stream, source, false);
     while (token_stream_next(&stream, &token)) {
         if (token.kind == T_COMMENT || token.kind == T_DOC_COMMENT || (token.kind == T_WHITESPACE && follows_space))
             continue;
@@ -86,4 +93,44 @@ NATIVE(source_stripped)
     }
     token_stream_close(&stream);
     return value_string(builder_finish(&out));
+}
+
+/* NULL if the file in the first argument cannot be opened. */
+static String *read_source(Vm *vm, const Value *args)
+{
+    int flags = OPEN_USE_PATH | OPEN_REPORT_ERRORS | OPEN_FOR_INCLUDE;
+    Stream *stream = path_argument(vm, args, 0) ? stream_open(vm, args[0].string, "rb", flags, NULL) : NULL;
+
+    if (!stream)
+        return NULL;
+
+    String *source = stream_read_all(stream, STREAM_ALL);
+    stream_release(stream);
+    return source;
+}
+
+NATIVE(highlight_string)
+{
+    return highlight(vm, args[0].string, args[1]);
+}
+
+NATIVE(highlight_file)
+{
+    String *source = read_source(vm, args);
+
+    if (!source)
+        return vm_threw(vm) ? VALUE_NULL : native_diagnose(vm, E_WARNING, "Failed opening '%s' for highlighting", args[0].string->data);
+
+    Value result = highlight(vm, source, args[1]);
+    string_release(vm->cx, source);
+    return result;
+}
+
+NATIVE(php_strip_whitespace)
+{
+    String *source = read_source(vm, args) ?: string_empty();
+    Value result = strip(vm, source);
+
+    string_release(vm->cx, source);
+    return result;
 }
