@@ -58,13 +58,12 @@ final class OptionReader
     }
 }
 
+/** Those that the program started with, whatever it has done to $argv. */
+#[Native('reads_external'), Hidden]
+function program_arguments(): array {}
+
 function getopt(string $short_options, array $long_options = [], &$rest_index = null): array|false
 {
-    $rest_index = 1;
-    $arguments = $_SERVER['argv'] ?? $GLOBALS['argv'] ?? null;
-    if (!is_array($arguments)) {
-        return false;
-    }
     $short = $long = [];
     for ($at = 0; ctype_alnum($short_options[$at] ?? ''); $at += 1 + $colons) {
         $colons = strspn($short_options, ':', $at + 1, 2);
@@ -74,7 +73,7 @@ function getopt(string $short_options, array $long_options = [], &$rest_index = 
         $colons = strspn(strrev($option), ':', 0, 2);
         $long[substr($option, 0, strlen($option) - $colons)] ??= $colons;
     }
-    $reader = new OptionReader(array_map(strval(...), array_values($arguments)), $short, $long);
+    $reader = new OptionReader(program_arguments(), $short, $long);
     $reader->read();
     $rest_index = $reader->index;
     return $reader->found;

@@ -1,8 +1,8 @@
 /* Output passes down the stack of buffers to standard output. PHP writes that at once; Kiln holds it back, unless it
  * is a terminal, until there is a good amount or something else could show the difference (output_sync).
  */
-#include "runtime/vm/output_start.h"
 #include "runtime/vm/output.h"
+#include "runtime/vm/output_start.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -31,7 +31,7 @@ typedef struct Output {
     OutputBuffer *running; /* whose handler is being called */
     bool handler_printed;
     Destination destination;
-    CodePlace origin; /* of the first byte that left the buffers */
+    CodePlace origin;      /* of the first byte that left the buffers */
     Callable before_start; /* with no function if there is none */
     char *held;
     size_t held_length, held_room; /* there is no room unless the destination is DESTINATION_OTHER */
@@ -118,10 +118,11 @@ static NOINLINE void write_unbuffered_slowly(Vm *vm, Slice text)
 {
     Output *output = vm->output;
 
-    if (output->destination == DESTINATION_UNKNOWN)
-        output_announce_start(vm);
-    if (output->destination == DESTINATION_UNKNOWN) {
+    if (output->destination == DESTINATION_UNKNOWN && !output->origin.file) {
         output->origin = vm_current_place(vm);
+        output_announce_start(vm);
+    }
+    if (output->destination == DESTINATION_UNKNOWN) {
         output->destination = vm->options.write || isatty(STDOUT_FILENO) ? DESTINATION_TERMINAL : DESTINATION_OTHER;
         output->held_room = output->destination == DESTINATION_OTHER ? HELD_CAPACITY : 0;
         output->held = must_malloc(output->held_room);

@@ -179,7 +179,8 @@ NATIVE(time_nanosleep)
     if (wait.tv_sec < 0 || wait.tv_nsec < 0)
         return throw_argument_error(vm, "ValueError", wait.tv_sec >= 0, "must be greater than or equal to 0");
     if (wait.tv_nsec >= NANOSECONDS)
-        return throw_error(vm->cx, "ValueError", "Nanoseconds was not in the range 0 to 999 999 999 or seconds was negative");
+        return throw_error(vm->cx, "ValueError",
+                           "Nanoseconds was not in the range 0 to 999 999 999 or seconds was negative");
     output_sync(vm);
     if (nanosleep(&wait, &wait) == 0)
         return VALUE_TRUE;
@@ -198,11 +199,18 @@ NATIVE(getrusage)
         return VALUE_FALSE;
 
     Array *fields = array_new_map(vm->cx, 0);
-#define FIELD(name) {#name, usage.name}
+#define FIELD(name)                                                                                                    \
+    {                                                                                                                  \
+#name, usage.name                                                                                              \
+    }
     const struct {
         const char *name;
         int64_t value;
-    } table[] = {FIELD(ru_oublock), FIELD(ru_inblock), FIELD(ru_msgsnd), FIELD(ru_msgrcv), FIELD(ru_maxrss), FIELD(ru_ixrss), FIELD(ru_idrss), FIELD(ru_minflt), FIELD(ru_majflt), FIELD(ru_nsignals), FIELD(ru_nvcsw), FIELD(ru_nivcsw), FIELD(ru_nswap), FIELD(ru_utime.tv_usec), FIELD(ru_utime.tv_sec), FIELD(ru_stime.tv_usec), FIELD(ru_stime.tv_sec)};
+    } table[] = {FIELD(ru_oublock),     FIELD(ru_inblock),       FIELD(ru_msgsnd),       FIELD(ru_msgrcv),
+                 FIELD(ru_maxrss),      FIELD(ru_ixrss),         FIELD(ru_idrss),        FIELD(ru_minflt),
+                 FIELD(ru_majflt),      FIELD(ru_nsignals),      FIELD(ru_nvcsw),        FIELD(ru_nivcsw),
+                 FIELD(ru_nswap),       FIELD(ru_utime.tv_usec), FIELD(ru_utime.tv_sec), FIELD(ru_stime.tv_usec),
+                 FIELD(ru_stime.tv_sec)};
 #undef FIELD
     for (size_t i = 0; i < COUNT_OF(table); i++)
         array_set_field_take(vm->cx, fields, table[i].name, value_int(table[i].value));
@@ -220,4 +228,13 @@ NATIVE(sys_getloadavg)
     for (size_t i = 0; i < COUNT_OF(loads); i++)
         array_append_take(vm->cx, list, value_double(loads[i]));
     return value_array(list);
+}
+
+NATIVE(program_arguments)
+{
+    Array *arguments = array_new(vm->cx, (size_t)vm->argc);
+
+    for (int i = 0; i < vm->argc; i++)
+        array_append_take(vm->cx, arguments, value_text(vm->cx, slice_of(vm->argv[i])));
+    return value_array(arguments);
 }

@@ -10,7 +10,7 @@ static const uint8_t next_word[16] = {7, 4, 13, 1, 10, 6, 15, 3, 12, 0, 9, 5, 2,
 static const uint8_t shifts[5][16] = {{11, 14, 15, 12, 5, 8, 7, 9, 11, 13, 14, 15, 6, 7, 9, 8},
                                       {12, 13, 11, 15, 6, 9, 9, 7, 12, 15, 11, 13, 7, 8, 7, 7},
                                       {13, 15, 14, 11, 7, 7, 6, 8, 13, 14, 13, 12, 5, 5, 6, 9},
-                                      {14, 11, 12, 14, 8, 6, 5, 5, 15, 14, 15, 14, 9, 9, 8, 6},
+                                      {14, 11, 12, 14, 8, 6, 5, 5, 15, 12, 15, 14, 9, 9, 8, 6},
                                       {15, 12, 13, 13, 9, 5, 8, 6, 14, 11, 12, 11, 8, 6, 5, 5}};
 
 typedef struct Line {
@@ -87,12 +87,20 @@ static void init_128(void *state)
 
 static void init_256(void *state)
 {
-    *(BlockHash *)state = (BlockHash){.words = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0x76543210, 0xfedcba98, 0x89abcdef, 0x01234567}, compress, 64, 8};
+    *(BlockHash *)state = (BlockHash){
+        .words = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0x76543210, 0xfedcba98, 0x89abcdef, 0x01234567},
+        compress,
+        64,
+        8};
 }
 
 static void init_320(void *state)
 {
-    *(BlockHash *)state = (BlockHash){.words = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0, 0x76543210, 0xfedcba98, 0x89abcdef, 0x01234567, 0x3c2d1e0f}, compress, 64, 10};
+    *(BlockHash *)state = (BlockHash){.words = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0, 0x76543210,
+                                                0xfedcba98, 0x89abcdef, 0x01234567, 0x3c2d1e0f},
+                                      compress,
+                                      64,
+                                      10};
 }
 
 static void digest(void *state, size_t size, uint8_t *out)
@@ -101,4 +109,5 @@ static void digest(void *state, size_t size, uint8_t *out)
     block_hash_store_words(state, size, out);
 }
 
-const struct nettle_hash ripemd_functions[] = {BLOCK_HASH(16, 64, init_128, digest), BLOCK_HASH(32, 64, init_256, digest), BLOCK_HASH(40, 64, init_320, digest)};
+const struct nettle_hash ripemd_functions[] = {
+    BLOCK_HASH(16, 64, init_128, digest), BLOCK_HASH(32, 64, init_256, digest), BLOCK_HASH(40, 64, init_320, digest)};
