@@ -131,3 +131,7 @@ function ctype_upper(mixed $text): bool {}
 
 #[Native('reads_vm')]
 function ctype_xdigit(mixed $text): bool {}
+
+#[Native('reads_vm', 'reads_external')]
+#[\Deprecated(since: '8.2', message: 'use date_parse_from_format() (for locale-independent parsing), or IntlDateFormatter::parse() (for locale-dependent parsing) instead')]
+function strptime(string $timestamp, string $format): array|false {}

@@ -48,7 +48,7 @@ static const FilterKind *kind_with_id(int64_t id)
     return NULL;
 }
 
-static Value field_of(Value array, const char *name)
+ALWAYS_INLINE Value field_of(Value array, const char *name)
 {
     const Value *field = value_kind(array) == KIND_ARRAY ? array_find_slice(array.array, slice_of(name)) : NULL;
     return field ? value_deref(*field) : VALUE_UNINIT;

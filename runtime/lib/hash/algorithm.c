@@ -85,7 +85,7 @@ const HashAlgorithm *hash_algorithm_named(Slice name)
             return NULL;
     }
     for (size_t i = 0; i < COUNT_OF(algorithms); i++) {
-        if (memcmp(wanted, algorithms[i].name, sizeof wanted) == 0)
+        if (wanted[0] == algorithms[i].name[0] && memcmp(wanted, algorithms[i].name, sizeof wanted) == 0)
             return &algorithms[i];
     }
     return NULL;

@@ -89,6 +89,17 @@ static bool cased_letter_precedes(const char *start, const char *at)
     return false;
 }
 
+/* Returns the end of the run of ASCII at `at`. */
+static const char *append_ascii_run(StringBuilder *out, const char *at, const char *end, CaseMode mode)
+{
+    size_t length = text_ascii_span(slice_between(at, end));
+    char *bytes = builder_extend(out, length), first = mode == CASE_UPPER ? 'a' : 'A';
+
+    for (size_t i = 0; i < length; i++)
+        bytes[i] = (char)(at[i] ^ ((uint8_t)(at[i] - first) < 26) << 5);
+    return at + length;
+}
+
 static String *change_each_case(Vm *vm, Slice text, CaseMode wanted, bool is_simple, bool is_turkish)
 {
     StringBuilder out = {.cx = vm->cx};
@@ -102,6 +113,8 @@ static String *change_each_case(Vm *vm, Slice text, CaseMode wanted, bool is_sim
 
         if (is_turkish && map_turkish(character, mode))
             utf8_append(&out, map_turkish(character, mode));
+        else if (character < 0x80 && wanted != CASE_TITLE && !is_turkish)
+            at = append_ascii_run(&out, start, end, mode);
         else if (character < 0x80)
             builder_append_byte(&out,
                                 mode == CASE_LOWER || mode == CASE_FOLD ? ascii_lower(*start) : ascii_upper(*start));

@@ -1,4 +1,5 @@
 /* Converts between each encoding and decoded text. */
+#include <endian.h>
 #include <iconv.h>
 #include <stdio.h>
 
@@ -149,16 +150,17 @@ typedef struct Encoder {
     const uint32_t *table;
 } Encoder;
 
-static void write_unit(Encoder *encoder, uint32_t unit)
+ALWAYS_INLINE void write_unit(Encoder *encoder, uint32_t unit)
 {
-    size_t size = unit_size(encoder->encoding);
-    char *bytes = builder_extend(&encoder->out, size);
+    bool is_little = encoder->encoding->order == ORDER_LITTLE;
 
-    for (size_t i = 0; i < size; i++, unit >>= 8)
-        bytes[encoder->encoding->order == ORDER_LITTLE ? i : size - 1 - i] = (char)unit;
+    if (unit_size(encoder->encoding) == 2)
+        memcpy(builder_extend(&encoder->out, 2), &(uint16_t){is_little ? htole16((uint16_t)unit) : htobe16((uint16_t)unit)}, 2);
+    else
+        memcpy(builder_extend(&encoder->out, 4), &(uint32_t){is_little ? htole32(unit) : htobe32(unit)}, 4);
 }
 
-static bool write_byte(Encoder *encoder, uint32_t character)
+static inline bool write_byte(Encoder *encoder, uint32_t character)
 {
     uint32_t byte = character;
 
@@ -173,7 +175,7 @@ static bool write_byte(Encoder *encoder, uint32_t character)
 }
 
 /* False if the encoding lacks the character. UTF-7 is written as UTF-8 here, and converted afterwards. */
-static bool write_character(Encoder *encoder, uint32_t character)
+ALWAYS_INLINE bool write_character(Encoder *encoder, uint32_t character)
 {
     EncodingForm form = encoder->encoding->form;
 
@@ -212,7 +214,7 @@ String *encoding_encode_take(Vm *vm, const Encoding *encoding, String *decoded, 
         return decoded;
 
     Encoder encoder = {{.cx = vm->cx}, encoding, encoding->form == FORM_TABLE ? byte_table(vm, encoding) : NULL};
-    builder_reserve(&encoder.out, decoded->length);
+    builder_reserve(&encoder.out, MIN(decoded->length * (encoding_extends_ascii(encoding) ? 1 : unit_size(encoding)), STRING_MAX_LENGTH));
     for (const char *at = decoded->data, *end = at + decoded->length; at < end;) {
         uint32_t character = decoded_read(&at);
         if (!write_character(&encoder, character))

@@ -76,6 +76,10 @@ static const Encoding *detect(Vm *vm, const EncodingList *list, Value texts, boo
     const Encoding *best = NULL;
     double least = INFINITY;
 
+    /* In the default order, valid UTF-8 needs no scores. */
+    bool is_usual = list->count == 2 && list->items[0] == ENCODING_ASCII && list->items[1] == ENCODING_UTF8;
+    if (is_usual && value_kind(texts) == KIND_STRING && string_is_utf8(texts.string))
+        return list->items[text_ascii_span(string_slice(texts.string)) < texts.string->length];
     if (list->count == 1 && value_kind(texts) == KIND_STRING)
         return !is_strict || is_valid_text(vm, list->items[0], texts.string) ? list->items[0] : NULL;
     for (size_t i = 0; i < list->count; i++) {

@@ -56,8 +56,11 @@ static bool has_alias(const Encoding *encoding, Slice name)
 
 const Encoding *encoding_named(Slice name)
 {
+    if (!name.length || !name.data[name.length - 1])
+        return NULL;
     for (const Encoding *encoding = encodings; encoding < encodings + ENCODING_COUNT; encoding++) {
-        if (slice_equal_folded(name, slice_of(encoding->name)))
+        if (name.length < sizeof encoding->name && !encoding->name[name.length] &&
+            slice_equal_folded(name, (Slice){encoding->name, name.length}))
             return encoding;
     }
     for (const Encoding *encoding = encodings; encoding < encodings + ENCODING_COUNT; encoding++) {

@@ -206,10 +206,7 @@ NATIVE(preg_grep)
             array_set_take(vm->cx, kept, array_key_at(input, position), value_dup(input->values[position]));
     }
     regex_release(vm, regex);
-    if (regexes->error == REGEX_NO_ERROR)
-        return value_array(kept);
-    array_release(vm->cx, kept);
-    return VALUE_FALSE;
+    return value_array(kept);
 }
 
 NATIVE(preg_quote)

@@ -4,6 +4,7 @@
  */
 #include "runtime/lib/strings/locale.h"
 
+#include <time.h>
 #include <inttypes.h>
 #include <langinfo.h>
 
@@ -211,4 +212,23 @@ NATIVE(nl_langinfo)
             return value_text(vm->cx, slice_of(nl_langinfo_l((nl_item)item, locale_peek(vm))));
     }
     return native_diagnose(vm, E_WARNING, "Item '%" PRId64 "' is not valid", item);
+}
+
+NATIVE(strptime)
+{
+    struct tm time = {0};
+    const char *rest = strptime_l(args[0].string->data, args[1].string->data, &time, locale_peek(vm));
+
+    if (!rest)
+        return VALUE_FALSE;
+
+    const struct {
+        const char *name;
+        int value;
+    } fields[] = {{"tm_sec", time.tm_sec}, {"tm_min", time.tm_min}, {"tm_hour", time.tm_hour}, {"tm_mday", time.tm_mday}, {"tm_mon", time.tm_mon}, {"tm_year", time.tm_year}, {"tm_wday", time.tm_wday}, {"tm_yday", time.tm_yday}};
+    Array *parts = array_new_map(vm->cx, COUNT_OF(fields) + 1);
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        array_set_field_take(vm->cx, parts, fields[i].name, value_int(fields[i].value));
+    array_set_field_take(vm->cx, parts, "unparsed", value_text(vm->cx, slice_of(rest)));
+    return value_array(parts);
 }

@@ -56,6 +56,7 @@ static Value highlight(Vm *vm, const String *source, Value returns)
     builder_format(&out, "<pre><code style=\"color: %s\">", setting_peek(vm, html_colour)->data);
     token_stream_open(vm, &stream, source, false);
     while (token_stream_next(&stream, &token)) {
+        stream.lexer.halting = false; /* what follows __halt_compiler is coloured as code too */
         const char *next = token.kind == T_WHITESPACE ? colour : colour_of(token.kind);
         change_colour(vm, &out, colour, next);
         colour = next;

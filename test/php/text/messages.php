@@ -1,5 +1,5 @@
 <?php
-// Faults of the string builtins whose wording depends on the arguments.
+// Edge cases of the text builtins, and faults whose wording depends on the arguments.
 
 foreach ([
     fn () => strtr('a', 1),
@@ -11,6 +11,9 @@ foreach ([
     fn () => str_getcsv('a', 'ab'),
     fn () => unpack('N', 'a'),
     fn () => htmlspecialchars("\x8e\xe0", ENT_QUOTES, 'EUC-JP'),
+    fn () => preg_grep('/a/u', ['a', "\xff", 'a']),
+    fn () => json_encode(strptime('2020 x', '%Y')),
+    fn () => highlight_string('<?php __halt_compiler(); echo 1;', true),
     fn () => ini_set('precision', []),
     fn () => time_nanosleep(0, -1),
 ] as $call) {
