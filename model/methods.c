@@ -46,7 +46,7 @@ void check_override(Linking *linking, Function *method, const Function *inherite
     if ((inherited->modifiers & MOD_HIDDEN) || !check_modifiers(linking, method, inherited))
         return;
     /* Only an abstract constructor binds those of subclasses. */
-    if (is_constructor(inherited) && !(inherited->modifiers & MOD_ABSTRACT)) {
+    if (is_constructor(inherited) && inherited->scope->kind != CLASS_INTERFACE) {
         if (!(prototype->modifiers & MOD_ABSTRACT))
             return;
         inherited = prototype;

@@ -1,6 +1,6 @@
 /* frontend/php/lower_call.c: calls and `new`: the push that begins each kind, the arguments, and the call itself. */
-#include "frontend/php/ast_text.h"
 #include "bytecode/function_flags.h"
+#include "frontend/php/ast_text.h"
 #include "frontend/php/lowering.h"
 
 /* The arguments that have been pushed. */
@@ -37,13 +37,25 @@ static bool is_known_by_value(const Arguments *arguments)
            !(callee->params.items[arguments->cells].flags & PARAM_BY_REF);
 }
 
+/* Whether the chain starts at a computed value, no part of which can be passed by reference. */
+static bool starts_at_temporary(Lowering *lower, Ast *node)
+{
+    Value value;
+
+    while (node->kind == AST_INDEX ? node->index.offset != NULL : node->kind == AST_PROPERTY)
+        node = node->kind == AST_INDEX ? node->index.base : node->member.base;
+    return !is_variable(node) && !fold(lower, node, &value) &&
+           (!gives_writable_result(node) || is_operator_call(lower, node));
+}
+
 static void pass_value(Lowering *lower, Arguments *arguments, String *name, Ast *node)
 {
     locate(lower, node);
     if (!name && is_known_by_value(arguments)) {
         pass_operand(lower, arguments, name, lower_operand(lower, node));
     } else if (is_variable(node) && !is_local(node) && !is_variable_named(node, SLICE("this")) &&
-               !is_short_circuited(node) && !is_variable_named(node, SLICE("GLOBALS"))) {
+               !is_short_circuited(node) && !is_variable_named(node, SLICE("GLOBALS")) &&
+               !starts_at_temporary(lower, node)) {
         Path *path = lower_plain_path(lower, node, PATH_ARGUMENT);
         emit_pass(lower, OP_PassPath, arguments, name)->imm[2].path = path;
     } else if (node->kind == AST_ASSIGN_REFERENCE && is_local(node->binary.left)) {

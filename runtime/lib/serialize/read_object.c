@@ -149,8 +149,8 @@ static bool find_home(Vm *vm, Object *object, const String *key, Home *home)
         return admit_dynamic_property(vm, object, key);
     if (home->property->slot != NO_INDEX)
         return true;
-    throw_error(vm->cx, "Error", "Cannot unserialize value for virtual property %s::$%s",
-                PROPERTY_ARGS(home->property));
+    native_diagnose(vm, E_WARNING, "Cannot unserialize value for virtual property %s::$%s",
+                    PROPERTY_ARGS(home->property));
     return false;
 }
 
