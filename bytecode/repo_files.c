@@ -65,6 +65,7 @@ static bool step(Repo *repo, Slice name, bool is_in_link, StoredFile *file, Buff
     Slice target;
 
     if (file->row.kind != FILE_DIRECTORY) {
+        buffer_format(real, "/%.*s", SLICE_ARGS(name));
         file->index = NO_INDEX;
         return true;
     }
@@ -97,6 +98,8 @@ static bool walk(Repo *repo, Slice path, bool is_in_link, StoredFile *file, Buff
         end = slash ? (size_t)(slash - path.data) : path.length;
         if (!step(repo, (Slice){path.data + start, end - start}, is_in_link, file, real, error))
             return false;
+        if (file->index == NO_INDEX)
+            buffer_append(real, slice_from(path, end));
     }
     return true;
 }

@@ -27,8 +27,8 @@ bool repo_read_file(Repo *repo, uint32_t index, StoredFile *file, Diagnostic *er
 /* Of FILE_DATA or FILE_LINK. */
 bool repo_read_contents(Repo *repo, const StoredFile *file, Slice *contents, Diagnostic *error);
 
-/* Follows an absolute path, with its links, "." and "..". Sets `file->index` to NO_INDEX if the repo holds nothing
- * there, and otherwise leaves in `real` the path without them. */
+/* Follows an absolute path, with its links, "." and "..", and leaves in `real` the path without them. Where the path
+ * leaves the repo's tree, `file->index` becomes NO_INDEX and the rest is copied as it is. */
 bool repo_find_file(Repo *repo, Slice path, StoredFile *file, Buffer *real, Diagnostic *error);
 
 /* Reads every row and all contents. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/name_map.h"
 #include "runtime/vm/errors.h"
 
 enum {
@@ -13,6 +14,7 @@ enum {
 
 typedef struct HeldState {
     Buffer given, real;
+    NameMap changed; /* the paths of units whose file the program has written or removed */
     Buffer directory; /* the working one, while only the repo has it */
 } HeldState;
 
@@ -51,7 +53,7 @@ static Slice anchor(HeldState *state, const char *path)
 
 HeldFile held_find(Vm *vm, const char *path)
 {
-    HeldFile file = {HELD_NOTHING};
+    HeldFile file = {.disk_path = path};
     Diagnostic error = {0};
 
     if (!vm->options.repo || !repo_has_files(vm->options.repo) || !*path)
@@ -62,6 +64,8 @@ HeldFile held_find(Vm *vm, const char *path)
         return file;
     if (!repo_find_file(vm->options.repo, absolute, &file.stored, &state->real, &error))
         fatal_damage(vm, &error);
+    if (state->directory.length || strstr(path, ".."))
+        file.disk_path = buffer_text(&state->real);
     if (file.stored.index != NO_INDEX) {
         file.kind = file.stored.row.kind == FILE_DIRECTORY ? HELD_DIRECTORY : HELD_FILE;
         file.has_contents = file.stored.row.kind == FILE_DATA;
@@ -136,11 +140,8 @@ bool held_change_directory(Vm *vm, const char *path)
 {
     HeldState *state = vm_module(vm, &held_module);
     HeldFile held = held_find(vm, path);
-    String *absolute = state->directory.length ? held_absolute_path(vm, path) : NULL;
-    bool is_on_disk = chdir(held.kind == HELD_DIRECTORY ? buffer_text(&state->real) : absolute ? absolute->data : path) == 0;
+    bool is_on_disk = chdir(held.disk_path) == 0;
 
-    if (absolute)
-        string_release(vm->cx, absolute);
     if (!is_on_disk && (held.kind != HELD_DIRECTORY || !enter_nowhere()))
         return false;
     state->directory.length = 0;
@@ -171,4 +172,33 @@ String *held_absolute_path(Vm *vm, const char *path)
     if (!length && out->length > 1)
         out->data[length++] = '/';
     return string_resize_take(vm->cx, out, length);
+}
+
+static uint32_t find_unit(Vm *vm, const String *path)
+{
+    Diagnostic error = {0};
+    uint32_t unit = NO_INDEX;
+
+    if (vm->options.repo && !repo_find_path(vm->options.repo, string_slice(path), &unit, &error))
+        fatal_damage(vm, &error);
+    return unit;
+}
+
+uint32_t held_unit(Vm *vm, const String *path)
+{
+    const HeldState *state = vm_module(vm, &held_module);
+    return name_map_find(&state->changed, string_slice(path)) ? NO_INDEX : find_unit(vm, path);
+}
+
+bool held_allow_change(Vm *vm, const char *path)
+{
+    HeldState *state = vm_module(vm, &held_module);
+
+    if (held_find(vm, path).kind == HELD_FILE)
+        return false;
+    String *absolute = held_absolute_path(vm, path);
+    if (held_unit(vm, absolute) != NO_INDEX)
+        *name_map_place(&vm->arena, &state->changed, slice_of(arena_text(&vm->arena, string_slice(absolute)))) = state;
+    string_release(vm->cx, absolute);
+    return true;
 }

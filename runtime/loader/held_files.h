@@ -15,13 +15,22 @@ typedef enum HeldKind {
 typedef struct HeldFile {
     HeldKind kind;
     bool has_contents;
-    Slice path; /* the real one; valid until the next held_find */
+    /* These two are valid until the next held_find. */
+    Slice path;            /* the real one */
+    const char *disk_path; /* for the system, which cannot follow ".." out of a directory that only the repo has */
     StoredFile stored;
 } HeldFile;
 
 HeldFile held_find(Vm *vm, const char *path);
 String *held_contents(Vm *vm, HeldFile file);
 void held_status(Vm *vm, HeldFile file, struct stat *status);
+
+/* The unit that has exactly this path, or NO_INDEX. */
+uint32_t held_unit(Vm *vm, const String *path);
+
+/* False for a file that the repo holds. A script that was built in memory has units but no files: those may change,
+ * and their units are then out of date. */
+bool held_allow_change(Vm *vm, const char *path);
 
 /* The names in a directory, with "." and "..", as keys. */
 Array *held_names(Vm *vm, HeldFile directory);

@@ -191,7 +191,7 @@ static void read_source(Vm *vm, const String *path, int flags, Inclusion *inclus
 
     inclusion->path = string_dup(stream->opened_path ? stream->opened_path : path);
     if (stream->wrapper_data.tag == TAG_OBJECT)
-        user_stream_drop_buffering(stream);
+        stream_control(stream, CONTROL_READ_BUFFER, 0, BUFSIZ);
     inclusion->is_done = inclusion->is_once && is_included(vm, inclusion->path);
     if (!inclusion->is_done)
         inclusion->source = stream_read_all(stream, STREAM_ALL);

@@ -3,7 +3,6 @@
 #include "runtime/lib/files/local.h"
 #include "runtime/loader/held_files.h"
 #include "runtime/vm/backtrace.h"
-#include "runtime/vm/errors.h"
 #include "runtime/vm/settings.h"
 
 static const IncludedFile no_file = {NULL, NO_INDEX};
@@ -11,12 +10,7 @@ static const IncludedFile no_file = {NULL, NO_INDEX};
 /* The path may be NULL. */
 static IncludedFile find_unit_take(Vm *vm, String *path)
 {
-    Diagnostic error = {0};
-    IncludedFile file = {path, NO_INDEX};
-
-    if (path && vm->options.repo && !repo_find_path(vm->options.repo, string_slice(path), &file.unit, &error))
-        fatal_damage(vm, &error);
-    return file;
+    return (IncludedFile){path, path ? held_unit(vm, path) : NO_INDEX};
 }
 
 static IncludedFile find_local(Vm *vm, const char *path)

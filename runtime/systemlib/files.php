@@ -212,3 +212,15 @@ final class Directory
     #[Native('reads_external', 'writes_external', 'calls_back')]
     public function read(): string|false {}
 }
+
+// A command-line program receives no uploads.
+
+function is_uploaded_file(string $filename): bool
+{
+    return false;
+}
+
+function move_uploaded_file(string $from, string $to): bool
+{
+    return false;
+}

@@ -107,12 +107,30 @@ NATIVE(lchgrp)
                                             : native_chgrp(vm, args);
 }
 
+static bool is_only_opened(Vm *vm, const Value *args)
+{
+    Request request = request_from_arguments(vm, args, 0);
+    return !vm_threw(vm) && !operations(&request)->set_metadata;
+}
+
+static Value touch_by_opening(Vm *vm, const String *path)
+{
+    Stream *stream = stream_open(vm, path, "c", OPEN_REPORT_ERRORS, NULL);
+
+    if (stream)
+        stream_release(stream);
+    return value_bool(stream != NULL);
+}
+
 NATIVE(touch)
 {
     if (!args[0].string->length)
         return VALUE_FALSE;
     if (args[1].tag == KIND_NULL && args[2].tag != KIND_NULL)
         return throw_argument_error(vm, "ValueError", 1, "cannot be null when argument #3 ($atime) is an integer");
+
+    if (args[1].tag == KIND_NULL && url_scheme_length(args[0].string->data) && is_only_opened(vm, args))
+        return touch_by_opening(vm, args[0].string);
 
     Array *times = array_new(vm->cx, 2);
     if (args[1].tag != KIND_NULL) {

@@ -153,6 +153,7 @@ NATIVE(scandir)
     if (!args[0].string->length)
         return throw_argument_error(vm, "ValueError", 0, "must not be empty");
 
+    errno = 0;
     Stream *stream = open_argument(vm, args, 2);
     if (!stream)
         return vm_threw(vm) ? VALUE_NULL : native_diagnose(vm, E_WARNING, "(errno %d): %s", errno, strerror(errno));

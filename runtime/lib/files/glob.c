@@ -7,6 +7,7 @@
 #include "runtime/lib/files/local.h"
 #include "runtime/lib/streams/kinds.h"
 #include "runtime/lib/strings/path.h"
+#include "runtime/loader/held_files.h"
 
 enum {
     PHP_GLOB_ERR = 4,
@@ -56,14 +57,25 @@ static void close_listing(void *handle)
     heap_free(&matching_vm->cx->heap, handle, sizeof(Listing));
 }
 
+/* Only the type of a file matters here, so the disk is not asked about a directory that the repo has. */
+static int find_type(const char *path, int flags, struct stat *status)
+{
+    HeldFile held = held_find(matching_vm, path);
+
+    if (held.kind == HELD_NOTHING)
+        return local_status(matching_vm, path, flags, status) ? 0 : -1;
+    held_status(matching_vm, held, status);
+    return 0;
+}
+
 static int follow_status(const char *path, struct stat *status)
 {
-    return local_status(matching_vm, path, 0, status) ? 0 : -1;
+    return find_type(path, 0, status);
 }
 
 static int link_status(const char *path, struct stat *status)
 {
-    return local_status(matching_vm, path, STAT_LINK, status) ? 0 : -1;
+    return find_type(path, STAT_LINK, status);
 }
 
 static int library_flags(int64_t flags)
@@ -87,7 +99,7 @@ Array *local_glob(Vm *vm, const char *pattern, int64_t flags)
     Array *paths = result == 0 || result == GLOB_NOMATCH ? array_new(vm->cx, 0) : NULL;
     for (size_t i = 0; result == 0 && i < found.gl_pathc; i++) {
         const char *path = found.gl_pathv[i];
-        if (!(flags & PHP_GLOB_ONLYDIR) || (local_status(vm, path, 0, &status) && S_ISDIR(status.st_mode)))
+        if (!(flags & PHP_GLOB_ONLYDIR) || (follow_status(path, &status) == 0 && S_ISDIR(status.st_mode)))
             array_append_take(vm->cx, paths, value_text(vm->cx, slice_of(path)));
     }
     globfree(&found);

@@ -2,7 +2,7 @@
 
 #define BLANKS " \t"
 #define DIGITS "0123456789"
-#define NOT_IN_KEY "=\n\r\t;&|^$~(){}!\"["
+#define NOT_IN_KEY "=\n\r\t;&|^$~(){}!\"[]"
 
 static Slice take(IniLexer *lexer, size_t length)
 {
@@ -127,12 +127,12 @@ static int word_kind(Slice word)
     return INI_NAME;
 }
 
-static IniToken single_quoted(IniLexer *lexer, int otherwise)
+static IniToken single_quoted(IniLexer *lexer)
 {
     size_t length = strcspn(lexer->at + 1, "'");
 
-    if (!length || !lexer->at[1 + length])
-        return token(lexer, otherwise, 1);
+    if (!lexer->at[1 + length])
+        return token(lexer, INI_END, length + 1);
     return (IniToken){INI_SINGLE_QUOTED, {take(lexer, length + 2).data + 1, length}};
 }
 
@@ -147,7 +147,7 @@ static IniToken next_in_value(IniLexer *lexer)
     if (!*after || *after == '=')
         return token(lexer, INI_LINE_END, 0);
     if (*after == '\'')
-        return single_quoted(lexer, INI_LINE_END);
+        return single_quoted(lexer);
     if (strchr("&|^~!()", *after))
         return token_and_blanks(lexer, *after, 1);
 
@@ -175,7 +175,7 @@ static IniToken next_in_brackets(IniLexer *lexer, IniPlace place)
     if (*lexer->at == closer)
         return token(lexer, closer, 1);
     if (*lexer->at == '\'' && place != INI_IN_FALLBACK)
-        return single_quoted(lexer, INI_END);
+        return single_quoted(lexer);
 
     Slice word = take(lexer, run_length(lexer->at, place == INI_IN_FALLBACK ? "\n\r;\"'}" : "\n\r;\"']", true));
     return (IniToken){word.length ? word_kind(word) : INI_END, word};

@@ -116,7 +116,7 @@ static bool read_text(IniParser *in, IniPlace place, StringBuilder *out)
     return has_pieces;
 }
 
-/* The typed mode reads a number that stands alone, unless it starts with a zero or is too large. */
+/* The typed mode reads a number that stands alone, unless it is too large. */
 static Value read_plain_operand(IniParser *in)
 {
     StringBuilder text = {.cx = in->vm->cx};
@@ -127,7 +127,6 @@ static Value read_plain_operand(IniParser *in)
     if (!read_text(in, INI_IN_VALUE, &text))
         reject(in, NULL);
     if (in->mode != SCANNER_TYPED || first.kind != INI_NUMBER || text.length != first.text.length ||
-        (first.text.data[0] == '0' && text.length > 1 && !memchr(first.text.data, '.', text.length)) ||
         text_to_number(first.text, &number, &overflowed) != NUMERIC_YES || overflowed)
         return value_string(builder_finish(&text));
     builder_discard(&text);
@@ -142,6 +141,11 @@ static int number_take(IniParser *in, Value value)
     return (int)number;
 }
 
+static Value result_of(const IniParser *in, int number)
+{
+    return in->mode == SCANNER_TYPED ? value_int(number) : value_string(string_from_int(in->vm->cx, number));
+}
+
 static Value read_expression(IniParser *in);
 
 static Value read_operand(IniParser *in)
@@ -153,7 +157,7 @@ static Value read_operand(IniParser *in)
     advance(in, INI_IN_VALUE);
     if (kind != '(') {
         int operand = number_take(in, read_operand(in));
-        return value_string(string_from_int(in->vm->cx, kind == '~' ? ~operand : !operand));
+        return result_of(in, kind == '~' ? ~operand : !operand);
     }
     Value inner = read_expression(in);
     if (in->token.kind != ')')
@@ -172,7 +176,7 @@ static Value read_expression(IniParser *in)
         advance(in, INI_IN_VALUE);
         int right = number_take(in, read_operand(in));
         int either = sign == '|' ? left | right : left ^ right;
-        value = value_string(string_from_int(in->vm->cx, sign == '&' ? left & right : either));
+        value = result_of(in, sign == '&' ? left & right : either);
     }
     return value;
 }
@@ -180,8 +184,11 @@ static Value read_expression(IniParser *in)
 static Value read_value(IniParser *in)
 {
     if (in->mode == SCANNER_RAW) {
+        bool is_comment = *in->lexer.at == ';';
         Value value = value_text(in->vm->cx, ini_read_raw(&in->lexer, false));
         advance(in, INI_IN_LINE);
+        if (is_comment && in->token.kind == INI_END)
+            reject(in, NULL);
         return value;
     }
     advance(in, INI_IN_VALUE);

@@ -20,22 +20,27 @@ enum {
     ACCOUNT_TEXT_SIZE = 1 << 16
 };
 
-/* Makes the system call that would follow fail, for a file that the repo holds. */
+/* Fails as a system call would, for a file that the repo holds. */
 static bool is_changeable(Vm *vm, const char *path)
 {
-    if (held_find(vm, path).kind != HELD_FILE)
+    if (held_allow_change(vm, path))
         return true;
     errno = EROFS;
     return false;
 }
 
+static const char *on_disk(const Request *request)
+{
+    return held_find(request->vm, request->path).disk_path;
+}
+
 bool local_access(Vm *vm, const char *path, int wanted)
 {
-    HeldKind held = held_find(vm, path).kind;
+    HeldFile held = held_find(vm, path);
 
-    if (held == HELD_FILE)
+    if (held.kind == HELD_FILE)
         return !(wanted & (W_OK | X_OK));
-    return (held == HELD_DIRECTORY && wanted != W_OK) || access(path, wanted) == 0;
+    return (held.kind == HELD_DIRECTORY && wanted != W_OK) || access(held.disk_path, wanted) == 0;
 }
 
 /* A directory of the repo may also be a real one, which then knows better. */
@@ -43,7 +48,7 @@ bool local_status(Vm *vm, const char *path, int flags, struct stat *status)
 {
     HeldFile held = held_find(vm, path);
 
-    if (held.kind != HELD_FILE && (flags & STAT_LINK ? lstat(path, status) : stat(path, status)) == 0)
+    if (held.kind != HELD_FILE && fstatat(AT_FDCWD, held.disk_path, status, flags & STAT_LINK ? AT_SYMLINK_NOFOLLOW : 0) == 0)
         return true;
     if (held.kind != HELD_NOTHING)
         held_status(vm, held, status);
@@ -57,7 +62,7 @@ String *local_real_path(Vm *vm, const char *path)
 
     if (held.kind != HELD_NOTHING)
         return string_new(vm->cx, held.path);
-    return realpath(*path ? path : ".", real) ? string_new(vm->cx, slice_of(real)) : NULL;
+    return realpath(held.disk_path, real) ? string_new(vm->cx, slice_of(real)) : NULL;
 }
 
 static void add_disk_names(Vm *vm, DIR *directory, Array *names, const Array *known)
@@ -72,7 +77,7 @@ static void add_disk_names(Vm *vm, DIR *directory, Array *names, const Array *kn
 Array *local_listing(Vm *vm, const char *path)
 {
     HeldFile held = held_find(vm, path);
-    DIR *directory = held.kind == HELD_FILE ? NULL : opendir(path);
+    DIR *directory = held.kind == HELD_FILE ? NULL : opendir(held.disk_path);
 
     if (held.kind == HELD_FILE)
         errno = ENOTDIR;
@@ -97,6 +102,24 @@ static Stream *open_held(Vm *vm, HeldFile held, const char *mode)
     return stream;
 }
 
+/* PHP works out a path before it opens it, so ".." leads out of a directory that does not exist, and the reasons for a
+ * bad path are its own. */
+static int open_on_disk(const Request *request, int flags)
+{
+    int descriptor = open(on_disk(request), flags, NEW_FILE_MODE);
+
+    if (descriptor < 0 && errno == ENOENT && strstr(request->path, "/../")) {
+        String *absolute = held_absolute_path(request->vm, request->path);
+        descriptor = open(absolute->data, flags, NEW_FILE_MODE);
+        string_release(request->vm->cx, absolute);
+    }
+    if (descriptor < 0 && errno == ENOTDIR)
+        errno = ENOENT;
+    if (descriptor < 0 && strlen(request->path) >= PATH_MAX - 1)
+        errno = EINVAL;
+    return descriptor;
+}
+
 static Stream *open_local(Request *request, const char *mode, int flags)
 {
     Vm *vm = request->vm;
@@ -106,14 +129,14 @@ static Stream *open_local(Request *request, const char *mode, int flags)
 
     if (!mode_to_open_flags(mode, &open_flags))
         return request_fail(request, "`%s' is not a valid mode for fopen", mode);
-    if (held.kind == HELD_FILE && (open_flags & O_ACCMODE) != O_RDONLY)
+    if ((open_flags & O_ACCMODE) != O_RDONLY && !held_allow_change(vm, request->path))
         return request_fail(request, "%s", strerror(open_flags & O_EXCL ? EEXIST : EROFS));
     if (held.has_contents)
         return open_held(vm, held, mode);
 
     /* It may be a pipe, whose opening waits, or the very file that the output goes to. */
     output_sync(vm);
-    int descriptor = open(request->path, open_flags, NEW_FILE_MODE);
+    int descriptor = open_on_disk(request, open_flags);
     if (descriptor < 0 && held.kind == HELD_FILE)
         return request_fail(request, "the repo holds its code but not its text; build with --embed to read it");
     if (descriptor < 0)
@@ -160,16 +183,23 @@ static bool conclude(const Request *request, bool succeeded, const char *detail)
 
 static bool unlink_local(Request *request)
 {
-    return conclude(request, is_changeable(request->vm, request->path) && unlink(request->path) == 0, request->path);
+    return conclude(request, is_changeable(request->vm, request->path) && unlink(on_disk(request)) == 0, request->path);
 }
 
-static bool move_across_devices(Vm *vm, const char *from, const char *to)
+static bool move_across_devices(Vm *vm, const String *from, const String *to)
 {
-    String *source = string_new(vm->cx, slice_of(from)), *target = string_new(vm->cx, slice_of(to));
     struct stat status;
-    bool succeeded = copy_file(vm, source, target, NULL) && stat(from, &status) == 0 &&
-                     (chown(to, status.st_uid, status.st_gid) == 0 || errno == EPERM) &&
-                     (chmod(to, status.st_mode) == 0 || errno == EPERM) && unlink(from) == 0;
+
+    return copy_file(vm, from, to, NULL) && stat(from->data, &status) == 0 &&
+           (chown(to->data, status.st_uid, status.st_gid) == 0 || errno == EPERM) &&
+           (chmod(to->data, status.st_mode) == 0 || errno == EPERM) && unlink(from->data) == 0;
+}
+
+static bool move(Vm *vm, const char *from, const char *to)
+{
+    String *source = string_new(vm->cx, slice_of(held_find(vm, from).disk_path));
+    String *target = string_new(vm->cx, slice_of(held_find(vm, to).disk_path));
+    bool succeeded = rename(source->data, target->data) == 0 || (errno == EXDEV && move_across_devices(vm, source, target));
 
     string_release(vm->cx, source);
     string_release(vm->cx, target);
@@ -180,9 +210,7 @@ static bool rename_local(Request *request, const char *target)
 {
     Vm *vm = request->vm;
     String *both = string_format(vm->cx, "%s,%s", request->path, target);
-    bool succeeded = is_changeable(vm, request->path) && is_changeable(vm, target) &&
-                     (rename(request->path, target) == 0 ||
-                      (errno == EXDEV && move_across_devices(vm, request->path, target)));
+    bool succeeded = is_changeable(vm, request->path) && is_changeable(vm, target) && move(vm, request->path, target);
 
     conclude(request, succeeded, both->data);
     string_release(vm->cx, both);
@@ -217,14 +245,14 @@ static bool make_local_directory(Request *request, int64_t mode, bool is_recursi
     if (is_recursive && !*request->path)
         return warn_about_path(request->vm, "", "Invalid path");
     return conclude(request,
-                    mkdir(request->path, (mode_t)mode) == 0 ||
+                    mkdir(on_disk(request), (mode_t)mode) == 0 ||
                         (is_recursive && errno == ENOENT && make_with_parents(request->vm, request->path, (mode_t)mode)),
                     "");
 }
 
 static bool remove_local_directory(Request *request)
 {
-    return conclude(request, rmdir(request->path) == 0, request->path);
+    return conclude(request, rmdir(on_disk(request)) == 0, request->path);
 }
 
 /* `times` is empty, or holds the times of modification and of access. */
@@ -237,12 +265,12 @@ static bool touch_local(const Request *request, const Array *times)
         moments[1 - i] = (struct timespec){.tv_sec = times->values[i].integer};
     status_cache_clear(vm);
     if (access(request->path, F_OK) != 0) {
-        int descriptor = open(request->path, O_WRONLY | O_CREAT | O_CLOEXEC, NEW_FILE_MODE);
+        int descriptor = open(on_disk(request), O_WRONLY | O_CREAT | O_CLOEXEC, NEW_FILE_MODE);
         if (descriptor < 0)
             return warn_about_path(vm, "", "Unable to create file %s because %s", request->path, strerror(errno));
         close(descriptor);
     }
-    return utimensat(AT_FDCWD, request->path, moments, 0) == 0 ||
+    return utimensat(AT_FDCWD, on_disk(request), moments, 0) == 0 ||
            warn_about_path(vm, "", "Utime failed: %s", strerror(errno));
 }
 
@@ -267,7 +295,7 @@ bool local_change_owner(const Request *request, bool is_group, Value account, in
         return warn_about_path(request->vm, "", "Unable to find %s for %s", is_group ? "gid" : "uid",
                                account.string->data);
     return conclude(request,
-                    fchownat(AT_FDCWD, request->path, is_group ? (uid_t)-1 : (uid_t)id,
+                    fchownat(AT_FDCWD, on_disk(request), is_group ? (uid_t)-1 : (uid_t)id,
                              is_group ? (gid_t)id : (gid_t)-1, at_flags) == 0,
                     "");
 }
@@ -279,7 +307,7 @@ static bool set_local_metadata(Request *request, Metadata which, Value value)
     if (which == META_TOUCH)
         return touch_local(request, value.array);
     if (which == META_ACCESS)
-        return conclude(request, chmod(request->path, (mode_t)value.integer) == 0, "");
+        return conclude(request, chmod(on_disk(request), (mode_t)value.integer) == 0, "");
     return local_change_owner(request, which == META_GROUP || which == META_GROUP_NAME, value, 0);
 }
 

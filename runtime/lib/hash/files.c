@@ -7,7 +7,7 @@ enum {
     PIECE_SIZE = 8192
 };
 
-/* Returns how much it read, or -1. `args`, if given, has the HashContext, which PHP code may finish meanwhile. */
+/* Returns how much it read. `args`, if given, has the HashContext, which PHP code may finish meanwhile. */
 static int64_t absorb_stream(Hasher *hasher, Stream *stream, size_t limit, const Value *args)
 {
     char piece[PIECE_SIZE];
@@ -16,7 +16,7 @@ static int64_t absorb_stream(Hasher *hasher, Stream *stream, size_t limit, const
     while (total < limit) {
         ssize_t count = stream_read(stream, piece, MIN(sizeof piece, limit - total));
         if (count <= 0 || (args && !hasher_argument(stream->vm, args)))
-            return count < 0 && !total ? -1 : (int64_t)total;
+            break;
         hasher_update(hasher, (Slice){piece, (size_t)count});
         total += (size_t)count;
     }
@@ -26,11 +26,12 @@ static int64_t absorb_stream(Hasher *hasher, Stream *stream, size_t limit, const
 static bool absorb_file(Vm *vm, Hasher *hasher, const String *path, Resource *context, const Value *args)
 {
     Stream *stream = context ? stream_open(vm, path, "rb", OPEN_REPORT_ERRORS, context) : NULL;
-    bool succeeded = stream && absorb_stream(hasher, stream, STREAM_ALL, args) >= 0;
 
-    if (stream)
-        stream_release(stream);
-    return succeeded;
+    if (!stream)
+        return false;
+    absorb_stream(hasher, stream, STREAM_ALL, args);
+    stream_release(stream);
+    return true;
 }
 
 static Value digest_file(Vm *vm, Hasher *hasher, const Value *args, uint32_t path_index, Value is_binary)
@@ -92,5 +93,5 @@ NATIVE(hash_update_stream)
     Stream *stream = hasher ? stream_argument(vm, args, 1) : NULL;
     int64_t count = stream ? absorb_stream(hasher, stream, args[2].integer < 0 ? STREAM_ALL : (size_t)args[2].integer, args) : 0;
 
-    return value_int(MAX(count, 0));
+    return value_int(count);
 }

@@ -281,12 +281,16 @@ static pid_t start_child(Launch *launch, const Value *args)
         }
         posix_spawn_file_actions_adddup2(&actions, channel->theirs, channel->number);
     }
-    if (args[3].tag != KIND_NULL)
+    /* PHP ignores a directory that cannot be entered. */
+    if (args[3].tag != KIND_NULL && access(args[3].string->data, X_OK) == 0)
         posix_spawn_file_actions_addchdir_np(&actions, args[3].string->data);
     pid_t child = launch->words.count ? spawn_program(launch->vm, launch->words.items, &actions, launch->environment.items)
                                       : spawn_shell(launch->vm, args[0].string->data, &actions, launch->environment.items);
-    if (child < 0)
-        warn_about_path(launch->vm, "", "posix_spawn() failed: %s", strerror(errno));
+    /* PHP finds this out in the child, so the program still gets a process. */
+    if (child < 0) {
+        warn_about_path(launch->vm, "", "Exec failed: %s", strerror(errno));
+        child = spawn_shell(launch->vm, "exit 127", &actions, NULL);
+    }
     posix_spawn_file_actions_destroy(&actions);
     return child;
 }

@@ -56,7 +56,7 @@ NATIVE(popen)
 
 NATIVE(pclose)
 {
-    Stream *stream = resource_data_argument(vm, args, 0, &stream_type);
+    Stream *stream = stream_argument(vm, args, 0);
     return value_int(stream && !stream->busy ? stream_close(stream) : -1);
 }
 

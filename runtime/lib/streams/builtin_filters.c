@@ -138,7 +138,7 @@ static const char *encode_quoted(Filter *filter, Slice *in, StringBuilder *out, 
             break;
         if (blanks) {
             for (size_t i = 0; i < blanks; i++)
-                append_quoted(filter, out, in->data[i], ends_line);
+                append_quoted(filter, out, in->data[i], ends_line || (ending.length && blanks == in->length));
         } else if (ends_line) {
             builder_append(out, ending);
             filter->column = 0;
@@ -312,6 +312,7 @@ bool builtin_filter_start(Filter *filter, Value parameters)
     Slice name = string_slice(filter->name);
     bool takes_options = slice_starts_with(name, SLICE("convert."));
 
+    filter->is_known |= takes_options;
     if (takes_options && !value_is(parameters, MAY_BE_UNINIT | MAY_BE_ARRAY))
         return warn_about_path(vm, "", "Stream filter (%s): invalid filter parameter", name.data);
     for (size_t i = 0; i < COUNT_OF(conversions); i++) {

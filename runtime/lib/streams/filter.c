@@ -144,7 +144,7 @@ Filter *filter_attach(Stream *stream, int chain, String *name, Value parameters,
     stream->busy++;
     bool exists = user_filter_start(filter, parameters) || builtin_filter_start(filter, parameters);
     if (!exists)
-        diagnose(stream->vm->cx, E_WARNING, "%s(): Unable to create or locate filter \"%s\"", operation_name(stream->vm), name->data);
+        diagnose(stream->vm->cx, E_WARNING, "%s(): Unable to %slocate filter \"%s\"", operation_name(stream->vm), filter->is_known ? "create or " : "", name->data);
     stream->busy--;
     if (!exists) {
         free_filter(filter);

@@ -43,6 +43,7 @@ struct Filter {
     Filter *next;
     Resource *resource; /* borrowed; NULL if the program holds none */
     String *name;
+    bool is_known; /* some family of filters has a claim to the name */
     Value state; /* a user's filter object, or a builtin one's line break; or KIND_UNINIT */
 
     /* For the builtin filters. */

@@ -94,6 +94,7 @@ bool user_filter_start(Filter *filter, Value parameters)
     String *class_name = find_class_name(vm, filter->name);
     Class *class = class_name ? class_load(vm, class_name) : NULL;
 
+    filter->is_known = class_name != NULL;
     if (class_name && !class)
         warn_about_path(vm, "", "User-filter \"%s\" requires class \"%s\", but that class is not defined",
                         filter->name->data, class_name->data);

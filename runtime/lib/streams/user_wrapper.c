@@ -202,11 +202,6 @@ static ControlResult control_user(Stream *stream, StreamControl control, int64_t
     return carry_out(stream, control, first, second) ? CONTROL_DONE : CONTROL_FAILED;
 }
 
-void user_stream_drop_buffering(Stream *stream)
-{
-    Value args[] = {value_int(CONTROL_READ_BUFFER), value_int(0), value_int(BUFSIZ)};
-    value_release(stream->vm->cx, call(stream, "stream_set_option", args, COUNT_OF(args)));
-}
 
 static int cast_user(Stream *stream, bool for_select)
 {

@@ -52,9 +52,6 @@ struct Wrapper {
 extern const Wrapper file_wrapper, php_wrapper, data_wrapper, glob_wrapper;
 extern const WrapperOps user_wrapper_ops;
 
-/* Tells the wrapper, if it takes options, that an include will read the whole stream. */
-void user_stream_drop_buffering(Stream *stream);
-
 /* The length of the scheme, or 0 if the path is not a URL. */
 size_t url_scheme_length(const char *path);
 
