@@ -10,13 +10,15 @@ final class HttpResponse
 {
     private const string SEPARATORS = ",; \t\r\n\v\f";
     private const string SEPARATOR_NAMES = '",", ";", " ", "\t", "\r", "\n", "\013", or "\014"';
+    private const array COOKIE_OPTIONS = ['expires', 'path', 'domain', 'secure', 'httponly', 'samesite', 'partitioned'];
+    private const string ALREADY_SENT = 'Cannot modify header information - headers already sent by';
     private const int YEAR_10000 = 253402300800;
 
     public static int $code = 0;
     public static bool $hasStatusLine = false;
 
     /** Warns if output has begun. */
-    public static function isOpen(string $complaint = 'Cannot modify header information - headers already sent by'): bool
+    public static function isOpen(string $complaint = self::ALREADY_SENT): bool
     {
         if (!headers_sent($file, $line)) {
             return true;
@@ -44,7 +46,7 @@ final class HttpResponse
             if (is_int($name)) {
                 throw new ValueError("$function(): option array cannot have numeric keys");
             }
-            if (!in_array(strtolower($name), ['expires', 'path', 'domain', 'secure', 'httponly', 'samesite', 'partitioned'])) {
+            if (!in_array(strtolower($name), self::COOKIE_OPTIONS)) {
                 throw new ValueError("$function(): option \"$name\" is invalid");
             }
         }
@@ -55,7 +57,9 @@ final class HttpResponse
     public static function addCookie(string $function, string $name, string $value, array $rest): bool
     {
         if (is_array($rest[0] ?? 0) && count($rest) > 1) {
-            throw new ArgumentCountError("$function(): Expects exactly 3 arguments when argument #3 (\$expires_or_options) is an array");
+            throw new ArgumentCountError(
+                "$function(): Expects exactly 3 arguments when argument #3 (\$expires_or_options) is an array",
+            );
         }
         $options = is_array($rest[0] ?? 0)
             ? self::cookieOptions($function, $rest[0])
@@ -63,12 +67,15 @@ final class HttpResponse
         $separates = static fn (mixed $text): bool => strpbrk((string) $text, self::SEPARATORS) !== false;
         $problem = match (true) {
             $name === '' => 'Argument #1 ($name) must not be empty',
-            $separates($name) || str_contains($name, '=') => 'Argument #1 ($name) cannot contain "=", ' . self::SEPARATOR_NAMES,
+            $separates($name) || str_contains($name, '=')
+                => 'Argument #1 ($name) cannot contain "=", ' . self::SEPARATOR_NAMES,
             $separates($value) => 'Argument #2 ($value) cannot contain ' . self::SEPARATOR_NAMES,
             $separates($options['path'] ?? '') => '"path" option cannot contain ' . self::SEPARATOR_NAMES,
             $separates($options['domain'] ?? '') => '"domain" option cannot contain ' . self::SEPARATOR_NAMES,
-            (int) ($options['expires'] ?? 0) >= self::YEAR_10000 => '"expires" option cannot have a year greater than 9999',
-            !empty($options['partitioned']) && empty($options['secure']) => '"partitioned" option cannot be used without "secure" option',
+            (int) ($options['expires'] ?? 0) >= self::YEAR_10000
+                => '"expires" option cannot have a year greater than 9999',
+            !empty($options['partitioned']) && empty($options['secure'])
+                => '"partitioned" option cannot be used without "secure" option',
             default => null,
         };
         return $problem === null ? self::isOpen() : throw new ValueError("$function(): $problem");
@@ -116,7 +123,10 @@ function http_response_code(int $response_code = 0): int|bool
         return false;
     }
     if (HttpResponse::$hasStatusLine) {
-        raise_diagnostic(E_WARNING, "http_response_code(): Calling http_response_code() after header('HTTP/...') has no effect");
+        raise_diagnostic(
+            E_WARNING,
+            "http_response_code(): Calling http_response_code() after header('HTTP/...') has no effect",
+        );
     }
     HttpResponse::$code = $response_code;
     return $previous ?: true;

@@ -32,8 +32,9 @@ function mb_language(?string $language = null): string|bool
     }
     $isKnown = mb_language_named($language) !== null;
     ini_set('mbstring.language', $isKnown ? $language : 'neutral');
-    return $isKnown
-        ?: throw new ValueError("mb_language(): Argument #1 (\$language) must be a valid language, \"$language\" given");
+    return $isKnown ?: throw new ValueError(
+        "mb_language(): Argument #1 (\$language) must be a valid language, \"$language\" given",
+    );
 }
 
 function mb_get_info(string $type = 'all'): array|string|int|false|null
@@ -127,7 +128,11 @@ function mime_encode_payload(string $text, string $charset, bool $isBase64): str
     $bytes = mb_convert_encoding($text, $charset, 'UTF-8');
     return $isBase64
         ? base64_encode($bytes)
-        : preg_replace_callback('~[^!*+/A-Za-z-]~', static fn (array $byte): string => sprintf('=%02X', ord($byte[0])), $bytes);
+        : preg_replace_callback(
+            '~[^!*+/A-Za-z-]~',
+            static fn (array $byte): string => sprintf('=%02X', ord($byte[0])),
+            $bytes,
+        );
 }
 
 /** Encodes UTF-8 as words that each fill a line. The first line has `$used` columns taken. */
@@ -138,7 +143,8 @@ function mime_encode_words(string $text, string $charset, bool $isBase64, int $u
     $words = [];
     $pending = '';
     foreach (mb_str_split($text, 1, 'UTF-8') as $character) {
-        if ($pending !== '' && $used + strlen($opening . mime_encode_payload($pending . $character, $charset, $isBase64)) > 73) {
+        $longer = $opening . mime_encode_payload($pending . $character, $charset, $isBase64);
+        if ($pending !== '' && $used + strlen($longer) > 73) {
             $words[] = $opening . mime_encode_payload($pending, $charset, $isBase64) . '?=';
             [$pending, $used] = ['', 0];
         }
@@ -158,7 +164,10 @@ function mime_fold_header(string $text, string $charset, bool $isBase64, string 
         $word = substr($text, $at, $length);
         $isLast = $at + $length === $end;
         $isPlain = !preg_match('/[^ -<>@-^`-~]/', $word) && ($isLast || $length < 74);
-        if ($isPlain ? $used + $length > 74 && !($isLast && $header === '') : $used + strlen(mb_preferred_mime_name($charset)) > 55) {
+        $needsLine = $isPlain
+            ? $used + $length > 74 && !($isLast && $header === '')
+            : $used + strlen(mb_preferred_mime_name($charset)) > 55;
+        if ($needsLine) {
             $header .= $fold;
             $used = 0;
         } elseif ($header !== '') {

@@ -53,7 +53,10 @@ function password_hash(#[\SensitiveParameter] string $password, string|int|null 
         throw new ValueError("Invalid bcrypt cost parameter specified: $cost");
     }
     if (array_key_exists('salt', $options)) {
-        raise_diagnostic(E_WARNING, 'password_hash(): The "salt" option has been ignored, since providing a custom salt is no longer supported');
+        raise_diagnostic(
+            E_WARNING,
+            'password_hash(): The "salt" option has been ignored, since providing a custom salt is no longer supported',
+        );
     }
     return crypt($password, sprintf('$2y$%02d$%.22s', $cost, strtr(base64_encode(random_bytes(18)), '+', '.')));
 }

@@ -55,7 +55,10 @@ function time_sleep_until(float $timestamp): bool
         throw new ValueError('time_sleep_until(): Argument #1 ($timestamp) must be between 0 and 18446744073');
     }
     if ($timestamp <= microtime(true)) {
-        raise_diagnostic(E_WARNING, 'time_sleep_until(): Argument #1 ($timestamp) must be greater than or equal to the current time');
+        raise_diagnostic(
+            E_WARNING,
+            'time_sleep_until(): Argument #1 ($timestamp) must be greater than or equal to the current time',
+        );
         return false;
     }
     while (($left = $timestamp - microtime(true)) > 0) {

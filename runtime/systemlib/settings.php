@@ -51,7 +51,13 @@ function startup_settings(): array {}
 
 function get_cfg_var(string $option): array|string|false
 {
-    $settings = startup_settings() + ['display_errors' => '1', 'html_errors' => '0', 'implicit_flush' => '1', 'max_execution_time' => '0', 'max_input_time' => '-1'];
+    $settings = startup_settings() + [
+        'display_errors' => '1',
+        'html_errors' => '0',
+        'implicit_flush' => '1',
+        'max_execution_time' => '0',
+        'max_input_time' => '-1',
+    ];
     $elements = [];
     foreach ($settings as $name => $value) {
         if (str_starts_with($name, "{$option}[") && str_ends_with($name, ']')) {

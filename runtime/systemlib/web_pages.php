@@ -5,7 +5,12 @@
 #[Hidden]
 function meta_tag_attributes(string $tag): array
 {
-    preg_match_all('/\b(name|content)\s*=(?|"([^"]*)"|\'([^\']*)\'|([a-z0-9][\w.:-]*))|"[^"]*"|\'[^\']*\'/i', $tag, $found, PREG_SET_ORDER);
+    preg_match_all(
+        '/\b(name|content)\s*=(?|"([^"]*)"|\'([^\']*)\'|([a-z0-9][\w.:-]*))|"[^"]*"|\'[^\']*\'/i',
+        $tag,
+        $found,
+        PREG_SET_ORDER,
+    );
     return array_change_key_case(array_column($found, 2, 1));
 }
 
@@ -19,7 +24,8 @@ function get_meta_tags(string $filename, bool $use_include_path = false): array|
     $contents = [];
     foreach (array_map(meta_tag_attributes(...), $tags[1]) as $attributes) {
         if (isset($attributes['name'])) {
-            $contents[strtolower(strtr($attributes['name'], '.\\+*?[^]$() ', '____________'))] = $attributes['content'] ?? '';
+            $name = strtolower(strtr($attributes['name'], '.\\+*?[^]$() ', '____________'));
+            $contents[$name] = $attributes['content'] ?? '';
         }
     }
     return $contents;
@@ -28,7 +34,16 @@ function get_meta_tags(string $filename, bool $use_include_path = false): array|
 #[Hidden]
 function browser_pattern_regex(string $pattern): string
 {
-    $escapes = ['?' => '.', '*' => '.*', '.' => '\.', '\\' => '\\\\', '(' => '\(', ')' => '\)', '~' => '\~', '+' => '\+'];
+    $escapes = [
+        '?' => '.',
+        '*' => '.*',
+        '.' => '\.',
+        '\\' => '\\\\',
+        '(' => '\(',
+        ')' => '\)',
+        '~' => '\~',
+        '+' => '\+',
+    ];
     return '~^' . strtr(strtolower($pattern), $escapes) . '$~';
 }
 
@@ -41,7 +56,8 @@ function browser_best_pattern(array $sections, string $agent): ?string
     foreach ($sections as $pattern => $_) {
         $pattern = strtolower($pattern);
         $literal = strlen(str_replace(['*', '?'], '', $pattern));
-        if ($literal > $most && preg_match(strtr('~^' . preg_quote($pattern, '~') . '$~s', ['\*' => '.*', '\?' => '.']), $agent)) {
+        $regex = strtr('~^' . preg_quote($pattern, '~') . '$~s', ['\*' => '.*', '\?' => '.']);
+        if ($literal > $most && preg_match($regex, $agent)) {
             [$best, $most] = [$pattern, $literal];
         }
     }
@@ -65,13 +81,16 @@ function get_browser(?string $user_agent = null, bool $return_array = false): ob
 {
     $user_agent ??= $_SERVER['HTTP_USER_AGENT'] ?? null;
     if (!ini_get('browscap') || $user_agent === null) {
-        $problem = ini_get('browscap') ? 'HTTP_USER_AGENT variable is not set, cannot determine user agent name' : 'browscap ini directive not set';
+        $problem = ini_get('browscap')
+            ? 'HTTP_USER_AGENT variable is not set, cannot determine user agent name'
+            : 'browscap ini directive not set';
         raise_diagnostic(E_WARNING, "get_browser(): $problem");
         return false;
     }
     $sections = array_filter(parse_ini_file(ini_get('browscap'), true, INI_SCANNER_RAW) ?: [], is_array(...));
     $names = array_change_key_case(array_combine(array_keys($sections), array_keys($sections)));
-    $name = $names[browser_best_pattern($sections, strtolower($user_agent)) ?? 'default browser capability settings'] ?? null;
+    $best = browser_best_pattern($sections, strtolower($user_agent));
+    $name = $names[$best ?? 'default browser capability settings'] ?? null;
     if ($name === null) {
         return false;
     }
