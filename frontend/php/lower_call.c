@@ -127,12 +127,26 @@ static const Func *known_callee(Lowering *lower, const Ast *call)
     return function.fallback ? NULL : name_map_find(&lower->file->hoisted_functions, string_slice(function.name));
 }
 
+/* PHP knows that these builtins write to their first argument, so passing $http_response_header to one is no read. */
+static void settle_response_header(Lowering *lower, const Ast *call)
+{
+    if (call->kind != AST_CALL || call->call.callee->kind != AST_NAME || !call->call.arguments.count ||
+        !is_variable_named(call->call.arguments.items[0], SLICE("http_response_header")))
+        return;
+    ResolvedName function = resolve_name(lower, call->call.callee, IMPORT_FUNCTION);
+    lower->response_header_settled |=
+        !function.fallback &&
+        is_one_of(string_slice(function.name), "array_shift array_unshift array_pop array_push array_splice "
+                                               "array_walk end reset next prev sort rsort usort");
+}
+
 static Arguments pass_arguments(Lowering *lower, const Ast *call, uint32_t flags)
 {
     AstList nodes = call->call.arguments;
     Arguments arguments = {.flags = flags, .callee = known_callee(lower, call)};
     NameMap names = {0};
 
+    settle_response_header(lower, call);
     for (uint32_t i = 0; i < nodes.count; i++) {
         Ast *node = nodes.items[i];
         if (node->kind == AST_SPREAD) {
