@@ -182,6 +182,10 @@ static bool apply_opcode(const Verifier *verifier, FrameState *state)
     case OP_YieldPair:
     case OP_YieldFrom: return expect_generator(verifier, state);
     case OP_Return: return check_return(verifier, state);
+    case OP_AssertRange:
+        return (state->depth && operand_is_literal(imm[0].operand, MAY_BE_INT) &&
+                operand_is_literal(imm[1].operand, MAY_BE_INT)) ||
+               fail(verifier->error, "a range needs a cell on the stack, and two literal ints");
     case OP_AssertStack: return imm[0].index < state->depth || fail(verifier->error, "the stack has no such cell");
     default: return true;
     }

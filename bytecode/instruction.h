@@ -139,6 +139,16 @@ static inline bool path_is_bare(const Path *path, OperandKind kind)
 typedef void OperandVisitor(void *context, Operand *operand, ImmediateKind role);
 void instruction_visit_operands(const Instruction *instruction, OperandVisitor *visit, void *context);
 
+/* Calls `visit` for every local that it names, in an operand or not. */
+typedef void LocalVisitor(void *context, uint32_t *local);
+void instruction_visit_locals(const Instruction *instruction, LocalVisitor *visit, void *context);
+
+/* Gives it its own copies of its path, lists and cases, so that changing them changes no other instruction. */
+void instruction_unshare(Arena *arena, Instruction *instruction);
+
+/* `replacements` has an item for each operand, in the order of the stack. A zeroed one leaves that operand as it is. */
+void instruction_replace_operands(Arena *arena, Instruction *instruction, const Operand *replacements);
+
 /* How many cells it pops, its operands included, and how many it pushes. Activation records are not cells. */
 uint32_t instruction_pops(const Instruction *instruction);
 

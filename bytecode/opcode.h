@@ -105,6 +105,11 @@ typedef struct OpInfo {
 
 extern const OpInfo op_info[OPCODE_COUNT];
 
+static inline bool op_is_assertion(Opcode op)
+{
+    return op == OP_AssertLocal || op == OP_AssertStack || op == OP_AssertRange || op == OP_AssertArguments;
+}
+
 /* Between the plain binary opcodes and the operators that they apply. op_operator also knows the specialized ones. */
 Opcode op_for_operator(Operator kind);
 bool op_operator(Opcode op, Operator *kind);

@@ -17,15 +17,6 @@ static Unit *compile(const BuildOptions *options, Slice path, Slice text, bool i
     return php_compile(path, text, &php, error);
 }
 
-/* The stages after the front end, for inputs and late code alike. */
-static EmittedUnit *finish_unit_take(UNUSED const BuildOptions *options, Unit *unit, Diagnostic *error)
-{
-    EmittedUnit *emitted = emit_unit(unit, error);
-
-    unit_free(unit);
-    return emitted;
-}
-
 static void report(Source *source, Diagnostic *error, Slice text)
 {
     diagnostic_render(&source->report, error, "error", slice_of(source->given_path ? source->given_path : source->path),
@@ -38,7 +29,7 @@ static Unit *take_unit(const BuildOptions *options, Source *source, Slice text, 
 {
     if (!source->assembled) {
         Assembly *assembly = &source->assembly;
-        AsmOptions reading = {.frees_layout = options->level != OPTIMIZE_NOTHING};
+        AsmOptions reading = {.frees_layout = options->optimize.level != OPTIMIZE_NOTHING};
 
         if (!is_assembly_path(source->path))
             return compile(options, slice_of(source->stored_path), text, false, error);
@@ -49,6 +40,15 @@ static Unit *take_unit(const BuildOptions *options, Source *source, Slice text, 
     Unit *unit = source->assembled->unit;
     source->assembled->unit = NULL;
     return unit;
+}
+
+static void emit_source(Source *source, Slice text)
+{
+    Diagnostic error = {0};
+
+    source->emitted = emit_unit(source->unit, &error);
+    if (!source->emitted)
+        report(source, &error, text);
 }
 
 static void compile_text(const BuildOptions *options, Source *source, Slice text)
@@ -65,9 +65,13 @@ static void compile_text(const BuildOptions *options, Source *source, Slice text
     source->class_count = unit->classes.count;
     if (!source->assembled || !source->assembled->is_verbatim)
         unit_list_includes(unit, &source->includes);
-    source->emitted = finish_unit_take(options, unit, &error);
-    if (!source->emitted)
-        report(source, &error, text);
+    source->unit = unit;
+    /* With no analysis to wait for, its memory serves the next unit. */
+    if (options->optimize.level == OPTIMIZE_NOTHING) {
+        emit_source(source, text);
+        unit_free(unit);
+        source->unit = NULL;
+    }
 }
 
 /* The sources that were found since the last round. */
@@ -92,7 +96,7 @@ static void compile_source(void *context, size_t index)
     buffer_free(&text);
 }
 
-bool build_compile(Build *build, const char *entry, char *const *inputs, size_t input_count, Diagnostic *error)
+static bool compile_all(Build *build, const char *entry, char *const *inputs, size_t input_count, Diagnostic *error)
 {
     SourceSet *files = &build->files;
 
@@ -105,7 +109,7 @@ bool build_compile(Build *build, const char *entry, char *const *inputs, size_t 
     }
     for (uint32_t done = 0; done < files->sources.count;) {
         uint32_t end = files->sources.count;
-        parallel_for(end - done, build->options->jobs, compile_source,
+        parallel_for(end - done, build->options->optimize.jobs, compile_source,
                      &(Round){build->options, files->sources.items + done});
         for (uint32_t i = done; i < end; i++) {
             if (!sources_add_assembled(files, files->sources.items[i], error))
@@ -113,6 +117,69 @@ bool build_compile(Build *build, const char *entry, char *const *inputs, size_t 
         }
         for (; done < end; done++)
             sources_add_includes(files, files->sources.items[done]);
+    }
+    return true;
+}
+
+typedef struct Emission {
+    const Index *index;
+    Source *const *sources;
+} Emission;
+
+static void optimize_and_emit(void *context, size_t at)
+{
+    const Emission *emission = context;
+    Source *source = emission->sources[at];
+
+    if (!source->unit)
+        return;
+    source->stats = optimize_unit(emission->index, source->unit);
+    emit_source(source, SLICE(""));
+}
+
+static void optimize_all(Build *build)
+{
+    SourceSet *files = &build->files;
+    Program program = {.entry = files->sources.items[0]->unit};
+
+    VEC_EACH (source, files->sources) {
+        if ((*source)->unit)
+            program_add_unit(&program, (*source)->unit);
+    }
+    Index *index = index_new(&program, &build->options->optimize);
+    stats_end_phase(&build->stats, PHASE_INDEX);
+    index_analyze(index);
+    stats_end_phase(&build->stats, PHASE_ANALYZE);
+    parallel_for(files->sources.count, build->options->optimize.jobs, optimize_and_emit,
+                 &(Emission){index, files->sources.items});
+
+    build->stats.rounds = index->rounds;
+    if (index->opening.unit && !index->is_closed && index->options.level == OPTIMIZE_PROGRAM)
+        build->opening = arena_format(&files->arena, "%s:%u: note: %s keeps the program open to late code",
+                                      index->opening.unit->info.path->data, index->opening.line, index->opening.what);
+    VEC_EACH (source, files->sources)
+        (*source)->unit = NULL;
+    index_free(index);
+    program_free(&program);
+    stats_end_phase(&build->stats, PHASE_EMIT);
+}
+
+bool build_compile(Build *build, const char *entry, char *const *inputs, size_t input_count, Diagnostic *error)
+{
+    BuildStats *stats = &build->stats;
+
+    stats_start(stats);
+    if (!compile_all(build, entry, inputs, input_count, error))
+        return false;
+    stats_end_phase(stats, PHASE_COMPILE);
+    if (build->options->optimize.level != OPTIMIZE_NOTHING)
+        optimize_all(build);
+    VEC_EACH (source, build->files.sources) {
+        stats->units++;
+        stats->classes += (*source)->class_count;
+        stats->functions += (*source)->function_count;
+        stats->source_size += (*source)->size;
+        optimize_stats_add(&stats->optimizer, &(*source)->stats);
     }
     return true;
 }
@@ -139,9 +206,17 @@ bool build_late_code(void *options, Slice path, Slice source, bool is_eval, bool
 {
     BuildOptions late = *(const BuildOptions *)options;
     Diagnostic in_unit = {0};
+    Program program = {0};
 
     late.short_open_tag = short_open_tag;
-    EmittedUnit *emitted = finish_unit_take(&late, compile(&late, path, source, is_eval, &in_unit), error);
+    late.optimize.is_late = true;
+    program_add_unit(&program, compile(&late, path, source, is_eval, &in_unit));
+    Index *index = index_new(&program, &late.optimize);
+    index_analyze(index);
+    optimize_unit(index, program.units.items[0]);
+    EmittedUnit *emitted = emit_unit(program.units.items[0], error);
+    index_free(index);
+    program_free(&program);
     diagnostic_free(&in_unit);
     if (!emitted)
         return false;

@@ -5,11 +5,14 @@
 #pragma once
 
 #include "driver/sources.h"
+#include "driver/stats.h"
 
 /* Start with `{.options = ...}`, and end with build_free. */
 typedef struct Build {
     const BuildOptions *options;
     SourceSet files; /* the entry first */
+    BuildStats stats;
+    const char *opening; /* what keeps the world open, with its file and line; or NULL */
 } Build;
 
 /* Compiles the entry, the other inputs and what they include by constant paths. False if an input cannot be found. A

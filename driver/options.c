@@ -18,6 +18,8 @@ void build_options_define(BuildOptions *options, Arena *arena, Slice assignment)
         options->strips_assertions = strtol(text, NULL, 10) < 0;
     else if (slice_equal(name, SLICE("include_path")))
         options->include_path = arena_text(arena, slice_of(text));
+    else if (slice_equal(name, SLICE("disable_functions")))
+        options->disables_functions = *text;
     buffer_free(&value);
 }
 

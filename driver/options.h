@@ -1,16 +1,7 @@
 /* driver/options.h: what decides how a program is built. */
 #pragma once
 
-#include "base/diagnostic.h"
-#include "base/vec.h"
-
-typedef enum OptimizationLevel {
-    OPTIMIZE_NOTHING,
-    OPTIMIZE_FUNCTIONS,
-    OPTIMIZE_PROGRAM
-} OptimizationLevel;
-
-typedef VEC(const char *) TextList;
+#include "analysis/options.h"
 
 /* --path-map. Neither path ends in a slash, so the root is empty. */
 typedef struct PathMap {
@@ -18,17 +9,17 @@ typedef struct PathMap {
 } PathMap;
 
 typedef struct BuildOptions {
-    OptimizationLevel level;
-    unsigned jobs;     /* 0 for one on each processor */
+    OptimizeOptions optimize;
     TextList excludes, embeds; /* globs */
     VEC(PathMap) path_maps;
     const char *include_path; /* or NULL */
     /* The settings that the compiler reads. */
     bool short_open_tag;
     bool strips_assertions;
+    bool disables_functions; /* so nothing is known of builtins */
 } BuildOptions;
 
-#define DEFAULT_BUILD_OPTIONS ((BuildOptions){.level = OPTIMIZE_PROGRAM, .short_open_tag = true})
+#define DEFAULT_BUILD_OPTIONS ((BuildOptions){.optimize.level = OPTIMIZE_PROGRAM, .short_open_tag = true})
 
 /* Takes note of a -d option, if it is one that the compiler reads. */
 void build_options_define(BuildOptions *options, Arena *arena, Slice assignment);

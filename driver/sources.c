@@ -229,6 +229,8 @@ void sources_free(SourceSet *set)
 {
     VEC_EACH (each, set->sources) {
         Source *source = *each;
+        if (source->unit)
+            unit_free(source->unit);
         if (source->emitted)
             emitted_unit_free(source->emitted);
         assembly_free(&source->assembly);

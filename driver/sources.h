@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "analysis/optimize.h"
 #include "driver/options.h"
 #include "emit/emit.h"
 #include "frontend/asm/assemble.h"
@@ -18,7 +19,9 @@ typedef struct Source {
     AssembledUnit *assembled; /* in the assembly of this source or an earlier one; NULL for PHP */
 
     /* What compiling it gave. */
+    Unit *unit; /* until it has been emitted */
     EmittedUnit *emitted;
+    OptimizeStats stats;
     Buffer report;   /* its error, for a terminal; empty if it has none */
     Buffer includes; /* the constant paths that it includes, each ending in a NUL byte */
     size_t size;

@@ -18,6 +18,19 @@ uint32_t block_successor(const Block *block, uint32_t which)
     return follows_last_target ? block->fallthrough : NO_INDEX;
 }
 
+uint32_t block_skip_empty(const Func *func, uint32_t index)
+{
+    const int most_hops = 8;
+
+    for (int hops = 0; hops < most_hops; hops++) {
+        const Block *block = func->blocks.items[index];
+        if (block->code.count || block->fallthrough == NO_INDEX)
+            break;
+        index = block->fallthrough;
+    }
+    return index;
+}
+
 bool block_can_throw(const Block *block)
 {
     VEC_EACH (instruction, block->code) {

@@ -10,6 +10,9 @@
 /* Normal successor number `which`, or NO_INDEX past the last: the branch targets, and then the fallthrough. */
 uint32_t block_successor(const Block *block, uint32_t which);
 
+/* The first block from `index` on, by fallthrough, that has code. It gives up after a few, as they may form a loop. */
+uint32_t block_skip_empty(const Func *func, uint32_t index);
+
 /* False where the block has only no-ops and jumps. Such a block has no exceptional edge. */
 bool block_can_throw(const Block *block);
 

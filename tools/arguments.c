@@ -9,6 +9,9 @@
 enum {
     OPTION_CHECK_TYPES = UCHAR_MAX + 1,
     OPTION_EMBED,
+    OPTION_CLOSED_WORLD,
+    OPTION_DISABLE_PASS,
+    OPTION_DUMP_AFTER,
     OPTION_EXCLUDE,
     OPTION_FORMAT,
     OPTION_FUNC,
@@ -29,8 +32,11 @@ static const struct {
     struct option option;
     unsigned commands;
 } long_options[] = {
-    {{"check-types", no_argument, NULL, OPTION_CHECK_TYPES}, COMMAND_RUN},
     {{"embed", required_argument, NULL, OPTION_EMBED}, COMMAND_BUILD},
+    {{"check-types", no_argument, NULL, OPTION_CHECK_TYPES}, BUILDING},
+    {{"closed-world", no_argument, NULL, OPTION_CLOSED_WORLD}, BUILDING},
+    {{"disable-pass", required_argument, NULL, OPTION_DISABLE_PASS}, BUILDING},
+    {{"dump-after", required_argument, NULL, OPTION_DUMP_AFTER}, COMMAND_BUILD},
     {{"exclude", required_argument, NULL, OPTION_EXCLUDE}, BUILDING},
     {{"format", required_argument, NULL, OPTION_FORMAT}, COMMAND_DUMP},
     {{"func", required_argument, NULL, OPTION_FUNC}, COMMAND_DUMP},
@@ -83,20 +89,39 @@ static int read_path_map(Arguments *arguments)
     return status;
 }
 
+/* Dumping after a pass leaves out all that follow it. */
+static int read_pass(Arguments *arguments, bool dumps_after)
+{
+    Pass pass = pass_named(optarg);
+    const char *names = pass_name(0);
+
+    if (pass != PASS_COUNT) {
+        arguments->build.optimize.disabled_passes |= dumps_after ? UINT32_MAX << pass << 1 : 1U << pass;
+        arguments->dumps_after |= dumps_after;
+        return 0;
+    }
+    for (pass = 1; pass < PASS_COUNT; pass++)
+        names = arena_format(&arguments->arena, "%s, %s", names, pass_name(pass));
+    return command_misused("there is no pass '%s'; the passes are %s", optarg, names);
+}
+
 static int read_option(Arguments *arguments, int found, char **argv)
 {
     switch (found) {
-    case 'O': return read_number("-O", OPTIMIZE_NOTHING, OPTIMIZE_PROGRAM, &arguments->build.level);
-    case 'j': return read_number("-j", 1, MAX_JOBS, &arguments->build.jobs);
+    case 'O': return read_number("-O", OPTIMIZE_NOTHING, OPTIMIZE_PROGRAM, &arguments->build.optimize.level);
+    case 'j': return read_number("-j", 1, MAX_JOBS, &arguments->build.optimize.jobs);
     case 'd':
         VEC_PUSH(&arguments->arena, arguments->settings, optarg);
         build_options_define(&arguments->build, &arguments->arena, slice_of(optarg));
         break;
     case 'h': arguments->help = true; break;
     case 'o': arguments->output = optarg; break;
-    case OPTION_CHECK_TYPES: arguments->checks_types = true; break;
     case OPTION_EMBED: VEC_PUSH(&arguments->arena, arguments->build.embeds, optarg); break;
     case OPTION_PATH_MAP: return read_path_map(arguments);
+    case OPTION_CHECK_TYPES: arguments->build.optimize.asserts_all = true; break;
+    case OPTION_CLOSED_WORLD: arguments->build.optimize.closed_world = true; break;
+    case OPTION_DISABLE_PASS:
+    case OPTION_DUMP_AFTER: return read_pass(arguments, found == OPTION_DUMP_AFTER);
     case OPTION_EXCLUDE: VEC_PUSH(&arguments->arena, arguments->build.excludes, optarg); break;
     case OPTION_FORMAT: return read_format(&arguments->dump.format);
     case OPTION_FUNC: arguments->dump.function_name = optarg; break;

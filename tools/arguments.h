@@ -18,7 +18,7 @@ typedef struct Arguments {
     TextList settings;
     const char *output;
     DumpOptions dump;
-    bool quiet, stats, checks_types, help;
+    bool quiet, stats, dumps_after, help;
     char **operands;
     int operand_count;
 } Arguments;

@@ -5,35 +5,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "driver/embed.h"
+#include "model/system.h"
+#include "runtime/lib/fold.h"
 #include "tools/arguments.h"
 #include "tools/command.h"
 
-static double now_in_ms(void)
+static void print_stats(Build *build, size_t repo_size)
 {
-    struct timespec now;
+    Buffer text = {0};
 
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
-static void print_stats(const Build *build, size_t repo_size, double started)
-{
-    size_t functions = 0;
-    size_t classes = 0;
-    size_t size = 0;
-
-    VEC_EACH (source, build->files.sources) {
-        functions += (*source)->function_count;
-        classes += (*source)->class_count;
-        size += (*source)->size;
-    }
-    fprintf(stderr, "units      %u\nclasses    %zu\nfunctions  %zu\n", build->files.sources.count, classes, functions);
-    fprintf(stderr, "source     %zu bytes\nrepo       %zu bytes\ntime       %.1f ms\n", size, repo_size,
-            now_in_ms() - started);
+    stats_end_phase(&build->stats, PHASE_LINK);
+    build->stats.repo_size = repo_size;
+    stats_print(&build->stats, &text);
+    fputs(buffer_text(&text), stderr);
+    buffer_free(&text);
 }
 
 /* False if a file that the command line names does not compile. */
@@ -55,9 +43,13 @@ static bool report_errors(const Build *build, bool quiet)
     return succeeded;
 }
 
+static int dump_output(const Arguments *arguments)
+{
+    return kiln_dump(&(Arguments){.operands = (char **)&arguments->output, .operand_count = 1});
+}
+
 static int build_to_file(const Arguments *arguments, Build *build)
 {
-    double started = now_in_ms();
     Diagnostic error = {0};
     struct stat written;
 
@@ -72,9 +64,19 @@ static int build_to_file(const Arguments *arguments, Build *build)
     RepoContents contents = build_contents(build);
     if (!sources_list_files(&build->files, &contents, &error) || !emit_repo_file(&contents, arguments->output, &error))
         return command_fail(&error);
+    if (build->opening && !arguments->quiet)
+        fprintf(stderr, "%s\n", build->opening);
     if (arguments->stats && stat(arguments->output, &written) == 0)
-        print_stats(build, (size_t)written.st_size, started);
-    return EXIT_SUCCESS;
+        print_stats(build, (size_t)written.st_size);
+    return arguments->dumps_after ? dump_output(arguments) : EXIT_SUCCESS;
+}
+
+static void lend_builtins(Arguments *arguments, BuiltinRunner *runner)
+{
+    *runner = (BuiltinRunner){.lock = PTHREAD_MUTEX_INITIALIZER};
+    arguments->build.optimize.system = arguments->build.disables_functions ? NULL : system_repo();
+    arguments->build.optimize.fold_builtin = builtin_runner_fold;
+    arguments->build.optimize.fold_context = runner;
 }
 
 int kiln_build(Arguments *arguments)
@@ -82,8 +84,11 @@ int kiln_build(Arguments *arguments)
     if (!arguments->output)
         return command_misused("build needs an output: -o REPO");
 
+    BuiltinRunner runner;
     Build build = {.options = &arguments->build};
+    lend_builtins(arguments, &runner);
     int status = build_to_file(arguments, &build);
+    builtin_runner_free(&runner);
     build_free(&build);
     return status;
 }
@@ -108,8 +113,6 @@ static bool is_repo(const char *path)
 /* Errors in the sources are the program's to raise, as on PHP. */
 static bool build_to_memory(const Arguments *arguments, Build *build, Buffer *repo, Diagnostic *error)
 {
-    double started = now_in_ms();
-
     if (!build_compile(build, arguments->operands[0], NULL, 0, error))
         return false;
     RepoContents contents = build_contents(build);
@@ -120,7 +123,7 @@ static bool build_to_memory(const Arguments *arguments, Build *build, Buffer *re
     if (!emit_repo(&contents, repo, error))
         return false;
     if (arguments->stats)
-        print_stats(build, repo->length, started);
+        print_stats(build, repo->length);
     return true;
 }
 
@@ -139,13 +142,17 @@ int kiln_run(Arguments *arguments)
 {
     Buffer bytes = {0};
     Diagnostic error = {0};
+    BuiltinRunner runner;
+
+    lend_builtins(arguments, &runner);
     VmOptions options = {.repo = open_program(arguments, &bytes, &error),
                          .compile = build_late_code,
                          .compile_context = &arguments->build,
-                         .checks_types = arguments->checks_types};
+                         .checks_types = arguments->build.optimize.asserts_all};
 
     if (!options.repo) {
         buffer_free(&bytes);
+        builtin_runner_free(&runner);
         return command_fail(&error);
     }
     command_run_program(&options, arguments->settings.items, arguments->settings.count, arguments->operand_count,

@@ -52,3 +52,15 @@ int value_compare(Context *cx, Value left, Value right);
 /* <=> and == for two strings, which are numeric where both strings are. */
 int string_compare_loosely(const String *left, const String *right);
 bool string_equal_loosely(const String *left, const String *right);
+
+/* For a comparison: the one that gives the same with its operands exchanged. */
+static inline Operator operator_mirrored(Operator kind)
+{
+    switch (kind) {
+    case OPERATOR_LESS: return OPERATOR_GREATER;
+    case OPERATOR_LESS_OR_EQUAL: return OPERATOR_GREATER_OR_EQUAL;
+    case OPERATOR_GREATER: return OPERATOR_LESS;
+    case OPERATOR_GREATER_OR_EQUAL: return OPERATOR_LESS_OR_EQUAL;
+    default: return kind;
+    }
+}

@@ -71,7 +71,7 @@ Unit *php_compile(Slice path, Slice source, const PhpOptions *options, Diagnosti
     if (options->is_system)
         file.unit->info.flags |= UNIT_SYSTEM;
     file.unit->info.content_hash = hash_content(source.data, source.length);
-    folder_free(file.folder);
+    folder_free(&file.folder);
     arena_free(&scratch);
     return file.unit;
 }

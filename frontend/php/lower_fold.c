@@ -8,60 +8,17 @@
 #include <limits.h>
 #include <unistd.h>
 
-typedef struct Folder {
-    Context context; /* first, so that the hooks can find the folder */
-    Object *thrown;  /* stands for any exception */
-    bool has_raised;
-} Folder;
-
 static bool evaluate(Lowering *lower, Ast *node, Value *value);
-
-static void note_diagnostic(Context *cx, UNUSED ErrorLevel level, UNUSED String *message)
-{
-    ((Folder *)cx)->has_raised = true;
-}
-
-static void note_exception(Context *cx, UNUSED const char *class_name, UNUSED String *message)
-{
-    ((Folder *)cx)->has_raised = true;
-    cx->exception = ((Folder *)cx)->thrown;
-}
 
 static Context *context_of(Lowering *lower)
 {
-    static const ContextHooks hooks = {.diagnose = note_diagnostic, .throw_error = note_exception};
-
-    if (!lower->file->folder) {
-        lower->file->folder = ARENA_NEW(lower->file->scratch, Folder);
-        lower->file->folder->thrown = ARENA_NEW(lower->file->scratch, Object);
-        context_init(&lower->file->folder->context, &hooks);
-    }
-    return &lower->file->folder->context;
-}
-
-void folder_free(Folder *folder)
-{
-    if (folder)
-        context_destroy(&folder->context);
+    return folder_context(&lower->file->folder);
 }
 
 static void release(Lowering *lower, Value value)
 {
     if (value_is_counted(value))
         value_release(context_of(lower), value);
-}
-
-/* Whether the operations since the last call raised nothing. If they did, `result` is released. */
-static bool was_quiet(Lowering *lower, Value result)
-{
-    Folder *folder = lower->file->folder;
-
-    if (!folder || !folder->has_raised)
-        return true;
-    folder->has_raised = false;
-    folder->context.exception = NULL;
-    release(lower, result);
-    return false;
 }
 
 static bool evaluate_truth(Lowering *lower, Ast *node, bool *truth)
@@ -72,7 +29,7 @@ static bool evaluate_truth(Lowering *lower, Ast *node, bool *truth)
         return false;
     *truth = value_to_bool(context_of(lower), value);
     release(lower, value);
-    return was_quiet(lower, VALUE_NULL);
+    return folder_was_quiet(&lower->file->folder, VALUE_NULL);
 }
 
 Operator binary_operator(AstBinaryOperator op)
@@ -104,24 +61,12 @@ Operator binary_operator(AstBinaryOperator op)
     return operators[op];
 }
 
-/* The text of a float depends on the `precision` setting. */
-static bool may_print_float(Operator kind, Value left, Value right)
-{
-    if (kind == OPERATOR_CONCAT)
-        return value_is(left, MAY_BE_DOUBLE) || value_is(right, MAY_BE_DOUBLE);
-    if (kind < OPERATOR_EQUAL)
-        return false;
-    KindMask kinds = 1U << value_kind(left) | 1U << value_kind(right);
-    return kinds == (MAY_BE_DOUBLE | MAY_BE_STRING) ||
-           (kinds == MAY_BE_ARRAY && left.array->count && right.array->count);
-}
-
 /* This and the next replace `*value`, the left operand, with the result. If they fail it is released. */
 static bool apply_operator(Lowering *lower, Operator kind, Value *value, Value right)
 {
     Context *cx = context_of(lower);
 
-    if (may_print_float(kind, *value, right)) {
+    if (operator_may_print_float(kind, *value, right)) {
         release(lower, *value);
         return false;
     }
@@ -129,7 +74,7 @@ static bool apply_operator(Lowering *lower, Operator kind, Value *value, Value r
         place_operate(cx, kind, value, right);
     else
         value_replace_take(cx, value, value_operate(cx, kind, *value, right));
-    return was_quiet(lower, *value);
+    return folder_was_quiet(&lower->file->folder, *value);
 }
 
 static bool apply_binary(Lowering *lower, Ast *node, Value *value)
@@ -142,7 +87,7 @@ static bool apply_binary(Lowering *lower, Ast *node, Value *value)
     if (op == BINARY_AND || op == BINARY_OR) {
         bool truth = value_to_bool(context_of(lower), *value);
         release(lower, *value);
-        if (!was_quiet(lower, VALUE_NULL) ||
+        if (!folder_was_quiet(&lower->file->folder, VALUE_NULL) ||
             (truth == (op == BINARY_AND) && !evaluate_truth(lower, node->binary.right, &truth)))
             return false;
         *value = value_bool(truth);
@@ -190,7 +135,7 @@ static bool evaluate_unary(Lowering *lower, Ast *node, Value *value)
         return apply_operator(lower, OPERATOR_MULTIPLY, value, value_int(op == UNARY_PLUS ? 1 : -1));
     Context *cx = context_of(lower);
     value_replace_take(cx, value, op == UNARY_NOT ? value_bool(!value_to_bool(cx, *value)) : value_bit_not(cx, *value));
-    return was_quiet(lower, *value);
+    return folder_was_quiet(&lower->file->folder, *value);
 }
 
 static bool evaluate_cast(Lowering *lower, Ast *node, Value *value)
@@ -214,7 +159,7 @@ static bool evaluate_cast(Lowering *lower, Ast *node, Value *value)
     default: is_done = false;
     }
     release(lower, operand);
-    return is_done && was_quiet(lower, *value);
+    return is_done && folder_was_quiet(&lower->file->folder, *value);
 }
 
 static bool spread_into(Lowering *lower, Array *array, Ast *operand)
@@ -277,7 +222,7 @@ static bool evaluate_array(Lowering *lower, Ast *node, Value *value)
     *value = value_array(count ? array_new(context_of(lower), count) : array_empty());
     for (uint32_t i = 0; i < count; i++) {
         bool is_added = add_item(lower, value->array, &node->array.items[i]);
-        if (!was_quiet(lower, *value))
+        if (!folder_was_quiet(&lower->file->folder, *value))
             return false;
         if (!is_added) {
             release(lower, *value);
@@ -317,7 +262,7 @@ static bool evaluate_ternary(Lowering *lower, Ast *node, Value *value)
     if (!evaluate(lower, condition, value))
         return false;
     truth = value_to_bool(context_of(lower), *value);
-    if (!was_quiet(lower, *value))
+    if (!folder_was_quiet(&lower->file->folder, *value))
         return false;
     if (truth && !node->ternary.then)
         return true;

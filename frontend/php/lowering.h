@@ -12,6 +12,7 @@
 #include "frontend/php/ast.h"
 #include "frontend/php/compile.h"
 #include "repr/builder.h"
+#include "value/folder.h"
 
 enum {
     IMPORT_TYPE_COUNT = IMPORT_CONSTANT + 1
@@ -26,9 +27,9 @@ typedef struct Compilation {
     const Ast *root;
     Slice source;
     VEC(size_t) line_starts; /* of `source`; filled in on first use */
-    struct Folder *folder;   /* made on first use */
-    uint32_t muted;          /* above zero while code is lowered a second time, which must not warn again */
-    bool throws_error;       /* the error is a CompileError, which may be caught */
+    Folder folder;
+    uint32_t muted;    /* above zero while code is lowered a second time, which must not warn again */
+    bool throws_error; /* the error is a CompileError, which may be caught */
     bool strict_types;
     int64_t ticks; /* as declare(ticks) has set it, or 0 */
 
@@ -232,7 +233,6 @@ void reset_imports(Compilation *file);
 
 /* Gives the static value of an expression that is constant, raises nothing and depends on no setting. */
 bool fold(Lowering *lower, Ast *node, Value *value);
-void folder_free(struct Folder *folder);
 
 /* For an IMM_KEYS: the keys that come before the first one that is repeated. */
 Array *distinct_keys(Lowering *lower, const Key *keys, uint32_t count);

@@ -138,6 +138,15 @@ static SourceUnit *compile_late(Vm *vm, const String *path, Slice source, bool i
     return unit;
 }
 
+static SourceUnit *compile_to_run(Vm *vm, const String *path, Slice source, bool is_eval)
+{
+    if (!vm->declarations->is_closed || !vm->options.compile)
+        return compile_late(vm, path, source, is_eval);
+    throw_error(vm->cx, "Error", "Cannot run %s, which is not in the repo: %sbuild without --closed-world", path->data,
+                is_eval ? "" : "add it to the build, or ");
+    return NULL;
+}
+
 void source_check_syntax(Vm *vm, const String *source)
 {
     const SourceUnit *unit = compile_late(vm, string_empty(), string_slice(source), false);
@@ -153,7 +162,7 @@ static Value evaluate(Vm *vm, Frame *frame, const String *source)
 {
     String *path =
         string_format(vm->cx, "%s(%u) : eval()'d code", function_file(frame->function)->data, frame_line(frame));
-    SourceUnit *unit = compile_late(vm, path, string_slice(source), true);
+    SourceUnit *unit = compile_to_run(vm, path, string_slice(source), true);
 
     string_release(vm->cx, path);
     return unit ? run_unit(vm, unit, frame) : VALUE_NULL;
@@ -224,7 +233,7 @@ static Value include_file(Vm *vm, Frame *frame, IncludeKind kind, const String *
     locate(vm, name, &inclusion);
     wrapper_set_includer(vm, outer);
     if (inclusion.source && !vm_threw(vm))
-        inclusion.unit = compile_late(vm, inclusion.path, string_slice(inclusion.source), false);
+        inclusion.unit = compile_to_run(vm, inclusion.path, string_slice(inclusion.source), false);
     if (inclusion.source)
         string_release(vm->cx, inclusion.source);
     if (inclusion.path)

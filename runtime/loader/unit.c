@@ -33,6 +33,7 @@ SourceUnit *source_unit_read(Vm *vm, Repo *repo, uint32_t index)
     SourceUnit *unit = ARENA_NEW(&vm->arena, SourceUnit);
     unit->stored = stored;
     unit->path = stored->info.path;
+    vm->declarations->is_closed |= stored->info.flags & UNIT_CLOSED;
     unit->classes = ARENA_ARRAY(&vm->arena, Class *, stored->class_count);
     return unit;
 }

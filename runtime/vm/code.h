@@ -69,6 +69,15 @@ static inline const Instruction *step_instruction(const Code *code, const Step *
     return &code->body->code.items[step - code->steps];
 }
 
+/* The next step that is not an assertion. There is one, unless `step` ends the flow. */
+static inline const Step *step_after(const Code *code, const Step *step)
+{
+    do
+        step++;
+    while (op_is_assertion(step_instruction(code, step)->op));
+    return step;
+}
+
 static inline FrameExtras *frame_extras(const Frame *frame)
 {
     return (FrameExtras *)frame_cell(frame, frame->function->code->layout.starts[AREA_EXTRAS]);

@@ -84,13 +84,12 @@ static Value server_variables(Vm *vm)
     Array *server = environment_to_array(vm), *arguments = array_new(cx, (size_t)vm->argc);
     Value holder = value_array(server);
     const char *const script_fields[] = {"PHP_SELF", "SCRIPT_NAME", "SCRIPT_FILENAME", "PATH_TRANSLATED"};
-    struct timespec now;
+    const struct timespec now = vm->started;
 
     server = place_writable_array(cx, &holder);
     for (size_t i = 0; i < COUNT_OF(script_fields); i++)
         array_set_field_take(cx, server, script_fields[i], value_text(cx, slice_of(vm->argc ? vm->argv[0] : "")));
     array_set_field_take(cx, server, "DOCUMENT_ROOT", value_string(string_empty()));
-    clock_gettime(CLOCK_REALTIME, &now);
     array_set_field_take(cx, server, "REQUEST_TIME", value_int(now.tv_sec));
     array_set_field_take(cx, server, "REQUEST_TIME_FLOAT",
                          value_double((double)now.tv_sec + (double)now.tv_nsec / 1e9));

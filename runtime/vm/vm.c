@@ -93,6 +93,7 @@ Vm *vm_new(const VmOptions *options)
     vm->cx->precision = DEFAULT_PRECISION;
     vm_adopt_thread(vm);
     vm->options = *options;
+    clock_gettime(CLOCK_REALTIME, &vm->started);
     vm->error_reporting = E_ALL;
     vm->assertions = 1;
     vm->globals.variables = array_new_map(vm->cx, 0);

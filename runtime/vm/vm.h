@@ -7,6 +7,7 @@
 
 #include <setjmp.h>
 #include <signal.h>
+#include <time.h>
 
 #include "bytecode/repo.h"
 #include "model/class.h"
@@ -85,6 +86,7 @@ struct Vm {
     int error_reporting;
     int assertions; /* zend.assertions */
     int exit_status;
+    struct timespec started; /* by the wall clock */
     struct Output *output;
     struct Locale *locale;    /* NULL while it is the one that programs start in */
     struct Regexes *regexes;  /* NULL until the regex builtins have read the current settings and locale */

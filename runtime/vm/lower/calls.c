@@ -346,8 +346,7 @@ static KindMask admitted_kinds(const Constraint *constraint)
 
 static uint32_t skip_assertions(const Lowering *l, uint32_t index)
 {
-    while (!l->vm->options.checks_types &&
-           (instruction_at(l, index)->op == OP_AssertLocal || instruction_at(l, index)->op == OP_AssertStack))
+    while (!l->vm->options.checks_types && op_is_assertion(instruction_at(l, index)->op))
         index++;
     return index;
 }

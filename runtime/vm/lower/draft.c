@@ -107,7 +107,7 @@ Draft *draft_with(Lowering *l, RegisterOp kind, Input b)
 
 static bool is_assertion(const Instruction *instruction)
 {
-    return instruction->op == OP_AssertLocal || instruction->op == OP_AssertStack;
+    return op_is_assertion(instruction->op);
 }
 
 static uint32_t upcoming_index(const Lowering *l)

@@ -196,6 +196,8 @@ static bool select_instruction(Lowering *l, const Instruction *instruction)
 
     switch (op) {
     case OP_AssertLocal:
+    case OP_AssertRange:
+    case OP_AssertArguments:
     case OP_AssertStack: return !l->vm->options.checks_types;
     case OP_Push: return select_copy(l, imm[0].operand);
     case OP_Pop: return select_pop(l);

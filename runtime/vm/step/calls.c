@@ -140,8 +140,7 @@ void step_begin_call(Execution *run, const Callable *callee)
     }
 }
 
-/* The record of the pending call, filled in if the site is bound. */
-static Frame *pending_record(const Frame *frame, const CallSite *site)
+Frame *step_pending_record(const Frame *frame, const CallSite *site)
 {
     Frame *record = (Frame *)frame_cell(frame, site->offset);
 
@@ -154,7 +153,7 @@ static Frame *pending_record(const Frame *frame, const CallSite *site)
 
 static const Function *pending_callee(const Execution *run)
 {
-    return pending_record(run->frame, run->step->site)->function;
+    return step_pending_record(run->frame, run->step->site)->function;
 }
 
 /* The parameter that the argument being passed goes to, if that is by reference. */
@@ -341,7 +340,7 @@ static Value gather_tail(Vm *vm, Frame *callee, bool spreads, const Array *names
 Frame *step_prepare_call(Vm *vm, Frame *frame, const Step *step, uint32_t flags)
 {
     const Immediate *imm = step_instruction(frame->function->code, step)->imm;
-    Frame *callee = pending_record(frame, step->site);
+    Frame *callee = step_pending_record(frame, step->site);
     Value tail = VALUE_UNINIT;
 
     callee->caller = frame;
@@ -363,7 +362,7 @@ Frame *step_prepare_call(Vm *vm, Frame *frame, const Step *step, uint32_t flags)
 
 Value step_make_callable(Execution *run)
 {
-    const Frame *record = pending_record(run->frame, run->step->site);
+    const Frame *record = step_pending_record(run->frame, run->step->site);
     Callable callable = {record->function, record->self};
     Value owned = record->self;
 

@@ -69,7 +69,7 @@ bool step_is_constant_expression(const Execution *run)
 {
     const Function *function = run->frame->function;
     return (function->info->flags & FUNC_INITIALIZER) ||
-           step_instruction(function->code, run->step + 1)->op == OP_DefineConstant;
+           step_instruction(function->code, step_after(function->code, run->step))->op == OP_DefineConstant;
 }
 
 static Value keyword_class_name(Execution *run, OperandKind keyword)

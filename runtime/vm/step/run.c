@@ -153,6 +153,8 @@ ALWAYS_INLINE Value execute(Execution *run, Opcode op)
     case OP_DefineConstant: return step_declare(run, op);
     case OP_Include: return step_include(run);
     case OP_AssertLocal:
+    case OP_AssertRange:
+    case OP_AssertArguments:
     case OP_AssertStack: return step_assert(run, op);
     default: op_operator(op, &kind); return step_binary(run, kind);
     }

@@ -49,6 +49,8 @@ Value step_chain_previous(Execution *run);
 Value step_iter_init(Execution *run, bool by_ref);
 Value step_iter_next(Execution *run);
 Value step_iter_free(Execution *run);
+
+/* assertions.c */
 Value step_assert(Execution *run, Opcode op);
 
 /* calls.c. A push gives its callee to step_begin_call once its operands, which lie where the record goes, are gone. */
@@ -59,6 +61,9 @@ Value step_pass_path(Execution *run);
 Value step_pass_result(Execution *run);
 Value step_pass_spread(Execution *run);
 Value step_make_callable(Execution *run);
+
+/* The record of a pending call, filled in if the site is bound. */
+Frame *step_pending_record(const Frame *frame, const CallSite *site);
 
 /* Completes the record of the Call at `step`, up to frame_enter. NULL if that threw, and then the record is gone. */
 Frame *step_prepare_call(Vm *vm, Frame *frame, const Step *step, uint32_t flags);

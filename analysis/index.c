@@ -1,0 +1,194 @@
+#include "analysis/index.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/parallel.h"
+
+static void survey_task(void *context, size_t at)
+{
+    Index *index = context;
+    unit_survey(index, &index->units.items[at]);
+}
+
+/* `read` has the system's units that have been read so far. */
+static const FuncInfo *read_builtin(Index *index, StoredUnit **read, const String *name)
+{
+    Repo *system = index->options.system;
+    Diagnostic ignored = {0};
+    const FuncInfo *info = NULL;
+    Symbol symbol;
+
+    if (repo_find_symbol(system, SYMBOL_FUNCTION, string_slice(name), &symbol, &ignored) && symbol.unit != NO_INDEX) {
+        if (!read[symbol.unit])
+            read[symbol.unit] = repo_read_unit(system, symbol.unit, &index->arena, &ignored);
+        info = read[symbol.unit] ? unit_read_function(read[symbol.unit], symbol.index, &ignored) : NULL;
+    }
+    diagnostic_free(&ignored);
+    return info && !(info->modifiers & MOD_HIDDEN) ? info : NULL;
+}
+
+static void find_builtins(Index *index)
+{
+    StoredUnit **read = ARENA_ARRAY(&index->arena, StoredUnit *, repo_unit_count(index->options.system));
+
+    VEC_EACH (unit, index->units) {
+        VEC_EACH (called, unit->called_names.entries) {
+            const String *name = called->value;
+            if (name_map_find(&index->builtins, string_slice(name)))
+                continue;
+            const FuncInfo *info = read_builtin(index, read, name);
+            if (info)
+                *name_map_place(&index->arena, &index->builtins, string_slice(name)) = (void *)info;
+        }
+    }
+}
+
+static void declare_function(Index *index, IndexedFunc *func)
+{
+    IndexedFunc **first =
+        (IndexedFunc **)name_map_place(&index->arena, &index->functions, string_slice(func->func->info.name));
+
+    if (*first)
+        func->is_ambiguous = (*first)->is_ambiguous = true;
+    else
+        *first = func;
+}
+
+static void declare_class(Index *index, IndexedClass *class)
+{
+    IndexedClass **first =
+        (IndexedClass **)name_map_place(&index->arena, &index->classes, string_slice(class->info->name));
+
+    class->namesake = *first;
+    *first = class;
+}
+
+static void declare_all(Index *index)
+{
+    VEC_EACH (unit, index->units) {
+        VEC_EACH (func, unit->unit->functions) {
+            if (function_is_named(&(*func)->info) && (*func)->class == NO_INDEX)
+                declare_function(index, &unit->functions[(*func)->index]);
+        }
+        for (uint32_t i = 0; i < unit->unit->classes.count; i++) {
+            if (!(unit->classes[i].info->flags & CLASS_ANONYMOUS))
+                declare_class(index, &unit->classes[i]);
+        }
+    }
+}
+
+/* Builtins that call back or write to objects, and so any builtin class, reach code by names that they are given. */
+static bool keeps_seal(const Index *index, const IndexedUnit *unit)
+{
+    VEC_EACH (called, unit->called_names.entries) {
+        const FuncInfo *builtin = name_map_find(&index->builtins, string_slice(called->value));
+        if (builtin && (!(builtin->flags & FUNC_NATIVE) || (builtin->effects & (EFFECT_CALLS_BACK | EFFECT_WRITES_VM))))
+            return false;
+    }
+    VEC_EACH (named, unit->class_names.entries) {
+        if (!name_map_find(&index->classes, string_slice(named->value)))
+            return false;
+    }
+    return !unit->is_reflective;
+}
+
+static void judge_world(Index *index)
+{
+    const OptimizeOptions *options = &index->options;
+
+    VEC_EACH (unit, index->units) {
+        index->has_aliases |= unit->makes_aliases;
+        if (!index->opening.unit)
+            index->opening = unit->opening;
+    }
+    index->is_closed = options->level == OPTIMIZE_PROGRAM && options->system && !options->is_late &&
+                       (options->closed_world || (!index->opening.unit && !options->has_host));
+    if (!index->is_closed)
+        return;
+    declare_all(index);
+    index->is_sealed = !options->has_host && !options->kept.count;
+    VEC_EACH (unit, index->units)
+        index->is_sealed = index->is_sealed && keeps_seal(index, unit);
+}
+
+Index *index_new(Program *program, const OptimizeOptions *options)
+{
+    Index *index = must_calloc(1, sizeof *index);
+
+    index->options = *options;
+    index->builtins.folds_case = index->functions.folds_case = index->classes.folds_case = true;
+    VEC_ALLOCATE(&index->arena, index->units, program->units.count);
+    for (uint32_t i = 0; i < program->units.count; i++) {
+        const Unit *unit = index->units.items[i].unit = program->units.items[i];
+        *name_map_place(&index->arena, &index->paths, string_slice(unit->info.path)) = &index->units.items[i];
+    }
+    if (options->level == OPTIMIZE_NOTHING)
+        return index;
+    if (program->entry && options->level == OPTIMIZE_PROGRAM && !options->has_host)
+        index->entry = index_unit(index, program->entry);
+
+    parallel_for(index->units.count, options->jobs, survey_task, index);
+    if (options->system)
+        find_builtins(index);
+    judge_world(index);
+    index_link_classes(index);
+    return index;
+}
+
+void index_free(Index *index)
+{
+    VEC_EACH (unit, index->units)
+        arena_free(&unit->arena);
+    arena_free(&index->arena);
+    free(index);
+}
+
+FoundFunction index_find_function(const Index *index, const IndexedUnit *asker, const String *name)
+{
+    Slice text = string_slice(name);
+    uint32_t hash = hash_text_folded(text);
+    FoundFunction found = {.func = name_map_find_hashed(&asker->hoisted_functions, text, hash), .is_declared = true};
+
+    if (found.func ||
+        (index->entry && (found.func = name_map_find_hashed(&index->entry->hoisted_functions, text, hash))) ||
+        (found.builtin = name_map_find_hashed(&index->builtins, text, hash)))
+        return found;
+
+    const IndexedFunc *first = name_map_find_hashed(&index->functions, text, hash);
+    return (FoundFunction){.func = first && !first->is_ambiguous ? first : NULL,
+                           .is_absent = index->is_closed && !first};
+}
+
+static IndexedClass *find_hoisted_class(const Index *index, const IndexedUnit *asker, const String *name)
+{
+    IndexedClass *class = name_map_find(&asker->hoisted_classes, string_slice(name));
+
+    return class || !index->entry ? class : name_map_find(&index->entry->hoisted_classes, string_slice(name));
+}
+
+static bool is_builtin_class(const Index *index, const String *name)
+{
+    Diagnostic ignored = {0};
+    Symbol symbol;
+    bool was_read = repo_find_symbol(index->options.system, SYMBOL_CLASS, string_slice(name), &symbol, &ignored);
+
+    diagnostic_free(&ignored);
+    return !was_read || symbol.unit != NO_INDEX;
+}
+
+IndexedClass *index_find_class(const Index *index, const IndexedUnit *asker, const String *name)
+{
+    IndexedClass *class = find_hoisted_class(index, asker, name);
+
+    if (class || !index->is_closed || index->has_aliases)
+        return class;
+    /* A polyfill declares a builtin's name, in code that never runs. */
+    class = name_map_find(&index->classes, string_slice(name));
+    return class && !class->namesake && !is_builtin_class(index, name) ? class : NULL;
+}
+
+bool index_class_is_declared(const Index *index, const IndexedUnit *asker, const IndexedClass *class)
+{
+    return class->info->hoisting == HOIST_ALWAYS && (class->unit == asker || class->unit == index->entry);
+}

@@ -1,0 +1,94 @@
+#include "runtime/lib/fold.h"
+
+#include "model/system.h"
+#include "runtime/loader/declarations.h"
+#include "runtime/vm/call.h"
+
+enum {
+    /* This also bounds the time that a builtin takes. It is checked for each call, whatever the Vm holds already. */
+    MEMORY_BUDGET = 1 << 20,
+    MOST_RESULT_VALUES = 256,
+    LONGEST_RESULT_STRING = 1024
+};
+
+typedef struct Folding {
+    const String *name;
+    const Value *args;
+    uint32_t argc;
+    Value result;
+} Folding;
+
+static void give_up(Context *cx, UNUSED ErrorLevel level, UNUSED String *message)
+{
+    vm_abandon(vm_of(cx));
+}
+
+static void give_up_throwing(Context *cx, UNUSED const char *class_name, UNUSED String *message)
+{
+    vm_abandon(vm_of(cx));
+}
+
+static void call_builtin(Vm *vm, void *context)
+{
+    Folding *folding = context;
+    Function *builtin = function_find(vm, string_slice(folding->name), false);
+
+    vm->cx->heap.limit = vm->cx->heap.used + MEMORY_BUDGET;
+    if (builtin)
+        folding->result = vm_call_function(vm, builtin, VALUE_UNINIT, folding->args, folding->argc);
+    if (!builtin || vm_threw(vm))
+        vm_abandon(vm);
+}
+
+/* Whether it is small, and can be a literal. Each element uses up some of `*room`, which so bounds the depth. */
+static bool fits(Value value, int *room)
+{
+    if (value_kind(value) == KIND_STRING)
+        return value.string->length <= LONGEST_RESULT_STRING;
+    if (value_kind(value) != KIND_ARRAY)
+        return !value_is_counted(value);
+    ARRAY_EACH (position, value.array) {
+        if (--*room < 0 || !fits(value.array->values[position], room))
+            return false;
+    }
+    return true;
+}
+
+static void start_vm(BuiltinRunner *runner)
+{
+    runner->vm = vm_new(&(VmOptions){.repo = system_repo()});
+    runner->hooks = *runner->vm->cx->hooks;
+    runner->hooks.diagnose = give_up;
+    runner->hooks.throw_error = give_up_throwing;
+    runner->vm->cx->hooks = &runner->hooks;
+}
+
+bool builtin_runner_fold(void *context, const String *name, const Value *args, uint32_t argc, LiteralPool *pool,
+                         Value *result)
+{
+    BuiltinRunner *runner = context;
+    Folding folding = {name, args, argc, VALUE_NULL};
+    bool is_folded = false;
+
+    pthread_mutex_lock(&runner->lock);
+    if (!runner->vm)
+        start_vm(runner);
+    vm_adopt_thread(runner->vm);
+    if (vm_protect(runner->vm, call_builtin, &folding)) {
+        is_folded = fits(folding.result, &(int){MOST_RESULT_VALUES});
+        if (is_folded)
+            *result = literal_value(pool, folding.result);
+        value_release(runner->vm->cx, folding.result);
+    } else {
+        builtin_runner_free(runner);
+    }
+    pthread_mutex_unlock(&runner->lock);
+    return is_folded;
+}
+
+void builtin_runner_free(BuiltinRunner *runner)
+{
+    if (runner->vm)
+        vm_free(runner->vm);
+    runner->vm = NULL;
+}
