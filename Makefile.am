@@ -197,6 +197,8 @@ libcompiler_a_SOURCES += inspect/verify_repo.c
 libcompiler_a_SOURCES += inspect/view.c
 libcompiler_a_SOURCES += repr/builder.c
 libcompiler_a_SOURCES += repr/cfg.c
+libcompiler_a_SOURCES += repr/complete.c
+libcompiler_a_SOURCES += repr/declaration_check.c
 libcompiler_a_SOURCES += repr/repr.c
 
 # The runtime.

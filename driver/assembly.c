@@ -1,17 +1,26 @@
 #include "driver/assembly.h"
 
 #include "emit/emit.h"
+#include "repr/declaration_check.h"
+
+static bool verify_unit(const AssembledUnit *assembled, Diagnostic *error)
+{
+    EmittedUnit *emitted = emit_unit(assembled->unit, error);
+    /* A dump of PHP may declare a name twice, for the runtime to report. */
+    bool is_sound = emitted && (assembled->is_verbatim || unit_check_declarations(assembled->unit, error));
+
+    emitted_unit_free(emitted);
+    return is_sound;
+}
 
 static bool verify_units(const Assembly *assembly, Diagnostic *error)
 {
     VEC_EACH (each, assembly->units) {
-        EmittedUnit *emitted = emit_unit(each->unit, error);
-        if (!emitted) {
+        if (!verify_unit(each, error)) {
             if (!error->range.line)
                 error->range = each->range;
             return false;
         }
-        emitted_unit_free(emitted);
     }
     return true;
 }

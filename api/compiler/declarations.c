@@ -3,6 +3,7 @@
 
 #include "api/compiler/handles.h"
 #include "base/memory.h"
+#include "repr/complete.h"
 
 KilnProgram *kiln_program_new(void)
 {
@@ -117,7 +118,7 @@ KilnClass *kiln_add_class(KilnUnit *unit, const char *name)
     KilnClass *class = ARENA_NEW(unit_arena(unit), KilnClass);
     *class = (KilnClass){.unit = unit, .index = unit->unit->classes.count};
     class->info = unit_add_class(unit->unit, declared);
-    class->info->hoisting = HOIST_ALWAYS;
+    class->info->hoisting = HOIST_UNSTATED;
     return class;
 }
 

@@ -1,6 +1,7 @@
 /* frontend/asm/assemble.c: the file as a whole: its version line, its units, and what they declare. */
 #include "base/split.h"
 #include "frontend/asm/assembler.h"
+#include "repr/complete.h"
 
 static void read_version(Assembler *as)
 {
@@ -149,16 +150,6 @@ static void read_declarations(Assembler *as, Assembly *assembly, OpenRecord *rec
 }
 
 /* A unit that only declares. */
-static void add_empty_main(Unit *unit)
-{
-    Builder code;
-
-    builder_init(&code, unit->functions.items[0]);
-    builder_append(&code, OP_Push)->imm[0].operand = literal_operand(&unit->arena, value_int(1));
-    builder_append(&code, OP_Return);
-    unit->info.flags |= UNIT_MERGE_ONLY;
-}
-
 static void begin_unit(Assembler *as, Slice path)
 {
     as->unit = unit_new(path);
@@ -188,9 +179,9 @@ static void read_unit(Assembler *as, Assembly *assembly, Slice path)
     if (as->in.failed)
         return;
     if (!as->has_main)
-        add_empty_main(as->unit);
+        unit_add_empty_main(as->unit);
     if (!as->is_verbatim)
-        complete_unit(as);
+        unit_complete(as->unit);
 }
 
 bool assemble(Slice path, Slice text, AsmOptions options, Assembly *assembly, Diagnostic *error)

@@ -41,7 +41,6 @@ typedef struct FunctionScope {
 /* What the text says of a class, beyond its ClassInfo. */
 typedef struct ClassNote {
     SourceRange start;
-    bool states_hoisting;
 } ClassNote;
 
 typedef struct Assembler {
@@ -122,4 +121,3 @@ void link_unit(Assembler *as);
 
 /* defaults.c: what a unit that is not verbatim may leave out. */
 void complete_record(Assembler *as, const OpenRecord *record);
-void complete_unit(Assembler *as);

@@ -35,10 +35,11 @@ KILN_API void kiln_set_entry(KilnUnit *unit);
 /* The unit's top-level code, whose named locals are the globals. If it gets no block, the unit only declares. */
 KILN_API KilnFunction *kiln_unit_main(KilnUnit *unit);
 
-/* It is declared as soon as its unit runs, unless it is a closure, an initializer or a hook, or DefineFunction names it. */
+/* It is declared as soon as its unit runs, unless it is a closure, an initializer or a hook, or DefineFunction names
+ * it. */
 KILN_API KilnFunction *kiln_add_function(KilnUnit *unit, const char *name);
 
-/* It is declared as soon as its unit runs, after the classes that were added before it, unless you set "hoisting". */
+/* It is declared as soon as its unit runs, in the order of adding, unless an instruction defines it. */
 KILN_API KilnClass *kiln_add_class(KilnUnit *unit, const char *name);
 KILN_API KilnFunction *kiln_add_method(KilnClass *owner, const char *name);
 

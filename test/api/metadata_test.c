@@ -99,6 +99,7 @@ Test(metadata, of_a_function_and_its_parameters)
     KilnBlock *block = kiln_add_block(function, NULL);
     append_bare(block, "Generator");
     append_return(block, kiln_null());
+    kiln_set_default_entry(block, 0);
     read_back();
 
     expect_settings("function[1].", settings, COUNT_OF(settings));

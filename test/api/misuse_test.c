@@ -229,6 +229,11 @@ Test(misuse, declarations_at_odds_with_themselves)
     kiln_add_param(function, "x");
     expect_bad_field("param[0].default.function", kiln_int(kiln_function_index(function)),
                      "/main.x: function f: param[0]: default: function f is not an initializer without parameters");
+    KilnFunction *initializer = kiln_add_function(fixture.unit, "{initializer}");
+    kiln_function_set(initializer, "flags", kiln_string("initializer"));
+    kiln_add_param(function, "x");
+    expect_bad_field("param[0].default.function", kiln_int(kiln_function_index(initializer)),
+                     "/main.x: function f: the optional parameter x has no DV entry");
     kiln_add_local(function, "x");
     cr_expect_eq(kiln_add_param(function, "y"), KILN_NO_INDEX);
     expect_refusal("/main.x: function f: the parameter y comes after another local");

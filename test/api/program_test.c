@@ -86,6 +86,18 @@ Test(program, a_function_that_code_defines_is_not_hoisted)
     EXPECT_VALUE(run_top_level(block), "[0 => false, 1 => true]");
 }
 
+Test(program, a_literal_default_needs_no_entry)
+{
+    KilnFunction *function = kiln_add_function(fixture.unit, "f");
+    KilnBlock *block = kiln_add_block(kiln_unit_main(fixture.unit), NULL);
+
+    append_return(kiln_add_block(function, NULL), kiln_local(kiln_add_param(function, "x")));
+    kiln_function_set(function, "param[0].default.value", kiln_int(5));
+    KILN_APPEND(block, "PushFunction", kiln_string("f"));
+    KILN_APPEND(block, "Call", kiln_int(0));
+    EXPECT_VALUE(run_top_level(block), "5");
+}
+
 enum {
     UNIT_COUNT = 32
 };

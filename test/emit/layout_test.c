@@ -45,7 +45,7 @@ Test(layout, puts_cold_blocks_then_default_entries_then_funclets_last)
 Test(layout, sinks_what_only_cold_blocks_reach)
 {
     expect_layout("JumpIf $0 z; c: cold; PushFunction f; w: Call 0; Return; z: Throw 1",
-                  "JumpUnless $0 @2; Throw 1; PushFunction \"f\"; Call 0; Return");
+                  "JumpUnless %0, @2; Throw 1; PushFunction \"f\"; Call 0; Return");
 }
 
 Test(layout, keeps_a_funclet_contiguous_around_a_nested_one)
