@@ -33,7 +33,7 @@ static Unit *take_unit(const BuildOptions *options, Source *source, Slice text, 
 
         if (!is_assembly_path(source->path))
             return compile(options, slice_of(source->stored_path), text, false, error);
-        if (!assemble_and_verify(slice_of(source->path), text, reading, assembly, error))
+        if (!assemble_and_verify(slice_of(source->stored_path), text, reading, assembly, error))
             return NULL;
         source->assembled = &assembly->units.items[assembly->entry];
     }

@@ -41,7 +41,8 @@ uint32_t read_declared_local(Assembler *as)
     AsmName *local = find_name(as, locals_like(as->scope, token), token, &is_new);
 
     if (is_new)
-        local->index = func_add_local(as->scope->func, token.kind == ASM_LOCAL ? unit_string(as->unit, token.value) : NULL);
+        local->index =
+            func_add_local(as->scope->func, token.kind == ASM_LOCAL ? unit_string(as->unit, token.value) : NULL);
     return local->index;
 }
 
@@ -237,7 +238,7 @@ static void read_funclet(Assembler *as)
 
     code->block = code->unfinished = NULL;
     code->funclet = place_label(as);
-    code->block->funclet = code->funclet;
+    code->func->blocks.items[code->funclet]->funclet = code->funclet;
     open_braces(as)->outer_code = outer;
 }
 

@@ -277,6 +277,9 @@ Test(assemble_errors, declarations)
     expect_text_refused("function \"f\" {}", "1:1", "has no code");
     expect_text_refused("function \"f\" native { Throw 1 }", "1:1", "cannot have code");
     expect_text_refused("main { local $a; default $a: }", "1:26", "only a parameter");
+    expect_text_refused("main { param \"a\" default #f; Throw 1 }", "1:1", "a 'default $a:' entry");
+    expect_text_refused("main { param \"a\"; param \"b\" default 1; default $a: Throw 1 }", "1:1",
+                        "a 'default $b:' entry");
     expect_text_refused("file \"/a/../b\" data \"\"", "1:6", "must be absolute");
     expect_text_refused("message level warning", "1:1", "needs a 'text'");
     expect_text_refused("function #m \"m\" native\nclass \"A\" method #m\nclass \"B\" method #m", "3:1",
