@@ -135,6 +135,9 @@ static Iteration start_iteration(Lowering *lower, Ast *node)
     iteration.by_reference =
         (node->flags & AST_BY_REFERENCE) || (value->kind == AST_ARRAY && pattern_has_references(value));
     bool boxes = iteration.by_reference && can_be_written(subject);
+    /* Unlike other bindings, this one warns about a variable that is not set. */
+    if (boxes && is_local(subject))
+        emit_discard(lower, lower_operand(lower, subject));
     Operand source = boxes ? lower_reference(lower, subject) : lower_operand(lower, subject);
     emit_indexed(lower, iteration.by_reference ? OP_IterInitRef : OP_IterInit, iteration.iterator, source);
     iteration.range = lower->code.range;

@@ -196,7 +196,11 @@ static bool refuse_type(Vm *vm, const Frame *frame, const ParamInfo *param, uint
         string_release(vm->cx, why);
         return refuse_argument(vm, frame, "TypeError", param, position, problem);
     }
-    String *expected = constraint_describe(vm, constraint, function->scope, frame_static_class(frame));
+    /* The builtins that take an object as its properties, such as reset, ask for an array. */
+    bool wants_array = function->is_builtin && !function->scope &&
+                       slice_equal(string_slice(constraint->spelling), SLICE("object|array"));
+    String *expected = wants_array ? string_new(vm->cx, SLICE("array"))
+                                   : constraint_describe(vm, constraint, function->scope, frame_static_class(frame));
     if (caller && !function->is_builtin)
         problem = string_format(vm->cx, "must be of type %s, %s given, called in %s on line %u", expected->data,
                                 value_name(vm->cx, value), function_file(caller->function)->data, frame_line(caller));
