@@ -137,6 +137,36 @@ static bool check_class(Checker *checker, uint32_t index, const ClassInfo *class
     return check_record(checker, SCHEMA_CLASS, class) && check_members(checker, index, class);
 }
 
+static void note_needs(Checker *checker, NameMap *needed, const ClassInfo *class, const StringList *names)
+{
+    VEC_EACH (name, *names) {
+        if (*name)
+            *name_map_place(&checker->scratch, needed, string_slice(*name)) = (void *)class;
+    }
+}
+
+/* Classes are hoisted in order, and one that cannot be linked then is skipped without a word. */
+static bool check_hoisting_order(Checker *checker)
+{
+    NameMap needed = {.folds_case = true};
+
+    VEC_EACH (each, checker->unit->classes) {
+        ClassInfo *class = *each;
+        const ClassInfo *earlier = name_map_find(&needed, string_slice(class->name));
+
+        if (earlier) {
+            fail(checker->error, "it is hoisted, so it must come after %s", class->name->data);
+            return fail_in(checker, "class", earlier->name, earlier->line);
+        }
+        if (class->hoisting == HOIST_ALWAYS) {
+            note_needs(checker, &needed, class, &(StringList){&class->parent, 1, 1});
+            note_needs(checker, &needed, class, &class->interfaces);
+            note_needs(checker, &needed, class, &class->traits);
+        }
+    }
+    return true;
+}
+
 static bool check_classes(Checker *checker)
 {
     NameMap hoisted = {.folds_case = true};
@@ -228,7 +258,8 @@ static bool check_head(const Checker *checker)
 bool unit_check_declarations(const Unit *unit, Diagnostic *error)
 {
     Checker checker = {.unit = unit, .error = error};
-    bool is_sound = check_head(&checker) && check_classes(&checker) && check_functions(&checker);
+    bool is_sound =
+        check_head(&checker) && check_classes(&checker) && check_hoisting_order(&checker) && check_functions(&checker);
 
     arena_free(&checker.scratch);
     return is_sound;

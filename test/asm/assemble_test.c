@@ -280,6 +280,8 @@ Test(assemble_errors, declarations)
     expect_text_refused("main { param \"a\" default #f; Throw 1 }", "1:1", "a 'default $a:' entry");
     expect_text_refused("main { param \"a\"; param \"b\" default 1; default $a: Throw 1 }", "1:1",
                         "a 'default $b:' entry");
+    expect_text_refused("class \"B\" extends \"a\"\nclass \"A\"", "1:1",
+                        "class B: it is hoisted, so it must come after A");
     expect_text_refused("file \"/a/../b\" data \"\"", "1:6", "must be absolute");
     expect_text_refused("message level warning", "1:1", "needs a 'text'");
     expect_text_refused("function #m \"m\" native\nclass \"A\" method #m\nclass \"B\" method #m", "3:1",
