@@ -5,13 +5,16 @@
  */
 #include <stdlib.h>
 
+#include "analysis/optimize.h"
 #include "api/compiler/handles.h"
 #include "api/shared/errors.h"
 #include "base/parallel.h"
+#include "model/system.h"
 
 struct KilnIndex {
     KilnProgram *program;
-    unsigned jobs;
+    Program units; /* it borrows them */
+    Index *facts;
     bool is_analyzed;
     VEC(Buffer) repos; /* that have been given out */
 };
@@ -70,6 +73,25 @@ static bool sort_units(KilnProgram *program, KilnError *error)
     return true;
 }
 
+static KilnIndex *make_index(KilnProgram *program, KilnOptions chosen)
+{
+    KilnIndex *index = ARENA_NEW(&program->arena, KilnIndex);
+    OptimizeOptions options = {
+        .level = chosen.per_function ? OPTIMIZE_FUNCTIONS : OPTIMIZE_PROGRAM,
+        .jobs = chosen.jobs,
+        .closed_world = chosen.closed_world,
+        .has_host = !chosen.standalone,
+        .system = system_repo(),
+    };
+
+    index->program = program;
+    index->units.entry = program->entry ? program->entry->unit : NULL;
+    VEC_EACH (unit, program->units)
+        program_add_unit(&index->units, (*unit)->unit);
+    index->facts = index_new(&index->units, &options);
+    return index;
+}
+
 KilnIndex *kiln_index_new(KilnProgram *program, const KilnOptions *options, KilnError *error)
 {
     KilnOptions chosen = options ? *options : (KilnOptions){0};
@@ -81,13 +103,9 @@ KilnIndex *kiln_index_new(KilnProgram *program, const KilnOptions *options, Kiln
     if (!sort_units(program, error))
         return NULL;
     parallel_for(program->units.count, chosen.jobs, check_task, program);
-    if (!units_are_sound(program, error))
-        return NULL;
-
-    KilnIndex *index = program->index = ARENA_NEW(&program->arena, KilnIndex);
-    index->program = program;
-    index->jobs = chosen.jobs;
-    return index;
+    if (units_are_sound(program, error))
+        program->index = make_index(program, chosen);
+    return program->index;
 }
 
 void program_index_free(KilnIndex *index)
@@ -96,18 +114,30 @@ void program_index_free(KilnIndex *index)
         return;
     VEC_EACH (repo, index->repos)
         buffer_free(repo);
+    index_free(index->facts);
+    arena_free(&index->units.arena);
 }
 
 void kiln_analyze(KilnIndex *index)
 {
-    if (index)
-        index->is_analyzed = true;
+    if (!index || index->is_analyzed)
+        return;
+    index_analyze(index->facts);
+    index->is_analyzed = true;
 }
 
 bool kiln_emit_unit(const KilnIndex *index, KilnUnit *unit, KilnError *error)
 {
     if (!index || !unit || unit->program != index->program)
         return error_format(error, "the unit is not one of the index's");
+    if (index->is_analyzed && unit->stage == UNIT_CHECKED && !unit->mistake.message) {
+        unit->stage = UNIT_OPTIMIZED;
+        emitted_unit_free(unit->emitted);
+        optimize_unit(index->facts, unit->unit);
+        unit->emitted = emit_unit(unit->unit, &unit->mistake);
+        if (!unit->emitted)
+            fail_within(&unit->mistake, "Kiln's optimizer broke a rule");
+    }
     return unit_is_sound(unit, error);
 }
 
@@ -124,7 +154,7 @@ static bool emit_units(KilnIndex *index, RepoContents *contents, KilnError *erro
         return error_format(error, "the index is NULL");
 
     KilnProgram *program = index->program;
-    parallel_for(program->units.count, index->jobs, emit_task, index);
+    parallel_for(program->units.count, index->facts->options.jobs, emit_task, index);
     if (!units_are_sound(program, error))
         return false;
 
