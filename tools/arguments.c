@@ -10,6 +10,7 @@ enum {
     OPTION_CHECK_TYPES = UCHAR_MAX + 1,
     OPTION_EMBED,
     OPTION_CLOSED_WORLD,
+    OPTION_HOSTED,
     OPTION_DISABLE_PASS,
     OPTION_DUMP_AFTER,
     OPTION_EXCLUDE,
@@ -35,6 +36,7 @@ static const struct {
     {{"embed", required_argument, NULL, OPTION_EMBED}, COMMAND_BUILD},
     {{"check-types", no_argument, NULL, OPTION_CHECK_TYPES}, BUILDING},
     {{"closed-world", no_argument, NULL, OPTION_CLOSED_WORLD}, BUILDING},
+    {{"hosted", no_argument, NULL, OPTION_HOSTED}, COMMAND_BUILD},
     {{"disable-pass", required_argument, NULL, OPTION_DISABLE_PASS}, BUILDING},
     {{"dump-after", required_argument, NULL, OPTION_DUMP_AFTER}, COMMAND_BUILD},
     {{"exclude", required_argument, NULL, OPTION_EXCLUDE}, BUILDING},
@@ -120,6 +122,7 @@ static int read_option(Arguments *arguments, int found, char **argv)
     case OPTION_PATH_MAP: return read_path_map(arguments);
     case OPTION_CHECK_TYPES: arguments->build.optimize.asserts_all = true; break;
     case OPTION_CLOSED_WORLD: arguments->build.optimize.closed_world = true; break;
+    case OPTION_HOSTED: arguments->build.optimize.has_host = true; break;
     case OPTION_DISABLE_PASS:
     case OPTION_DUMP_AFTER: return read_pass(arguments, found == OPTION_DUMP_AFTER);
     case OPTION_EXCLUDE: VEC_PUSH(&arguments->arena, arguments->build.excludes, optarg); break;

@@ -31,7 +31,7 @@ void fixture_link(Fixture *fixture, bool analyzes)
 
 void fixture_compile(Fixture *fixture, const char *source)
 {
-    BuildOptions options = {.level = OPTIMIZE_NOTHING};
+    BuildOptions options = {.optimize.level = OPTIMIZE_NOTHING};
     Diagnostic error = {0};
 
     *fixture = (Fixture){0};
