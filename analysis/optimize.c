@@ -69,6 +69,8 @@ OptimizeStats optimize_unit(const Index *index, Unit *unit)
         for_each_function(&optimizer, assert_function);
     if (index->is_closed)
         unit->info.flags |= UNIT_CLOSED;
+    if (index->options.level == OPTIMIZE_PROGRAM && !index->options.has_host)
+        unit->info.flags |= UNIT_STANDALONE;
     workspace_free(&optimizer.workspace);
     return optimizer.stats;
 }

@@ -53,7 +53,10 @@ static const Word class_flags[] = {
     {"native", CLASS_NATIVE}, {"", 0},
 };
 
-static const Word unit_flags[] = {{"merge_only", UNIT_MERGE_ONLY}, {"system", UNIT_SYSTEM}, {"closed", UNIT_CLOSED}, {"", 0}};
+static const Word unit_flags[] = {
+    {"merge_only", UNIT_MERGE_ONLY}, {"system", UNIT_SYSTEM}, {"closed", UNIT_CLOSED}, {"standalone", UNIT_STANDALONE},
+    {"", 0},
+};
 
 static const Word call_flags[] = {
     {"keeps_ref", CALL_KEEPS_REF}, {"spreads", CALL_SPREADS}, {"unused", CALL_UNUSED}, {"untraced", CALL_UNTRACED},

@@ -77,10 +77,12 @@ static Value make_call(Vm *vm, Request *request)
     CallRequest *call = (CallRequest *)request;
     Callable callable;
 
-    if (!accepts_callee(request, call->callee) || !accepts_arguments(call) || !resolve(vm, call->callee, &callable))
+    if (!request_may_intervene(request) || !accepts_callee(request, call->callee) || !accepts_arguments(call) ||
+        !resolve(vm, call->callee, &callable))
         return VALUE_UNINIT;
-    Value result = call->count <= FEW_ARGUMENTS ? call_with_few(vm, &callable, call->arguments, (uint32_t)call->count)
-                                                : call_with_many(vm, &callable, kiln_list(call->arguments, call->count));
+    Value result = call->count <= FEW_ARGUMENTS
+                       ? call_with_few(vm, &callable, call->arguments, (uint32_t)call->count)
+                       : call_with_many(vm, &callable, kiln_list(call->arguments, call->count));
     callable_release(vm, &callable);
     return result;
 }
@@ -89,7 +91,8 @@ KilnStatus kiln_vm_call(KilnVm *vm, KilnValue callee, const KilnValue *arguments
                         KilnError *error)
 {
     KilnValue ignored;
-    CallRequest call = {{.body = make_call, .host = vm, .result = result ? result : &ignored}, &callee, arguments, count};
+    CallRequest call = {
+        {.body = make_call, .host = vm, .result = result ? result : &ignored}, &callee, arguments, count};
 
     return request_run(&call.request, error);
 }

@@ -12,17 +12,18 @@
 
 /* The host's code that has control: the top level, or one call of a host function. */
 typedef struct HostScope {
-    Value lent;       /* the last result that it was given */
-    Value returned;   /* by a host function */
-    Frame *frame;     /* of a host function; NULL at the top level */
+    Value lent;     /* the last result that it was given */
+    Value returned; /* by a host function */
+    Frame *frame;   /* of a host function; NULL at the top level */
 } HostScope;
 
 struct KilnVm {
     Vm *vm;
     HostScope top;
-    HostScope *scope; /* NULL while the VM has control, and so also in the output callback */
+    HostScope *scope;  /* NULL while the VM has control, and so also in the output callback */
     KilnStatus ending; /* KILN_OK until the program is over */
     pthread_t thread;  /* that ran it last */
+    bool is_hosted;    /* the repo has been found to allow for a host */
     KilnOutput *output;
     void *output_context;
     NameMap bindings; /* of HostBinding */
@@ -38,7 +39,7 @@ typedef Value RequestBody(Vm *vm, Request *request);
 struct Request {
     RequestBody *body;
     KilnVm *host;
-    KilnValue *result; /* NULL for a call that has none, which leaves the last result alone */
+    KilnValue *result;    /* NULL for a call that has none, which leaves the last result alone */
     bool keeps_exception; /* what it throws is for the running host function's caller */
     Diagnostic refusal;
     /* request_run's own. */
@@ -51,6 +52,9 @@ KilnStatus request_run(Request *request, KilnError *error);
 
 /* Whether a value can go into the VM. If it cannot, the request has been refused. */
 bool request_accepts(Request *request, const KilnValue *value);
+
+/* Whether the repo lets its host do more than run the entry. If not, the request has been refused. */
+bool request_may_intervene(Request *request);
 
 /* The VmOptions.call_host. */
 NativeFunction host_function_run;

@@ -1,7 +1,8 @@
 /* api/runtime/request.c: entering a VM for the host, and turning the way in which that ends into a status. */
-#include "api/shared/errors.h"
 #include "api/runtime/embedding.h"
+#include "api/shared/errors.h"
 #include "api/shared/values.h"
+#include "runtime/loader/tables.h"
 #include "runtime/vm/exception.h"
 #include "runtime/vm/handlers.h"
 #include "runtime/vm/object.h"
@@ -9,6 +10,20 @@
 bool request_accepts(Request *request, const KilnValue *value)
 {
     return value_check(value, request->host, &request->refusal);
+}
+
+/* The optimizer marks all the units or none. */
+bool request_may_intervene(Request *request)
+{
+    KilnVm *host = request->host;
+    UnitShelf *units = &host->vm->declarations->program;
+
+    if (UNLIKELY(!host->is_hosted))
+        host->is_hosted =
+            !repo_unit_count(units->repo) || !(shelf_unit(host->vm, units, 0)->stored->info.flags & UNIT_STANDALONE);
+    return host->is_hosted ||
+           fail(&request->refusal,
+                "the repo was optimized to run alone: build it with --hosted, or without `standalone`");
 }
 
 /* From the slots as they are: a subclass's hooks could throw again. */

@@ -1,9 +1,9 @@
 /* api/runtime/variables.c: the values that outlast a call: the program's globals, and the handles that the host keeps.
  */
+#include "runtime/vm/variables.h"
 #include "api/runtime/embedding.h"
 #include "api/shared/values.h"
 #include "runtime/vm/constraint.h"
-#include "runtime/vm/variables.h"
 
 typedef struct VariableRequest {
     Request request;
@@ -43,7 +43,8 @@ static Value set_global(Vm *vm, Request *request)
 {
     VariableRequest *set = (VariableRequest *)request;
     bool unsets = set->value->kind == KILN_NOTHING;
-    String *name = unsets || request_accepts(request, set->value) ? name_of(vm, set) : NULL;
+    bool is_allowed = request_may_intervene(request) && (unsets || request_accepts(request, set->value));
+    String *name = is_allowed ? name_of(vm, set) : NULL;
 
     if (!name)
         return VALUE_UNINIT;

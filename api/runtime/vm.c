@@ -28,8 +28,8 @@ KilnVm *kiln_vm_new(KilnRepo *repo)
         return NULL;
 
     KilnVm *host = must_calloc(1, sizeof *host);
-    host->vm =
-        vm_new(&(VmOptions){.repo = repo_of(repo), .host = host, .write = write_output, .call_host = host_function_run});
+    host->vm = vm_new(
+        &(VmOptions){.repo = repo_of(repo), .host = host, .write = write_output, .call_host = host_function_run});
     host->scope = &host->top;
     host->thread = pthread_self();
     host->output = write_to_standard_output;
@@ -89,7 +89,8 @@ static Value run_unit(Vm *vm, Request *request)
     /* The globals can lie in only one frame, and that of a unit further out may hold them. */
     if (request->scope->frame)
         fail(&request->refusal, "a host function cannot run a unit");
-    else if (repo_require_unit(vm->options.repo, ((TextRequest *)request)->text, &unit, &request->refusal))
+    else if (repo_require_unit(vm->options.repo, ((TextRequest *)request)->text, &unit, &request->refusal) &&
+             (unit == repo_entry_unit(vm->options.repo) || request_may_intervene(request)))
         return unit_run_entry(vm, unit);
     return VALUE_UNINIT;
 }

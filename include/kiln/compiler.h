@@ -151,7 +151,7 @@ typedef struct KilnOptions {
     unsigned jobs;     /* threads that Kiln may use; 0 for one on each processor */
     bool per_function; /* analyze each function alone, as -O1 does */
     bool closed_world; /* a promise that no code outside the repo will be included or evaluated */
-    bool standalone;   /* a promise that no host will call the program's functions or touch its globals */
+    bool standalone;   /* a promise that a host will do no more than run the entry */
 } KilnOptions;
 
 /* Checks every unit that has not been checked, and gathers what they declare. `options` may be NULL. */

@@ -6,27 +6,32 @@
 
 void fixture_begin(Fixture *fixture)
 {
-    *fixture = (Fixture){.program = kiln_program_new()};
+    *fixture = (Fixture){.program = kiln_program_new(), .options.jobs = 1};
     fixture->unit = kiln_add_unit(fixture->program, "/main.x");
     kiln_set_entry(fixture->unit);
 }
 
-static void open_repo(Fixture *fixture)
+static bool open_repo(Fixture *fixture)
 {
     fixture->repo = kiln_repo_open_bytes(fixture->bytes.data, fixture->bytes.length, &fixture->error);
-    cr_assert(fixture->repo, "%s", fixture->error.message);
+    return fixture->repo != NULL;
+}
+
+bool fixture_try_link(Fixture *fixture, bool analyzes)
+{
+    KilnIndex *index = kiln_index_new(fixture->program, &fixture->options, &fixture->error);
+
+    if (!index)
+        return false;
+    if (analyzes)
+        kiln_analyze(index);
+    fixture->bytes.data = kiln_repo_bytes(index, &fixture->bytes.length, &fixture->error);
+    return fixture->bytes.data && open_repo(fixture);
 }
 
 void fixture_link(Fixture *fixture, bool analyzes)
 {
-    KilnIndex *index = kiln_index_new(fixture->program, &(KilnOptions){.jobs = 1}, &fixture->error);
-
-    cr_assert(index, "%s", fixture->error.message);
-    if (analyzes)
-        kiln_analyze(index);
-    fixture->bytes.data = kiln_repo_bytes(index, &fixture->bytes.length, &fixture->error);
-    cr_assert(fixture->bytes.data, "%s", fixture->error.message);
-    open_repo(fixture);
+    cr_assert(fixture_try_link(fixture, analyzes), "%s", fixture->error.message);
 }
 
 void fixture_compile(Fixture *fixture, const char *source)
@@ -37,7 +42,7 @@ void fixture_compile(Fixture *fixture, const char *source)
     *fixture = (Fixture){0};
     cr_assert(build_late_code(&options, SLICE("main.php"), slice_of(source), false, false, &fixture->compiled, &error));
     fixture->bytes = buffer_slice(&fixture->compiled);
-    open_repo(fixture);
+    cr_assert(open_repo(fixture));
 }
 
 static void collect_output(void *output, const char *bytes, size_t length)

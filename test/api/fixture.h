@@ -11,7 +11,8 @@
 typedef struct Fixture {
     KilnProgram *program;
     KilnUnit *unit; /* "/main.x", the entry */
-    Slice bytes;    /* of the repo */
+    KilnOptions options;
+    Slice bytes; /* of the repo */
     Buffer compiled;
     KilnRepo *repo;
     KilnVm *vm;
@@ -22,6 +23,7 @@ typedef struct Fixture {
 void fixture_begin(Fixture *fixture);
 
 /* Emits the program and opens its repo. */
+bool fixture_try_link(Fixture *fixture, bool analyzes);
 void fixture_link(Fixture *fixture, bool analyzes);
 
 /* In place of those two: a repo of the PHP source, as "main.php". */

@@ -46,24 +46,24 @@ typedef struct Term {
 } Term;
 
 typedef enum Action {
-    DO_PUSH,         /* a */
+    DO_PUSH, /* a */
     DO_POP,
-    DO_ASSIGN,       /* a to local `number` */
-    DO_ECHO,         /* a */
-    DO_ARITHMETIC,   /* a and b, by the operator whose symbol is `number` */
-    DO_GUARD,        /* pushes one that logs `number` */
-    DO_CAUGHT,       /* pops and logs an exception */
-    DO_BEGIN_CALL,   /* of `callee`, or of the host's "mix" for NULL */
-    DO_PASS,         /* a, at position `number` */
-    DO_CALL,         /* with `number` arguments */
-    DO_BEGIN_LOOP,   /* iterator `number` */
-    DO_FREE_LOOP,    /* iterator `number` */
+    DO_ASSIGN,     /* a to local `number` */
+    DO_ECHO,       /* a */
+    DO_ARITHMETIC, /* a and b, by the operator whose symbol is `number` */
+    DO_GUARD,      /* pushes one that logs `number` */
+    DO_CAUGHT,     /* pops and logs an exception */
+    DO_BEGIN_CALL, /* of `callee`, or of the host's "mix" for NULL */
+    DO_PASS,       /* a, at position `number` */
+    DO_CALL,       /* with `number` arguments */
+    DO_BEGIN_LOOP, /* iterator `number` */
+    DO_FREE_LOOP,  /* iterator `number` */
     /* The rest end a block. */
-    DO_NEXT,         /* iterator `number`, into local a */
-    DO_BRANCH,       /* if the truth of a is `number` */
-    DO_SWITCH,       /* on a, as a SwitchKind `number`: to target a if that is a case, or else to the last */
-    DO_THROW,        /* class `number`, with code a */
-    DO_RETURN,       /* a */
+    DO_NEXT,   /* iterator `number`, into local a */
+    DO_BRANCH, /* if the truth of a is `number` */
+    DO_SWITCH, /* on a, as a SwitchKind `number`: to target a if that is a case, or else to the last */
+    DO_THROW,  /* class `number`, with code a */
+    DO_RETURN, /* a */
     DO_UNWIND
 } Action;
 
@@ -129,9 +129,19 @@ uint32_t random_below(Random *random, uint32_t limit);
 /* It may call `callee`, unless that is NULL. */
 Graph *graph_generate(Arena *arena, Random *random, const Graph *callee);
 
-/* Adds what every graph needs: the class Guard, and the native functions "mix" and "caught". */
+/* Adds what every graph needs: the class Guard, the function "caught", and the native function "mix". */
 void graph_build_support(KilnUnit *unit);
 void graph_build(Graph *graph, KilnUnit *unit);
+
+/* One call of a graph. */
+typedef struct Trial {
+    const Graph *graph;
+    int64_t arguments[MAX_PARAMS];
+    uint32_t count;
+} Trial;
+
+/* Makes the unit's top-level code run the trials, and log each on a line. */
+void graph_build_trials(KilnUnit *unit, const Trial *trials, size_t count);
 
 /* What "mix" computes of its arguments, one at a time from 0. It throws a RuntimeException if that is unlucky. */
 static inline int64_t mix_in(int64_t mixed, int64_t argument)
@@ -144,8 +154,6 @@ static inline bool mix_is_unlucky(int64_t mixed)
     return mixed % 8 == 3;
 }
 
-/* An exception's digest is the sum, over it and its causes, of each one's code plus one. */
-void log_exception(Buffer *log, const char *class_name, int64_t digest);
-
-/* Logs a call, and last its result or its exception. */
-void graph_evaluate(const Graph *graph, const int64_t *arguments, uint32_t count, Buffer *log);
+/* Logs the trial's line, which ends with its result or its exception. An exception shows as its class and a digest: the
+ * sum, over it and its causes, of each one's code plus one. */
+void graph_evaluate(const Trial *trial, Buffer *log);

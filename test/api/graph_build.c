@@ -17,13 +17,43 @@ static void build_guard_class(KilnUnit *unit)
     append_return(block, kiln_null());
 }
 
+/* Calls a method of the local, which leaves its result on the stack. */
+static void build_method_call(KilnBlock *block, KilnValue object, const char *name)
+{
+    KILN_APPEND(block, "PushMethod", object, kiln_string(name));
+    KILN_APPEND(block, "Call", kiln_int(0));
+}
+
+/* Logs an exception as graph_evaluate does. Its class and the digest stay on the stack through the loop. */
+static void build_caught_function(KilnUnit *unit)
+{
+    KilnFunction *function = kiln_add_function(unit, "caught");
+    KilnValue exception = kiln_local(kiln_add_param(function, "exception"));
+    KilnBlock *start = kiln_add_block(function, NULL), *loop = kiln_add_block(function, NULL);
+    KilnBlock *end = kiln_add_block(function, NULL);
+
+    KILN_APPEND(start, "ClassName", exception);
+    KILN_APPEND(start, "Push", kiln_int(0));
+    kiln_set_fallthrough(start, loop);
+    build_method_call(loop, exception, "getCode");
+    KILN_APPEND(loop, "Add", kiln_stack(), kiln_stack());
+    KILN_APPEND(loop, "Add", kiln_stack(), kiln_int(1));
+    build_method_call(loop, exception, "getPrevious");
+    KILN_APPEND(loop, "SetLocal", exception, kiln_stack());
+    KILN_APPEND(loop, "JumpIf", exception, kiln_target(loop));
+    kiln_set_fallthrough(loop, end);
+    KILN_APPEND(end, "Join", kiln_string("!"), kiln_stack(), kiln_string(":"), kiln_stack(), kiln_string(" "));
+    KILN_APPEND(end, "Echo", kiln_stack());
+    append_return(end, kiln_null());
+}
+
 void graph_build_support(KilnUnit *unit)
 {
     KilnFunction *mix = add_native(unit, "mix");
 
     kiln_function_set(mix, "returns.spelling", kiln_string("int"));
     kiln_function_set(mix, "returns.kinds", kiln_string("int"));
-    add_native(unit, "caught");
+    build_caught_function(unit);
     build_guard_class(unit);
 }
 
@@ -59,11 +89,11 @@ static void build_guard(KilnBlock *block, const Step *step)
     append_bare(block, "Pop");
 }
 
-static void build_caught(KilnBlock *block)
+static void build_caught(KilnBlock *block, uint32_t scratch)
 {
-    KILN_APPEND(block, "SetLocal", kiln_local(SCRATCH_LOCAL), kiln_stack());
+    KILN_APPEND(block, "SetLocal", kiln_local(scratch), kiln_stack());
     KILN_APPEND(block, "PushFunction", kiln_string("caught"));
-    KILN_APPEND(block, "Pass", kiln_int(0), kiln_nothing(), kiln_local(SCRATCH_LOCAL));
+    KILN_APPEND(block, "Pass", kiln_int(0), kiln_nothing(), kiln_local(scratch));
     KILN_APPEND(block, "Call", kiln_int(1));
     append_bare(block, "Pop");
 }
@@ -115,8 +145,10 @@ static void build_step(KilnBlock *block, const Step *step)
         break;
     case DO_ARITHMETIC: build_arithmetic(block, step); break;
     case DO_GUARD: build_guard(block, step); break;
-    case DO_CAUGHT: build_caught(block); break;
-    case DO_BEGIN_CALL: KILN_APPEND(block, "PushFunction", kiln_string(step->callee ? step->callee->name : "mix")); break;
+    case DO_CAUGHT: build_caught(block, SCRATCH_LOCAL); break;
+    case DO_BEGIN_CALL:
+        KILN_APPEND(block, "PushFunction", kiln_string(step->callee ? step->callee->name : "mix"));
+        break;
     case DO_PASS: KILN_APPEND(block, "Pass", number, kiln_nothing(), a); break;
     case DO_CALL: KILN_APPEND(block, "Call", number); break;
     case DO_BEGIN_LOOP: build_loop(block, step); break;
@@ -185,4 +217,36 @@ void graph_build(Graph *graph, KilnUnit *unit)
     }
     for (uint32_t i = graph->required_count; i < graph->param_count; i++)
         kiln_set_default_entry(graph->entries[i]->built, i);
+}
+
+static KilnBlock *build_trial(KilnFunction *function, KilnBlock *before, const Trial *trial)
+{
+    KilnRegion *region = kiln_add_try(function, NULL);
+    KilnBlock *call = kiln_add_block(function, region), *handler = kiln_add_block(function, NULL);
+    KilnBlock *after = kiln_add_block(function, NULL);
+
+    kiln_set_fallthrough(before, call);
+    KILN_APPEND(call, "PushFunction", kiln_string(trial->graph->name));
+    for (uint32_t i = 0; i < trial->count; i++)
+        KILN_APPEND(call, "Pass", kiln_int(i), kiln_nothing(), kiln_int(trial->arguments[i]));
+    KILN_APPEND(call, "Call", kiln_int(trial->count));
+    KILN_APPEND(call, "Concat", kiln_string("="), kiln_stack());
+    KILN_APPEND(call, "Echo", kiln_stack());
+    kiln_set_fallthrough(call, after);
+    kiln_add_catch(region, NULL, handler);
+    build_caught(handler, 0);
+    kiln_set_fallthrough(handler, after);
+    KILN_APPEND(after, "Echo", kiln_string("\n"));
+    return after;
+}
+
+void graph_build_trials(KilnUnit *unit, const Trial *trials, size_t count)
+{
+    KilnFunction *top_level = kiln_unit_main(unit);
+    KilnBlock *block = kiln_add_block(top_level, NULL);
+
+    kiln_add_local(top_level, NULL);
+    for (size_t i = 0; i < count; i++)
+        block = build_trial(top_level, block, &trials[i]);
+    append_return(block, kiln_null());
 }

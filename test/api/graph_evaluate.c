@@ -32,9 +32,9 @@ typedef struct Run {
 
 static Cell run_graph(const Graph *graph, const int64_t *arguments, uint32_t count, Buffer *log);
 
-void log_exception(Buffer *log, const char *class_name, int64_t digest)
+static void log_exception(Buffer *log, Cell exception)
 {
-    buffer_format(log, "!%s:%" PRId64 " ", class_name, digest);
+    buffer_format(log, "!%s:%" PRId64 " ", exception_names[exception.class], exception.value);
 }
 
 static Cell number(int64_t value)
@@ -133,7 +133,7 @@ static void run_step(Run *run, const Step *step)
     case DO_ECHO: buffer_format(run->log, "%" PRId64 " ", a.value); break;
     case DO_ARITHMETIC: push_or_throw(run, arithmetic(step->number, a.value, b.value)); break;
     case DO_GUARD: push(run, (Cell){.kind = CELL_GUARD, .value = step->number}); break;
-    case DO_CAUGHT: log_exception(run->log, exception_names[a.class], a.value); break;
+    case DO_CAUGHT: log_exception(run->log, a); break;
     case DO_BEGIN_CALL: push(run, (Cell){.kind = CELL_CALL, .callee = step->callee}); break;
     case DO_CALL: push_or_throw(run, call(run, step->number)); break;
     case DO_BEGIN_LOOP: run->iterators[step->number] = 0; break;
@@ -207,12 +207,13 @@ static Cell run_graph(const Graph *graph, const int64_t *arguments, uint32_t cou
     return run.outcome;
 }
 
-void graph_evaluate(const Graph *graph, const int64_t *arguments, uint32_t count, Buffer *log)
+void graph_evaluate(const Trial *trial, Buffer *log)
 {
-    Cell outcome = run_graph(graph, arguments, count, log);
+    Cell outcome = run_graph(trial->graph, trial->arguments, trial->count, log);
 
     if (outcome.kind == CELL_EXCEPTION)
-        log_exception(log, exception_names[outcome.class], outcome.value);
+        log_exception(log, outcome);
     else
         buffer_format(log, "=%" PRId64, outcome.value);
+    buffer_append_byte(log, '\n');
 }

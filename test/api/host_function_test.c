@@ -64,6 +64,14 @@ Test(host_function, is_bound_and_rebound_by_name)
     EXPECT_VALUE(result, "1");
 }
 
+Test(host_function, cannot_be_called_in_a_program_that_was_promised_no_host)
+{
+    fixture.options.standalone = true;
+    start(return_all);
+    cr_expect_eq(call_outer(kiln_int(1)), KILN_REFUSED);
+    cr_expect_eq(kiln_vm_set_global(fixture.vm, "x", kiln_int(1), NULL), KILN_REFUSED);
+}
+
 Test(host_function, gets_checked_arguments_and_defaults)
 {
     KilnFunction *typed = kiln_add_function(fixture.unit, "typed");
@@ -134,7 +142,8 @@ Test(host_function, throws)
     EXPECT_TEXT(fixture.error.message, "RangeException: from the host");
     cr_expect_eq(inner_status, KILN_REFUSED);
     cr_expect_eq(call_outer(kiln_string("stdClass")), KILN_THREW);
-    EXPECT_TEXT(fixture.error.message, "Error: The host function host() failed: \"stdClass\" is not a class of exception");
+    EXPECT_TEXT(fixture.error.message,
+                "Error: The host function host() failed: \"stdClass\" is not a class of exception");
     EXPECT_TEXT(buffer_text(&fixture.output), "");
 }
 
