@@ -228,6 +228,25 @@ libruntime_a_SOURCES += runtime/lib/core/network.c
 libruntime_a_SOURCES += runtime/lib/core/output.c
 libruntime_a_SOURCES += runtime/lib/core/process.c
 libruntime_a_SOURCES += runtime/lib/core/settings.c
+libruntime_a_SOURCES += runtime/lib/date/calendar.c
+libruntime_a_SOURCES += runtime/lib/date/datetime.c
+libruntime_a_SOURCES += runtime/lib/date/difference.c
+libruntime_a_SOURCES += runtime/lib/date/format.c
+libruntime_a_SOURCES += runtime/lib/date/functions.c
+libruntime_a_SOURCES += runtime/lib/date/interval.c
+libruntime_a_SOURCES += runtime/lib/date/iso_interval.c
+libruntime_a_SOURCES += runtime/lib/date/moment.c
+libruntime_a_SOURCES += runtime/lib/date/objects.c
+libruntime_a_SOURCES += runtime/lib/date/parse.c
+libruntime_a_SOURCES += runtime/lib/date/parse_format.c
+libruntime_a_SOURCES += runtime/lib/date/parsed.c
+libruntime_a_SOURCES += runtime/lib/date/period.c
+libruntime_a_SOURCES += runtime/lib/date/sun.c
+libruntime_a_SOURCES += runtime/lib/date/timezone.c
+libruntime_a_SOURCES += runtime/lib/date/tzdata.c
+libruntime_a_SOURCES += runtime/lib/date/tzif.c
+libruntime_a_SOURCES += runtime/lib/date/zone.c
+libruntime_a_SOURCES += runtime/lib/date/zone_lists.c
 libruntime_a_SOURCES += runtime/lib/declarations.c
 libruntime_a_SOURCES += runtime/lib/enums.c
 libruntime_a_SOURCES += runtime/lib/files/change.c
@@ -500,6 +519,8 @@ SYSTEMLIB += runtime/systemlib/autoload.php
 SYSTEMLIB += runtime/systemlib/class_queries.php
 SYSTEMLIB += runtime/systemlib/closure.php
 SYSTEMLIB += runtime/systemlib/core.php
+SYSTEMLIB += runtime/systemlib/date.php
+SYSTEMLIB += runtime/systemlib/date_classes.php
 SYSTEMLIB += runtime/systemlib/declarations.php
 SYSTEMLIB += runtime/systemlib/encodings.php
 SYSTEMLIB += runtime/systemlib/errors.php
@@ -578,6 +599,14 @@ system.kiln system_natives.c: system.stamp
 libsystem_a_SOURCES = model/system_image.c
 model/system_image.$(OBJEXT): system.kiln
 nodist_libruntime_a_SOURCES = system_natives.c
+
+# Some of PHP's date formats include the NUL that ends the text.
+nodist_libruntime_a_SOURCES += runtime/lib/date/scanner.c
+BUILT_SOURCES += runtime/lib/date/scanner.c
+EXTRA_DIST += runtime/lib/date/scanner.re
+runtime/lib/date/scanner.c: runtime/lib/date/scanner.re
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(RE2C) -W -Wno-sentinel-in-midrule --no-generation-date -o $@ \
+	    $(srcdir)/runtime/lib/date/scanner.re
 
 COMMON_LIBS = libcommon.a libsystem.a $(MIMALLOC_LIBS) -lm
 COMPILER_LIBS = libcompiler.a $(JUDY_LIBS)

@@ -41,8 +41,9 @@ typedef struct NativeClass {
     Array *(*list)(Vm *vm, Object *object, ListingPurpose purpose);
     /* Throws, in place of any assignment to a property that a builtin class declares. */
     void (*refuse_write)(Vm *vm, Object *object, const Property *property);
-    const struct ElementHooks *elements;    /* see runtime/vm/member/element.h */
-    const struct TraversalHooks *traversal; /* see runtime/vm/iterate.h */
+    const struct ElementHooks *elements;       /* see runtime/vm/member/element.h */
+    const struct TraversalHooks *traversal;    /* see runtime/vm/iterate.h */
+    const struct NativeProperties *properties; /* see runtime/vm/member/native_properties.h */
 } NativeClass;
 
 static inline bool property_refuses_writes(const Property *property)
@@ -117,6 +118,9 @@ Object *object_construct(Vm *vm, Class *class, const Value *args, uint32_t argc)
 
 /* `clone`, from a scope; `changes` may be NULL. NULL if that threw. */
 Object *object_clone(Vm *vm, Object *object, Class *scope, const Array *changes);
+
+/* The same with no checks, and without __clone. */
+Object *object_copy(Vm *vm, Object *original);
 
 /* `(object) $value`. */
 Object *value_to_object(Vm *vm, Value value);

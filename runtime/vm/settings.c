@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "model/ini.h"
+#include "runtime/lib/date/zone.h"
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/native.h"
 #include "runtime/vm/time_limit.h"
@@ -24,6 +25,7 @@ typedef enum Rule {
     RULE_REGEX,
     RULE_SERIALIZE_PRECISION,
     RULE_TIME_LIMIT,
+    RULE_TIME_ZONE,
     RULE_TRACE_LENGTH
 } Rule;
 
@@ -49,7 +51,7 @@ enum {
 typedef struct Settings {
     String *global[COUNT_OF(known)]; /* from -d, or the default once it has been read */
     String *local[COUNT_OF(known)];  /* from ini_set */
-    Array *defined; /* all from -d, known or not; or NULL */
+    Array *defined;                  /* all from -d, known or not; or NULL */
 } Settings;
 
 static const Module settings_module = {.size = sizeof(Settings)};
@@ -172,6 +174,15 @@ static void diagnose_deprecated_setting(Vm *vm, const Setting *setting, const St
         native_diagnose(vm, E_DEPRECATED, "%s INI setting is deprecated", setting->name);
 }
 
+static bool apply_time_zone(Vm *vm, const String *name)
+{
+    if (default_zone_choose(vm, string_slice(name)))
+        return true;
+    diagnose(vm->cx, E_WARNING, "%s: Invalid date.timezone value '%s', using '%s' instead",
+             vm->frame ? "ini_set()" : "PHP Startup", name->data, setting_peek(vm, "date.timezone")->data);
+    return false;
+}
+
 /* False if the setting refuses the value. */
 static bool apply(Vm *vm, const Setting *setting, const String *value)
 {
@@ -186,7 +197,8 @@ static bool apply(Vm *vm, const Setting *setting, const String *value)
     case RULE_ERROR_REPORTING: vm->error_reporting = (int)number; break;
     case RULE_MB_ENCODING:
         vm->has_charset_setting = true;
-        diagnose(vm->cx, E_DEPRECATED, "%s: Use of %s is deprecated", vm->frame ? "ini_set()" : "PHP Startup", setting->name);
+        diagnose(vm->cx, E_DEPRECATED, "%s: Use of %s is deprecated", vm->frame ? "ini_set()" : "PHP Startup",
+                 setting->name);
         break;
     case RULE_MEMORY_LIMIT: return apply_memory_limit(vm, value);
     case RULE_NOT_EMPTY: return value->length > 0;
@@ -197,6 +209,7 @@ static bool apply(Vm *vm, const Setting *setting, const String *value)
     case RULE_REGEX: vm->regexes = NULL; break;
     case RULE_SERIALIZE_PRECISION: return number >= -1;
     case RULE_TIME_LIMIT: time_limit_start(vm, number); break;
+    case RULE_TIME_ZONE: return apply_time_zone(vm, value);
     case RULE_TRACE_LENGTH: return number >= 0 && number <= MAX_TRACE_LENGTH;
     }
     return true;

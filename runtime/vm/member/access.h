@@ -6,6 +6,7 @@
 
 #include "runtime/vm/lazy.h"
 #include "runtime/vm/member/lookup.h"
+#include "runtime/vm/member/native_properties.h"
 #include "runtime/vm/member/place.h"
 
 typedef struct Member {
@@ -15,9 +16,10 @@ typedef struct Member {
     Class *scope;
     const Property *property; /* as in Lookup, but NULL for a static one */
     bool is_refused;
-    bool runs_hooks; /* it has hooks, and the access does not come from one of them */
-    bool is_guarded; /* it comes from a lazy proxy whose magic accessor is running for this name */
-    bool is_element; /* the object lacks it, and its native class takes the name for a key */
+    bool runs_hooks;                /* it has hooks, and the access does not come from one of them */
+    bool is_guarded;                /* it comes from a lazy proxy whose magic accessor is running for this name */
+    bool is_element;                /* the object lacks it, and its native class takes the name for a key */
+    const NativeProperties *native; /* of its class, if they serve this name */
 } Member;
 
 /* `accessor` is the magic method that would serve this access. False if that threw. */

@@ -24,7 +24,7 @@ static bool may_clone(Vm *vm, const Class *class, const Class *scope)
     return true;
 }
 
-static Object *copy_object(Vm *vm, Object *original)
+Object *object_copy(Vm *vm, Object *original)
 {
     Class *class = original->class;
     Object *copy = object_allocate(vm, class, original->header.size_class);
@@ -87,7 +87,7 @@ Object *object_clone(Vm *vm, Object *object, Class *scope, const Array *changes)
     if (object_is_lazy(vm, object))
         return clone_lazy(vm, object, scope, changes);
 
-    Object *copy = object_is_closure(vm, object) ? closure_clone(vm, object) : copy_object(vm, object);
+    Object *copy = object_is_closure(vm, object) ? closure_clone(vm, object) : object_copy(vm, object);
     if (method) {
         readonly_unlock(copy);
         value_release(vm->cx, object_call(vm, copy, method, NULL, 0));

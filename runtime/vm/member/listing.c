@@ -297,11 +297,31 @@ static String *unmangled_name(Vm *vm, const String *name)
     return end ? string_new(vm->cx, slice_from(string_slice(name), (size_t)(end + 1 - name->data))) : string_dup(name);
 }
 
+/* Native properties come after the others, and are visited by value. */
+static COLD bool next_listed(Vm *vm, Object *object, Class *scope, uint32_t *position, bool by_ref, Value *key,
+                             Value *value)
+{
+    Array *listing = object_visible_properties(vm, object, scope);
+    bool is_found = *position < listing->used;
+
+    if (is_found) {
+        if (key)
+            *key = value_dup(key_value(array_key_at(listing, *position)));
+        *value = value_dup(value_deref(listing->values[(*position)++]));
+        if (by_ref)
+            place_box(vm->cx, value);
+    }
+    array_release(vm->cx, listing);
+    return is_found;
+}
+
 bool object_next_property(Vm *vm, Object *object, Class *scope, uint32_t *position, bool by_ref, Value *key,
                           Value *value)
 {
     String *name;
 
+    if (native_properties(object))
+        return next_listed(vm, object, scope, position, by_ref, key, value);
     if (!next_visible(vm, object, scope, position, by_ref, &name, value))
         return false;
     if (key)
@@ -314,7 +334,7 @@ bool object_next_property(Vm *vm, Object *object, Class *scope, uint32_t *positi
 Array *object_visible_properties(Vm *vm, Object *object, Class *scope)
 {
     object = lazy_initialized_peek(vm, object);
-    if (object->class->properties.entries.count == 0)
+    if (object->class->properties.entries.count == 0 && !native_properties(object))
         return listing_to_array_take(vm, object_stored_properties(vm, object));
 
     Array *visible = new_listing(vm, object);
@@ -323,6 +343,8 @@ Array *object_visible_properties(Vm *vm, Object *object, Class *scope)
     object_dup(object);
     for (uint32_t position = 0; next_visible(vm, object, scope, &position, false, &name, &value);)
         array_set_take(vm->cx, visible, key_text(name), value);
+    if (native_properties(object))
+        native_properties(object)->list(vm, object, visible);
     object_release(vm, object);
     return visible;
 }

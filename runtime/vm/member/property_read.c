@@ -31,6 +31,8 @@ bool member_open(Member *member, Vm *vm, Object *object, String *name, Class *sc
                      name->data);
         }
     }
+    if (native_properties(object) && native_properties(object)->serves(object, name))
+        *member = (Member){vm, object, name, scope, .native = native_properties(object)};
     member->is_element = UNLIKELY(object->class->native) && means_element(member);
     return !vm_threw(vm);
 }
@@ -39,7 +41,7 @@ Value *member_storage(const Member *member)
 {
     Object *object = member->object;
 
-    if (member->is_refused)
+    if (member->is_refused || member->native)
         return NULL;
     if (!member->property)
         return object->dynamic ? array_find_name(object->dynamic, member->name) : NULL;
@@ -179,6 +181,8 @@ Value member_read_keeping_ref(const Member *member, bool quiet)
     const Value *slot = member_storage(member);
     if (LIKELY(slot && slot->tag != KIND_UNINIT))
         return value_dup(value_deref(value_load(slot)));
+    if (member->native)
+        return member->native->read(member->vm, member->object, member->name);
     if (member->is_element)
         return element_read(member->vm, value_object(member->object), value_string(member->name), quiet);
     if (!slot && property && !member->is_refused)
@@ -241,7 +245,7 @@ bool member_test(const Member *member, bool needs_truth)
 
     if (member->is_element)
         return element_test(member->vm, value_object(member->object), value_string(member->name), needs_truth);
-    if (!is_hooked && (!slot || slot->tag == KIND_UNINIT)) {
+    if (!is_hooked && !member->native && (!slot || slot->tag == KIND_UNINIT)) {
         if (member_uses_accessor(member, slot, MAGIC_ISSET))
             return test_by_accessors(member, needs_truth);
         return member_is_lazy(member, slot) && test_lazy(member, needs_truth);

@@ -101,6 +101,22 @@ static COLD void change_lazy(const Member *member, Value *value)
     object_release(real.vm, real.object);
 }
 
+static void write_native(const Member *member, Value value)
+{
+    if (member->native->write) {
+        member->native->write(member->vm, member->object, member->name, value);
+    } else {
+        throw_error(member->vm->cx, "Error", "Cannot modify readonly property %s::$%s",
+                    member->object->class->ancestors[0]->name->data, member->name->data);
+    }
+}
+
+static void unset_native(const Member *member)
+{
+    if (member->native->unset)
+        member->native->unset(member->vm, member->object, member->name);
+}
+
 void member_write(const Member *member, Value *value)
 {
     Vm *vm = member->vm;
@@ -115,6 +131,8 @@ void member_write(const Member *member, Value *value)
     Value *slot = member_storage(member);
     if (member->is_element)
         value_release(vm->cx, offset_call(vm, member->object, MAGIC_OFFSET_SET, value_string(member->name), value));
+    else if (member->native)
+        write_native(member, *value);
     else if (member_uses_accessor(member, slot, MAGIC_SET))
         value_release(vm->cx, member_call_accessor(member, MAGIC_SET, value));
     else if (member_is_lazy(member, slot))
@@ -149,6 +167,8 @@ void member_unset(const Member *member)
 
     if (member->is_element)
         value_release(vm->cx, offset_call(vm, member->object, MAGIC_OFFSET_UNSET, value_string(member->name), NULL));
+    else if (member->native)
+        unset_native(member);
     else if (member_uses_accessor(member, slot, MAGIC_UNSET))
         value_release(vm->cx, member_call_accessor(member, MAGIC_UNSET, NULL));
     else if (member->is_refused)
@@ -209,7 +229,7 @@ bool member_find_place(const Member *member, WriteMode mode, Place *place)
 
     if (member->is_element)
         return offset_find_place(member->vm, member->object, value_string(member->name), mode, place);
-    if (member->runs_hooks || member_uses_accessor(member, slot, MAGIC_GET))
+    if (member->runs_hooks || member->native || member_uses_accessor(member, slot, MAGIC_GET))
         return false;
     if (member_is_lazy(member, slot))
         return find_lazy_place(member, mode, place);
@@ -249,6 +269,10 @@ Value member_read_for_write(const Member *member, WriteMode mode)
 
     if (member->is_element)
         return offset_read_for_write(member->vm, member->object, value_string(member->name));
+    if (member->native && !member->native->write)
+        write_native(member, VALUE_NULL);
+    if (member->native)
+        return cx->exception ? VALUE_NULL : member_read(member, false);
     if (member_is_lazy(member, slot) && !member->runs_hooks && !member_uses_accessor(member, slot, MAGIC_GET)) {
         Member real;
         if (!member_forward(member, MAGIC_GET, &real))

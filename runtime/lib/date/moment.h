@@ -1,0 +1,69 @@
+/* runtime/lib/date/moment.h: instants in a time zone, and the arithmetic that PHP does on them. */
+#pragma once
+
+#include "runtime/lib/date/zone.h"
+
+typedef struct Moment {
+    int64_t timestamp;
+    int32_t microsecond;
+    Zone zone;
+} Moment;
+
+/* The numbers of these two appear in serialized intervals. */
+typedef enum SpecialShift {
+    SPECIAL_NONE,
+    SPECIAL_WORKDAYS,    /* "+3 weekdays" */
+    SPECIAL_NTH_WEEKDAY, /* "second friday of" */
+    SPECIAL_LAST_WEEKDAY /* "last friday of" */
+} SpecialShift;
+
+typedef enum WeekdaySearch {
+    SEARCH_AFTER_TODAY,
+    SEARCH_FROM_TODAY,
+    SEARCH_IN_WEEK /* the one from Monday to Sunday */
+} WeekdaySearch;
+
+typedef enum MonthEdge {
+    EDGE_NONE,
+    EDGE_FIRST_DAY,
+    EDGE_LAST_DAY
+} MonthEdge;
+
+/* The relative parts of a date string, or the contents of a DateInterval. */
+typedef struct Shift {
+    Fields amounts;
+    bool has_weekday;
+    int weekday; /* negative after "ago" */
+    WeekdaySearch search;
+    MonthEdge edge;
+    SpecialShift special;
+    int64_t workdays;
+} Shift;
+
+typedef struct Interval {
+    Shift shift;
+    int64_t invert;
+    bool has_days;
+    int64_t days;
+    bool counts_elapsed_time; /* its hours are added to the instant itself, even where clocks show that hour twice */
+} Interval;
+
+static inline const LocalTime *moment_time(const Moment *moment)
+{
+    return zone_time_at(&moment->zone, moment->timestamp);
+}
+
+Fields moment_fields(const Moment *moment);
+Moment moment_now(Zone zone);
+int moment_compare(const Moment *a, const Moment *b);
+
+/* Moves it to when the clocks of its zone show `fields`. */
+void moment_set_fields(Moment *moment, Fields fields);
+
+/* The same, and then shifts it. Of a time that clocks show twice, it prefers the one on the side that it was on. */
+void moment_set_shifted(Moment *moment, Fields fields, const Shift *shift);
+
+/* `sign` is 1 to add, and -1 to subtract. */
+void moment_add(Moment *moment, const Interval *interval, int sign);
+
+Interval moment_difference(const Moment *from, const Moment *to);
