@@ -5,6 +5,7 @@
 #include "runtime/loader/syntax.h"
 #include "runtime/loader/tables.h"
 #include "runtime/vm/exception.h"
+#include "runtime/vm/handlers.h"
 #include "runtime/vm/settings.h"
 #include "runtime/vm/variables.h"
 
@@ -53,14 +54,28 @@ static void hoist(Vm *vm, SourceUnit *unit)
     }
 }
 
-/* `includer` is NULL for a unit that runs among the globals. */
-static Value run_unit(Vm *vm, SourceUnit *unit, Frame *includer)
+/* PHP calls the program's error handler only once a file is compiled, so the handler can use what it declares. */
+static bool handler_hears_messages(Vm *vm, const SourceUnit *unit)
 {
+    VEC_EACH (message, unit->stored->info.messages) {
+        if (message->level & (E_ERROR | E_PARSE | E_COMPILE_ERROR))
+            return false;
+    }
+    return unit->stored->info.messages.count && vm_handlers(vm)->errors.current.value.tag != KIND_UNINIT;
+}
+
+/* `includer` is NULL for a unit that runs among the globals. */
+static Value run_unit(Vm *vm, SourceUnit *unit, Frame *includer, bool is_eval)
+{
+    bool hoists_first = !is_eval && handler_hears_messages(vm, unit);
+
+    if (hoists_first)
+        hoist(vm, unit);
     VEC_EACH (message, unit->stored->info.messages) {
         if (!vm_threw(vm))
             raise_unit_message(vm, unit, message);
     }
-    if (!vm_threw(vm))
+    if (!hoists_first && !vm_threw(vm))
         hoist(vm, unit);
     if (vm_threw(vm) || (unit->stored->info.flags & UNIT_MERGE_ONLY))
         return value_int(1);
@@ -91,7 +106,7 @@ Value unit_run_entry(Vm *vm, uint32_t index)
 
     SourceUnit *unit = shelf_unit(vm, &vm->declarations->program, index);
     note_included(vm, unit);
-    return run_unit(vm, unit, NULL);
+    return run_unit(vm, unit, NULL, false);
 }
 
 /* NULL after throwing. */
@@ -165,7 +180,7 @@ static Value evaluate(Vm *vm, Frame *frame, const String *source)
     SourceUnit *unit = compile_to_run(vm, path, string_slice(source), true);
 
     string_release(vm->cx, path);
-    return unit ? run_unit(vm, unit, frame) : VALUE_NULL;
+    return unit ? run_unit(vm, unit, frame, true) : VALUE_NULL;
 }
 
 static Value report_missing(Vm *vm, IncludeKind kind, const String *name)
@@ -243,7 +258,7 @@ static Value include_file(Vm *vm, Frame *frame, IncludeKind kind, const String *
     if (!inclusion.unit)
         return report_missing(vm, kind, name);
     note_included(vm, inclusion.unit);
-    return run_unit(vm, inclusion.unit, frame);
+    return run_unit(vm, inclusion.unit, frame, false);
 }
 
 Value unit_include(Vm *vm, Frame *frame, IncludeKind kind, Value operand)
