@@ -1,0 +1,50 @@
+<?php
+// test/generator/generate.php: writes random PHP programs, for test/run-generated.
+//
+// Usage: generate.php DIRECTORY FIRST_SEED COUNT
+// A file holds the programs of consecutive seeds, and is named after the first. A seed always gives the same program.
+declare(strict_types=1);
+
+require __DIR__ . '/Dice.php';
+require __DIR__ . '/grammar.php';
+require __DIR__ . '/Body.php';
+require __DIR__ . '/Program.php';
+
+const PROGRAMS_PER_FILE = 10;
+
+// The handler changes what a program can see, as any diagnostic may.
+const ERROR_HANDLER = <<<'PHP'
+    namespace {
+        set_error_handler(function (int $level, string $message, string $file, int $line): void {
+            echo "$level $line $message\n";
+            $GLOBALS['w'] = $line;
+            if ($line % 7 === 0) {
+                throw new ErrorException($message);
+            }
+        });
+    }
+
+    PHP;
+
+function file_text(int $first, int $end): string
+{
+    $group = intdiv($first, PROGRAMS_PER_FILE);
+    $world = World::cases()[$group % 3];
+    $text = file_get_contents(__DIR__ . '/prelude.php');
+    if ($group % 5 === 0) {
+        $text = str_replace('<?php', '<?php declare(strict_types=1);', $text);
+    }
+    if ($world !== World::Sealed && $group % 2 === 0) {
+        $text .= ERROR_HANDLER;
+    }
+    for ($seed = $first; $seed < $end; $seed++) {
+        $text .= new Program($seed, $world)->draw();
+    }
+    return $text;
+}
+
+[, $directory, $first, $count] = $argv;
+for ($seed = (int) $first, $last = $seed + (int) $count; $seed < $last; $seed = $end) {
+    $end = min($last, $seed - $seed % PROGRAMS_PER_FILE + PROGRAMS_PER_FILE);
+    file_put_contents("$directory/$seed.php", file_text($seed, $end));
+}
