@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "analysis/passes/shake.h"
 #include "base/file.h"
 #include "base/parallel.h"
 #include "driver/assembly.h"
@@ -51,8 +52,9 @@ static void emit_source(Source *source, Slice text)
         report(source, &error, text);
 }
 
-static void compile_text(const BuildOptions *options, Source *source, Slice text)
+static void compile_text(const Build *build, Source *source, Slice text)
 {
+    const BuildOptions *options = build->options;
     Diagnostic error = {0};
     Unit *unit = take_unit(options, source, text, &error);
 
@@ -65,6 +67,8 @@ static void compile_text(const BuildOptions *options, Source *source, Slice text
     source->class_count = unit->classes.count;
     if (!source->assembled || !source->assembled->is_verbatim)
         unit_list_includes(unit, &source->includes);
+    if (build->lists_needs && !source->assembled)
+        unit_list_needs(unit, source->given_path ? source->given_path : source->path, &source->needs);
     source->unit = unit;
     /* With no analysis to wait for, its memory serves the next unit. */
     if (options->optimize.level == OPTIMIZE_NOTHING) {
@@ -76,7 +80,7 @@ static void compile_text(const BuildOptions *options, Source *source, Slice text
 
 /* The sources that were found since the last round. */
 typedef struct Round {
-    const BuildOptions *options;
+    Build *build;
     Source *const *sources;
 } Round;
 
@@ -87,13 +91,14 @@ static void compile_source(void *context, size_t index)
     Buffer text = {0};
 
     if (source->assembled || file_read(source->path, &text)) {
-        compile_text(round->options, source, buffer_slice(&text));
+        compile_text(round->build, source, buffer_slice(&text));
     } else {
         Diagnostic error = {0};
         fail(&error, "cannot read it: %s", strerror(errno));
         report(source, &error, SLICE(""));
     }
     buffer_free(&text);
+    progress_advance(&round->build->progress);
 }
 
 static bool compile_all(Build *build, const char *entry, char *const *inputs, size_t input_count, Diagnostic *error)
@@ -109,8 +114,9 @@ static bool compile_all(Build *build, const char *entry, char *const *inputs, si
     }
     for (uint32_t done = 0; done < files->sources.count;) {
         uint32_t end = files->sources.count;
+        progress_begin(&build->progress, "compiling", done, end);
         parallel_for(end - done, build->options->optimize.jobs, compile_source,
-                     &(Round){build->options, files->sources.items + done});
+                     &(Round){build, files->sources.items + done});
         for (uint32_t i = done; i < end; i++) {
             if (!sources_add_assembled(files, files->sources.items[i], error))
                 return false;
@@ -123,6 +129,7 @@ static bool compile_all(Build *build, const char *entry, char *const *inputs, si
 
 typedef struct Emission {
     const Index *index;
+    Progress *progress;
     Source *const *sources;
 } Emission;
 
@@ -135,6 +142,7 @@ static void optimize_and_emit(void *context, size_t at)
         return;
     source->stats = optimize_unit(emission->index, source->unit);
     emit_source(source, SLICE(""));
+    progress_advance(emission->progress);
 }
 
 static void optimize_all(Build *build)
@@ -146,12 +154,14 @@ static void optimize_all(Build *build)
         if ((*source)->unit)
             program_add_unit(&program, (*source)->unit);
     }
+    build->stats.optimizer.changes[PASS_SHAKE] = shake_program(&program, &build->options->optimize);
     Index *index = index_new(&program, &build->options->optimize);
     stats_end_phase(&build->stats, PHASE_INDEX);
     index_analyze(index);
     stats_end_phase(&build->stats, PHASE_ANALYZE);
+    progress_begin(&build->progress, "optimizing", 0, files->sources.count);
     parallel_for(files->sources.count, build->options->optimize.jobs, optimize_and_emit,
-                 &(Emission){index, files->sources.items});
+                 &(Emission){index, &build->progress, files->sources.items});
 
     build->stats.rounds = index->rounds;
     if (index->opening.unit && !index->is_closed && index->options.level == OPTIMIZE_PROGRAM)
@@ -169,11 +179,11 @@ bool build_compile(Build *build, const char *entry, char *const *inputs, size_t 
     BuildStats *stats = &build->stats;
 
     stats_start(stats);
-    if (!compile_all(build, entry, inputs, input_count, error))
-        return false;
+    bool found_all = compile_all(build, entry, inputs, input_count, error);
     stats_end_phase(stats, PHASE_COMPILE);
-    if (build->options->optimize.level != OPTIMIZE_NOTHING)
+    if (found_all && build->options->optimize.level != OPTIMIZE_NOTHING)
         optimize_all(build);
+    progress_end(&build->progress);
     VEC_EACH (source, build->files.sources) {
         stats->units++;
         stats->classes += (*source)->class_count;
@@ -181,7 +191,7 @@ bool build_compile(Build *build, const char *entry, char *const *inputs, size_t 
         stats->source_size += (*source)->size;
         optimize_stats_add(&stats->optimizer, &(*source)->stats);
     }
-    return true;
+    return found_all;
 }
 
 RepoContents build_contents(Build *build)
@@ -194,6 +204,15 @@ RepoContents build_contents(Build *build)
             VEC_PUSH(&files->arena, units, (*source)->emitted);
     }
     return (RepoContents){.units = units.items, .unit_count = units.count, .entry = files->sources.items[0]->emitted};
+}
+
+void build_report_gaps(Build *build, Buffer *out)
+{
+    VEC(const UnitNeeds *) units = {0};
+
+    VEC_EACH (source, build->files.sources)
+        VEC_PUSH(&build->files.arena, units, &(*source)->needs);
+    gaps_report(units.items, units.count, out);
 }
 
 void build_free(Build *build)

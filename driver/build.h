@@ -4,12 +4,15 @@
  */
 #pragma once
 
+#include "driver/progress.h"
 #include "driver/sources.h"
 #include "driver/stats.h"
 
 /* Start with `{.options = ...}`, and end with build_free. */
 typedef struct Build {
     const BuildOptions *options;
+    bool lists_needs; /* for build_report_gaps */
+    Progress progress;
     SourceSet files; /* the entry first */
     BuildStats stats;
     const char *opening; /* what keeps the world open, with its file and line; or NULL */
@@ -21,6 +24,9 @@ bool build_compile(Build *build, const char *entry, char *const *inputs, size_t 
 
 /* The units that were emitted. Valid until build_free. */
 RepoContents build_contents(Build *build);
+
+/* Appends a warning for each function and class that the program needs and nothing declares. */
+void build_report_gaps(Build *build, Buffer *out);
 void build_free(Build *build);
 
 /* A LateCompiler (runtime/vm/vm.h), whose context is the BuildOptions. */

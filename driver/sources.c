@@ -234,6 +234,7 @@ void sources_free(SourceSet *set)
         if (source->emitted)
             emitted_unit_free(source->emitted);
         assembly_free(&source->assembly);
+        arena_free(&source->needs.arena);
         buffer_free(&source->report);
         buffer_free(&source->includes);
     }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "analysis/optimize.h"
+#include "driver/gaps.h"
 #include "driver/options.h"
 #include "emit/emit.h"
 #include "frontend/asm/assemble.h"
@@ -22,6 +23,7 @@ typedef struct Source {
     Unit *unit; /* until it has been emitted */
     EmittedUnit *emitted;
     OptimizeStats stats;
+    UnitNeeds needs;
     Buffer report;   /* its error, for a terminal; empty if it has none */
     Buffer includes; /* the constant paths that it includes, each ending in a NUL byte */
     size_t size;

@@ -4,12 +4,17 @@
 #include <sys/resource.h>
 #include <time.h>
 
-void stats_start(BuildStats *stats)
+double monotonic_milliseconds(void)
 {
     struct timespec now;
 
     clock_gettime(CLOCK_MONOTONIC, &now);
-    stats->phase_start = (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+void stats_start(BuildStats *stats)
+{
+    stats->phase_start = monotonic_milliseconds();
 }
 
 void stats_end_phase(BuildStats *stats, Phase phase)

@@ -24,6 +24,7 @@ typedef struct BuildStats {
     OptimizeStats optimizer;
 } BuildStats;
 
+double monotonic_milliseconds(void);
 void stats_start(BuildStats *stats);
 
 /* The next phase starts at once. */

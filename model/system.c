@@ -27,3 +27,13 @@ Repo *system_repo(void)
     pthread_once(&once, open_image);
     return opened;
 }
+
+bool system_declares(SymbolKind kind, Slice name)
+{
+    Diagnostic ignored = {0};
+    Symbol symbol;
+    bool was_read = repo_find_symbol(system_repo(), kind, name, &symbol, &ignored);
+
+    diagnostic_free(&ignored);
+    return was_read && symbol.unit != NO_INDEX;
+}

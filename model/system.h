@@ -5,3 +5,6 @@
 
 /* The embedded repo. It is opened once for the process, may be shared by threads, and is never closed. */
 Repo *system_repo(void);
+
+/* Hidden declarations count too. */
+bool system_declares(SymbolKind kind, Slice name);

@@ -73,15 +73,23 @@ static void reach_block(CfgWalk *walk, uint32_t index)
     }
 }
 
+static uint32_t follow_next_edge(const CfgWalk *walk, CfgVisit *visit)
+{
+    uint32_t which = visit->next_edge++;
+
+    if (visit->is_node)
+        return node_handler(&walk->func->nodes.items[visit->index], which);
+    if (walk->sole_successors && walk->sole_successors[visit->index] != NO_INDEX)
+        return which ? NO_INDEX : walk->sole_successors[visit->index];
+    return block_successor(walk->func->blocks.items[visit->index], which);
+}
+
 void cfg_walk_from(CfgWalk *walk, uint32_t entry)
 {
-    const Func *func = walk->func;
-
     reach_block(walk, entry);
     while (walk->path.count) {
         CfgVisit *visit = &VEC_LAST(walk->path);
-        uint32_t next = visit->is_node ? node_handler(&func->nodes.items[visit->index], visit->next_edge++)
-                                       : block_successor(func->blocks.items[visit->index], visit->next_edge++);
+        uint32_t next = follow_next_edge(walk, visit);
         if (next != NO_INDEX) {
             reach_block(walk, next);
             continue;
@@ -92,16 +100,21 @@ void cfg_walk_from(CfgWalk *walk, uint32_t entry)
     }
 }
 
+void cfg_walk_from_entries(CfgWalk *walk)
+{
+    cfg_walk_from(walk, walk->func->main_entry);
+    VEC_EACH (entry, walk->func->default_entries) {
+        if (*entry != NO_INDEX)
+            cfg_walk_from(walk, *entry);
+    }
+}
+
 IndexList cfg_reverse_postorder(const Func *func, Arena *arena)
 {
     CfgWalk walk = cfg_walk_new(func, arena);
     IndexList order;
 
-    cfg_walk_from(&walk, func->main_entry);
-    VEC_EACH (entry, func->default_entries) {
-        if (*entry != NO_INDEX)
-            cfg_walk_from(&walk, *entry);
-    }
+    cfg_walk_from_entries(&walk);
     VEC_ALLOCATE(arena, order, walk.postorder.count);
     VEC_EACH (block, order)
         *block = VEC_POP(walk.postorder);

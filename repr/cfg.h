@@ -24,6 +24,7 @@ typedef struct CfgWalk {
     const Func *func;
     Arena *arena;
     bool *reached_blocks, *reached_nodes;
+    const uint32_t *sole_successors; /* if set: for each block, the only successor to follow, or NO_INDEX for all */
     IndexList postorder; /* of the blocks reached so far */
     VEC(struct CfgVisit) path;
 } CfgWalk;
@@ -33,6 +34,9 @@ CfgWalk cfg_walk_new(const Func *func, Arena *arena);
 /* Adds the blocks that `entry` reaches and no earlier entry did. A fallthrough is visited last, so that in reverse
  * postorder it comes next wherever it can. */
 void cfg_walk_from(CfgWalk *walk, uint32_t entry);
+
+/* From the main entry, and then from each DV entry. */
+void cfg_walk_from_entries(CfgWalk *walk);
 
 /* The blocks that the main entry or a DV entry reaches. Each precedes its successors, except along back edges. */
 IndexList cfg_reverse_postorder(const Func *func, Arena *arena);

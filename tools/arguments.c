@@ -16,6 +16,7 @@ enum {
     OPTION_EXCLUDE,
     OPTION_FORMAT,
     OPTION_FUNC,
+    OPTION_KEEP,
     OPTION_PATH_MAP,
     OPTION_QUIET,
     OPTION_STATS,
@@ -25,7 +26,7 @@ enum {
 
 enum {
     BUILDING = COMMAND_BUILD | COMMAND_RUN,
-    ANY_COMMAND = BUILDING | COMMAND_DUMP | COMMAND_VERIFY | COMMAND_OPCODES,
+    ANY_COMMAND = BUILDING | COMMAND_DUMP | COMMAND_VERIFY | COMMAND_MANUAL,
     MAX_JOBS = 1024
 };
 
@@ -43,6 +44,7 @@ static const struct {
     {{"format", required_argument, NULL, OPTION_FORMAT}, COMMAND_DUMP},
     {{"func", required_argument, NULL, OPTION_FUNC}, COMMAND_DUMP},
     {{"help", no_argument, NULL, 'h'}, ANY_COMMAND},
+    {{"keep", required_argument, NULL, OPTION_KEEP}, BUILDING},
     {{"path-map", required_argument, NULL, OPTION_PATH_MAP}, COMMAND_BUILD},
     {{"quiet", no_argument, NULL, OPTION_QUIET}, BUILDING},
     {{"stats", no_argument, NULL, OPTION_STATS}, BUILDING},
@@ -107,6 +109,14 @@ static int read_pass(Arguments *arguments, bool dumps_after)
     return command_misused("there is no pass '%s'; the passes are %s", optarg, names);
 }
 
+static void read_names(Arena *arena, TextList *names)
+{
+    char *rest = arena_text(arena, slice_of(optarg));
+
+    for (const char *name; (name = strtok_r(rest, ", ", &rest));)
+        VEC_PUSH(arena, *names, name);
+}
+
 static int read_option(Arguments *arguments, int found, char **argv)
 {
     switch (found) {
@@ -128,6 +138,7 @@ static int read_option(Arguments *arguments, int found, char **argv)
     case OPTION_EXCLUDE: VEC_PUSH(&arguments->arena, arguments->build.excludes, optarg); break;
     case OPTION_FORMAT: return read_format(&arguments->dump.format);
     case OPTION_FUNC: arguments->dump.function_name = optarg; break;
+    case OPTION_KEEP: read_names(&arguments->arena, &arguments->build.optimize.kept); break;
     case OPTION_QUIET: arguments->quiet = true; break;
     case OPTION_STATS: arguments->stats = true; break;
     case OPTION_TERSE: arguments->dump.is_terse = true; break;

@@ -9,7 +9,7 @@ typedef enum Subcommand {
     COMMAND_RUN = 2,
     COMMAND_DUMP = 4,
     COMMAND_VERIFY = 8,
-    COMMAND_OPCODES = 16
+    COMMAND_MANUAL = 16
 } Subcommand;
 
 typedef struct Arguments {
@@ -31,4 +31,5 @@ int kiln_build(Arguments *arguments);
 int kiln_run(Arguments *arguments);
 int kiln_dump(Arguments *arguments);
 int kiln_verify(Arguments *arguments);
+int kiln_extensions(Arguments *arguments);
 int kiln_opcodes(Arguments *arguments);

@@ -43,6 +43,17 @@ static bool report_errors(const Build *build, bool quiet)
     return succeeded;
 }
 
+static void print_notes(Build *build)
+{
+    Buffer text = {0};
+
+    if (build->opening)
+        buffer_format(&text, "%s\n", build->opening);
+    build_report_gaps(build, &text);
+    fputs(buffer_text(&text), stderr);
+    buffer_free(&text);
+}
+
 static int dump_output(const Arguments *arguments)
 {
     return kiln_dump(&(Arguments){.operands = (char **)&arguments->output, .operand_count = 1});
@@ -64,8 +75,8 @@ static int build_to_file(const Arguments *arguments, Build *build)
     RepoContents contents = build_contents(build);
     if (!sources_list_files(&build->files, &contents, &error) || !emit_repo_file(&contents, arguments->output, &error))
         return command_fail(&error);
-    if (build->opening && !arguments->quiet)
-        fprintf(stderr, "%s\n", build->opening);
+    if (!arguments->quiet)
+        print_notes(build);
     if (arguments->stats && stat(arguments->output, &written) == 0)
         print_stats(build, (size_t)written.st_size);
     return arguments->dumps_after ? dump_output(arguments) : EXIT_SUCCESS;
@@ -85,7 +96,9 @@ int kiln_build(Arguments *arguments)
         return command_misused("build needs an output: -o REPO");
 
     BuiltinRunner runner;
-    Build build = {.options = &arguments->build};
+    Build build = {.options = &arguments->build,
+                   .lists_needs = !arguments->quiet,
+                   .progress.terminal = !arguments->quiet && isatty(STDERR_FILENO) ? stderr : NULL};
     lend_builtins(arguments, &runner);
     int status = build_to_file(arguments, &build);
     builtin_runner_free(&runner);

@@ -1,4 +1,4 @@
-/* tools/inspect.c: kiln dump, kiln verify and kiln opcodes. */
+/* tools/inspect.c: kiln dump, kiln verify, and the commands that print pages of the manual. */
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "inspect/highlight.h"
+#include "inspect/extension_reference.h"
 #include "inspect/opcode_reference.h"
 #include "inspect/verify_repo.h"
 #include "tools/arguments.h"
@@ -105,6 +106,16 @@ int kiln_opcodes(UNUSED Arguments *arguments)
 
     write_opcode_reference(&text);
     int status = command_print(buffer_slice(&text));
+    buffer_free(&text);
+    return status;
+}
+
+int kiln_extensions(UNUSED Arguments *arguments)
+{
+    Buffer text = {0};
+    Diagnostic error = {0};
+    int status = write_extension_reference(&text, &error) ? command_print(buffer_slice(&text)) : command_fail(&error);
+
     buffer_free(&text);
     return status;
 }

@@ -7,7 +7,7 @@ static const char usage[] =
     "       kiln run [OPTION]... PROGRAM [ARG]...\n"
     "       kiln dump [OPTION]... REPO\n"
     "       kiln verify REPO\n"
-    "       kiln opcodes\n"
+    "       kiln opcodes | extensions\n"
     "       kiln --help | --version\n"
     "\n"
     "build compiles ENTRY, each FILE, the .php and .inc files under each DIR, and what\n"
@@ -20,10 +20,12 @@ static const char usage[] =
     "  -d NAME=VALUE    a php.ini setting; build reads disable_functions, include_path,\n"
     "                   short_open_tag and zend.assertions\n"
     "  --exclude GLOB   leave out the files and directories whose path ends with a match\n"
-    "  --quiet          do not report files that were found and do not compile\n"
+    "  --quiet          no progress, notes or warnings, and no errors of files that were only found\n"
     "  --stats          print the time and memory of each phase, and what each pass did\n"
     "  --closed-world   promise that there is no eval, and no include from outside the repo\n"
     "  --hosted         build for a host, which may call any function with any arguments\n"
+    "                   (-O2 then removes the functions and classes that no code or string names)\n"
+    "  --keep NAME,...  keep these functions and classes all the same\n"
     "  --check-types    state every inferred type (build), and test each as the program runs (run)\n"
     "  --disable-pass NAME\n"
     "                   leave out a pass of the optimizer\n"
@@ -52,7 +54,8 @@ static const struct {
     {"run", COMMAND_RUN, true, "a script or a repo", kiln_run},
     {"dump", COMMAND_DUMP, false, "a repo", kiln_dump},
     {"verify", COMMAND_VERIFY, false, "a repo", kiln_verify},
-    {"opcodes", COMMAND_OPCODES, false, NULL, kiln_opcodes},
+    {"opcodes", COMMAND_MANUAL, false, NULL, kiln_opcodes},
+    {"extensions", COMMAND_MANUAL, false, NULL, kiln_extensions},
 };
 
 static int dispatch(size_t which, Arguments *arguments)

@@ -80,6 +80,10 @@ test_opcode_reference_is_current() {
     kiln opcodes | diff -u "$root/docs/opcodes.md" - || { echo 'run: kiln opcodes > docs/opcodes.md' && false; }
 }
 
+test_extension_reference_is_current() {
+    kiln extensions | diff -u "$root/docs/extensions.md" - || { echo 'run: kiln extensions > docs/extensions.md' && false; }
+}
+
 test_dump_filters_suggest_near_names() {
     varied_program
     expect 0 kiln build main.php -o app.kiln

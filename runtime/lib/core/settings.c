@@ -1,7 +1,7 @@
 /* runtime/lib/core/settings.c: reading and changing php.ini settings. */
 #include "runtime/vm/settings.h"
 
-#include "runtime/lib/core/extensions.h"
+#include "model/extensions.h"
 #include "runtime/vm/native.h"
 
 static Value get(Vm *vm, Slice name)

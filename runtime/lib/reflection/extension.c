@@ -1,5 +1,5 @@
 /* runtime/lib/reflection/extension.c: ReflectionExtension, and which extension a builtin belongs to. */
-#include "runtime/lib/core/extensions.h"
+#include "model/extensions.h"
 #include "runtime/lib/reflection/reflector.h"
 
 const char *reflected_extension(const Reflector *reflector)

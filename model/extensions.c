@@ -1,8 +1,7 @@
 /* An extension counts as loaded when the system library declares the builtin that stands for it. */
-#include "runtime/lib/core/extensions.h"
+#include "model/extensions.h"
 
 #include "model/system.h"
-#include "runtime/vm/native.h"
 
 typedef struct Extension {
     char name[12], witness[24];
@@ -29,12 +28,16 @@ static const Extension extensions[] = {
 
 static bool is_provided(const Extension *extension)
 {
-    Diagnostic error = {0};
-    Symbol symbol;
-    bool found = repo_find_symbol(system_repo(), extension->kind, slice_of(extension->witness), &symbol, &error);
+    return system_declares(extension->kind, slice_of(extension->witness));
+}
 
-    diagnostic_free(&error);
-    return found && symbol.unit != NO_INDEX;
+const char *extension_next(size_t *position)
+{
+    while (*position < COUNT_OF(extensions)) {
+        if (is_provided(&extensions[(*position)++]))
+            return extensions[*position - 1].name;
+    }
+    return NULL;
 }
 
 const char *extension_named(Slice name)
@@ -109,18 +112,35 @@ const char *extension_of_file(const String *path)
     return "standard";
 }
 
-NATIVE(extension_loaded)
+const char *absent_extension_of(Slice name)
 {
-    return value_bool(extension_is_loaded(string_slice(args[0].string)));
-}
+    /* By how the names of their functions and classes start. */
+    static const struct {
+        char start[18], extension[10];
+    } absent[] = {
+        {"apcu_", "apcu"},        {"bcadd", "bcmath"},           {"bccomp", "bcmath"},      {"bcdiv", "bcmath"},
+        {"BcMath\\", "bcmath"},   {"bcmod", "bcmath"},           {"bcmul", "bcmath"},       {"bcpow", "bcmath"},
+        {"bcscale", "bcmath"},    {"bcsqrt", "bcmath"},          {"bcsub", "bcmath"},       {"bz", "bz2"},
+        {"Collator", "intl"},     {"curl", "curl"},              {"Dom\\", "dom"},          {"DOMDocument", "dom"},
+        {"DOMElement", "dom"},    {"DOMNode", "dom"},            {"DOMXPath", "dom"},       {"exif_", "exif"},
+        {"FFI", "FFI"},           {"finfo", "fileinfo"},         {"ftp_", "ftp"},           {"gettext", "gettext"},
+        {"gmp", "gmp"},           {"grapheme_", "intl"},         {"gz", "zlib"},            {"idn_", "intl"},
+        {"imagecolor", "gd"},     {"imagecopy", "gd"},           {"imagecreate", "gd"},     {"imagejpeg", "gd"},
+        {"imagepng", "gd"},       {"Intl", "intl"},              {"ldap", "ldap"},          {"libxml", "libxml"},
+        {"locale_", "intl"},      {"MessageFormatter", "intl"},  {"mysqli", "mysqli"},      {"normalizer", "intl"},
+        {"NumberFormatter", "intl"}, {"openssl", "openssl"},     {"pcntl_", "pcntl"},       {"PDO", "PDO"},
+        {"pg_", "pgsql"},         {"Phar", "Phar"},              {"posix_", "posix"},       {"readline", "readline"},
+        {"Redis", "redis"},       {"session_", "session"},       {"simplexml", "SimpleXML"}, {"Soap", "soap"},
+        {"socket_", "sockets"},   {"sodium", "sodium"},          {"SQLite3", "sqlite3"},    {"transliterator", "intl"},
+        {"xml_", "xml"},          {"XMLReader", "xmlreader"},    {"XMLWriter", "xmlwriter"}, {"XSLT", "xsl"},
+        {"ZipArchive", "zip"}};
+    bool has_namespace = memchr(name.data, '\\', name.length);
 
-NATIVE(get_loaded_extensions)
-{
-    Array *names = array_new(vm->cx, COUNT_OF(extensions));
-
-    for (size_t i = 0; i < COUNT_OF(extensions) && args[0].tag == KIND_FALSE; i++) {
-        if (is_provided(&extensions[i]))
-            array_append_take(vm->cx, names, value_text(vm->cx, slice_of(extensions[i].name)));
+    for (size_t i = 0; i < COUNT_OF(absent); i++) {
+        Slice start = slice_of(absent[i].start);
+        if (name.length >= start.length && slice_equal_folded((Slice){name.data, start.length}, start) &&
+            has_namespace == slice_ends_with(start, SLICE("\\")))
+            return extension_is_loaded(slice_of(absent[i].extension)) ? NULL : absent[i].extension;
     }
-    return value_array(names);
+    return NULL;
 }

@@ -1,0 +1,123 @@
+# shellcheck shell=bash disable=SC2016
+# Tests of the optimizer's options and of what a build reports. test/run-commands reads this file.
+
+test_stats_show_phases_passes_and_shares() {
+    script main.php 'function twice(int $n) { return 2 * $n; } echo twice(3 + strlen("ab"));'
+    expect 0 kiln build --stats main.php -o app.kiln
+    for phase in compile index analyze emit link; do
+        grep -Eq "^$phase +[0-9.]+ ms, peak memory [0-9.]+ MB$" err
+    done
+    grep -Eq '^fold +[1-9]' err
+    grep -Eq '^bound +100.0% of' err
+    expect 0 kiln build -O0 --stats main.php -o app.kiln
+    test "$(grep -Ec '^(fold|analyze)' err)" = 0
+}
+
+test_a_disabled_pass_does_nothing() {
+    script main.php 'function f() { $a = 20; return $a + 22; } echo f();'
+    expect 0 kiln run --stats --disable-pass fold main.php
+    test "$(cat out)" = 42
+    grep -Eq '^fold +0 ' err
+    expect 2 kiln build --disable-pass unroll main.php -o app.kiln
+    grep -q "there is no pass 'unroll'; the passes are shake, " err
+}
+
+test_dump_after_stops_at_the_pass() {
+    script main.php 'function f() { $a = 20; return $a + 22; }'
+    expect 0 kiln build --dump-after bind main.php -o app.kiln
+    grep -q ' Add ' out
+    expect 0 kiln build --dump-after fold main.php -o app.kiln
+    grep -q ' Push 42' out
+}
+
+test_a_build_says_what_keeps_its_world_open() {
+    script main.php $'echo 1;\neval($argv[1]);'
+    expect 0 kiln build main.php -o app.kiln
+    holds err "$PWD/main.php:3: note: eval keeps the program open to late code"
+    for option in --quiet --closed-world -O1; do
+        expect 0 kiln build "$option" main.php -o app.kiln
+        test ! -s err
+    done
+}
+
+test_a_closed_world_refuses_late_code() {
+    script main.php 'try { eval($argv[1]); } catch (Error $e) { echo $e->getMessage(), "\n"; }'
+    expect 0 kiln run --closed-world main.php 'echo "ran";'
+    grep -q -- --closed-world out
+}
+
+shaken_program() {
+    script main.php 'function unused() { return new Orphan(fn() => 1); }
+        class Orphan { const LIST = [Base::class, PHP_EOL]; function lost() {} }
+        #[Attribute] class Tag { function __construct(public $value) {} }
+        class Base { static function greet() { return (new class { public $text = "hello" . PHP_EOL; })->text; } }
+        class Child extends Base { function __construct(#[Tag(PHP_EOL . "tag")] public $field = 0) {} }
+        function by_string() { return "string\n"; }
+        function computed() { return "computed\n"; }
+        if ($argc) { function conditional() {} }
+        foreach ([["Child::greet"], ["\\by_string"]] as [$callable]) echo $callable();
+        echo trim((new ReflectionProperty("Child", "field"))->getAttributes()[0]->newInstance()->value), "\n";
+        echo function_exists($argv[1]) ? $argv[1]() : "gone\n";'
+}
+
+test_only_a_promised_closed_world_loses_what_nothing_names() {
+    shaken_program
+    expect 0 kiln build main.php -o app.kiln
+    expect 0 kiln-run app.kiln computed
+    holds out hello string tag computed
+    expect 0 kiln build --closed-world main.php -o app.kiln
+    expect 0 kiln-run app.kiln computed
+    holds out hello string tag gone
+    kiln dump app.kiln >dump
+    test "$(grep -Ec 'unused"|Orphan|lost|conditional' dump)" = 0
+}
+
+test_keep_names_further_roots() {
+    shaken_program
+    expect 0 kiln build --closed-world --keep COMPUTED,unused main.php -o app.kiln
+    expect 0 kiln-run app.kiln computed
+    holds out hello string tag computed
+    expect 0 kiln dump app.kiln --func Orphan::lost
+}
+
+test_a_program_that_lists_its_declarations_keeps_them() {
+    script main.php 'function hidden() {} echo get_defined_functions()["user"][0], "\n";'
+    expect 0 kiln run --closed-world main.php
+    holds out hidden
+}
+
+test_a_build_reports_what_is_missing() {
+    script main.php 'namespace App;
+        new Optional\Library;
+        local(); shared(); strlen(new Own); new \ArrayObject;
+        curl_init(); curl_init();
+        class Own extends \PDO { function f(\Typed $x) { return $x instanceof \Tested ? \Statics::$a : 0; } }
+        function local() {}'
+    script lib/shared.php 'function shared() {}'
+    local lacks='warning: neither Kiln nor the program has the'
+    for level in -O0 -O1 -O2; do
+        expect 0 kiln build "$level" main.php lib -o app.kiln
+        holds err "main.php:5: $lacks function curl_init (extension curl)" "main.php:6: $lacks class Statics" \
+            "main.php:6: $lacks class PDO (extension PDO)" "main.php:3: $lacks class App\\Optional\\Library"
+    done
+    expect 0 kiln build --quiet main.php lib -o app.kiln
+    test ! -s err
+}
+
+test_guarded_uses_are_not_reported() {
+    script main.php 'if (function_exists("first")) { first(); second(fn() => third()); } else { unguarded(); }
+        function early() { if (!class_exists(Fourth::class, false)) return; new Fifth; }
+        if (!function_exists("strlen")) sixth();
+        if (defined("SEVENTH") && seventh()) { class Eighth extends Ninth { function f() { tenth(); } } }
+        $has_gmp = extension_loaded("gmp");
+        if ($has_gmp) gmp_add(1, 2);'
+    expect 0 kiln build main.php -o app.kiln
+    holds err 'main.php:2: warning: neither Kiln nor the program has the function unguarded'
+}
+
+test_the_report_is_short() {
+    script main.php "$(printf 'missing%s();\n' {1..25})"
+    expect 0 kiln build main.php -o app.kiln
+    test "$(wc -l <err)" = 21
+    grep -qx 'kiln: warning: 5 more names are missing' err
+}
