@@ -93,6 +93,17 @@ static bool keeps_seal(const Index *index, const IndexedUnit *unit)
     return !unit->is_reflective;
 }
 
+static bool may_rewrite_sources(const Index *index)
+{
+    static const char writers[][18] = {"file_put_contents", "fopen", "copy", "rename"};
+
+    for (size_t i = 0; i < COUNT_OF(writers) && index->options.sources_may_change && index->units.count > 1; i++) {
+        if (name_map_find(&index->builtins, slice_of(writers[i])))
+            return true;
+    }
+    return false;
+}
+
 static void judge_world(Index *index)
 {
     const OptimizeOptions *options = &index->options;
@@ -102,8 +113,9 @@ static void judge_world(Index *index)
         if (!index->opening.unit)
             index->opening = unit->opening;
     }
-    index->is_closed = options->level == OPTIMIZE_PROGRAM && options->system && !options->is_late &&
-                       (options->closed_world || (!index->opening.unit && !options->has_host));
+    index->is_closed =
+        options->level == OPTIMIZE_PROGRAM && options->system && !options->is_late &&
+        (options->closed_world || (!index->opening.unit && !options->has_host && !may_rewrite_sources(index)));
     if (!index->is_closed)
         return;
     declare_all(index);

@@ -30,6 +30,7 @@ typedef struct OptimizeOptions {
     bool closed_world;           /* the user promises that there is no late code */
     bool has_host;               /* a host may call any function, and need not run the entry unit first */
     bool is_late;                /* the program is late code: a part of a larger one that is already running */
+    bool sources_may_change;     /* it runs beside its sources, so one that it rewrites is late code when included */
     bool asserts_all;            /* state every inferred type, for the runtime to check */
     TextList kept;               /* in a closed world, functions and classes that stay although nothing names them */
     Repo *system;                /* declares the builtins; without it, nothing is known of them */

@@ -145,7 +145,9 @@ static Repo *open_program(const Arguments *arguments, Buffer *bytes, Diagnostic 
     if (is_repo(arguments->operands[0]))
         return command_open_repo(arguments->operands[0], error);
 
-    Build build = {.options = &arguments->build};
+    BuildOptions options = arguments->build;
+    options.optimize.sources_may_change = true;
+    Build build = {.options = &options};
     bool succeeded = build_to_memory(arguments, &build, bytes, error);
     build_free(&build);
     return succeeded ? repo_open_bytes(bytes->data, bytes->length, error) : NULL;
