@@ -667,8 +667,8 @@ EXTRA_DIST += api/exports.map api/kiln.pc.in
 
 PUBLIC_NAMES = kiln kiln-runtime
 SO_VERSION = 0
-PUBLIC_FILES = $(foreach name,$(PUBLIC_NAMES),lib$(name).so.$(SO_VERSION) lib$(name).a $(name).pc)
-CLEANFILES += $(PUBLIC_FILES)
+PUBLIC_FILES = $(PUBLIC_NAMES:%=lib%.so.$(SO_VERSION)) $(PUBLIC_NAMES:%=lib%.a)
+CLEANFILES += $(PUBLIC_FILES) $(PUBLIC_NAMES:%=%.pc)
 
 # A library must not replace its host's malloc, so only the commands use mimalloc.
 libkiln.% kiln.pc: private OUTSIDE_LIBS = $(filter-out %.a,$(COMPILER_LIBS) $(COMMON_LIBS))
@@ -697,7 +697,7 @@ kiln.pc kiln-runtime.pc: api/kiln.pc.in
 		-e 's|%libdir%|$(libdir)|' -e 's|%includedir%|$(includedir)|' \
 		-e 's|%sanitizers%|$(SANITIZER_CFLAGS)|' -e 's|%libs%|$(PUBLIC_LIBS)|' $< >$@
 
-install-exec-local: $(PUBLIC_FILES)
+install-exec-local: $(PUBLIC_FILES) $(PUBLIC_NAMES:%=%.pc)
 	$(MKDIR_P) '$(DESTDIR)$(libdir)/pkgconfig'
 	$(INSTALL_DATA) $(filter-out %.pc,$^) '$(DESTDIR)$(libdir)'
 	$(INSTALL_DATA) $(filter %.pc,$^) '$(DESTDIR)$(libdir)/pkgconfig'

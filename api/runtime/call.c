@@ -90,9 +90,7 @@ static Value make_call(Vm *vm, Request *request)
 KilnStatus kiln_vm_call(KilnVm *vm, KilnValue callee, const KilnValue *arguments, size_t count, KilnValue *result,
                         KilnError *error)
 {
-    KilnValue ignored;
-    CallRequest call = {
-        {.body = make_call, .host = vm, .result = result ? result : &ignored}, &callee, arguments, count};
+    CallRequest call = {{.body = make_call, .host = vm, .result = result}, &callee, arguments, count};
 
     return request_run(&call.request, error);
 }

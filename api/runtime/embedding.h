@@ -39,7 +39,7 @@ typedef Value RequestBody(Vm *vm, Request *request);
 struct Request {
     RequestBody *body;
     KilnVm *host;
-    KilnValue *result;    /* NULL for a call that has none, which leaves the last result alone */
+    KilnValue *result;    /* or NULL, which leaves the last result alone */
     bool keeps_exception; /* what it throws is for the running host function's caller */
     Diagnostic refusal;
     /* request_run's own. */

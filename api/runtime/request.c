@@ -89,6 +89,8 @@ static void serve(Vm *vm, void *context)
     if (request->result && !request->refusal.message) {
         value_replace_take(vm->cx, lent, VALUE_UNINIT);
         value_store(lent, result);
+    } else {
+        value_release(vm->cx, result);
     }
     while (vm_threw(vm) && !request->keeps_exception && request->status != KILN_EXITED) {
         Value exception = catch_exception(vm, request);

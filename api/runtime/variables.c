@@ -33,8 +33,7 @@ static Value get_global(Vm *vm, Request *request)
 
 KilnStatus kiln_vm_get_global(KilnVm *vm, const char *name, KilnValue *result, KilnError *error)
 {
-    KilnValue ignored;
-    VariableRequest get = {{.body = get_global, .host = vm, .result = result ? result : &ignored}, name, NULL};
+    VariableRequest get = {{.body = get_global, .host = vm, .result = result}, name, NULL};
 
     return request_run(&get.request, error);
 }

@@ -97,8 +97,7 @@ static Value run_unit(Vm *vm, Request *request)
 
 KilnStatus kiln_vm_run(KilnVm *vm, const char *path, KilnValue *result, KilnError *error)
 {
-    KilnValue ignored;
-    TextRequest run = {{.body = run_unit, .host = vm, .result = result ? result : &ignored}, path};
+    TextRequest run = {{.body = run_unit, .host = vm, .result = result}, path};
 
     return request_run(&run.request, error);
 }

@@ -37,7 +37,7 @@ KILN_API KilnValue kiln_read(KilnReader *reader, const char *format, ...) __attr
 KILN_API size_t kiln_array_count(KilnValue array);
 
 /* Gives the elements in order, and false after the last. Start with `*cursor` at 0; `key` and `value` may be NULL.
- * What it gives lasts as long as the array does. */
+ * What it gives lasts as long as the array does, unless the element is a reference and the program assigns to it. */
 KILN_API bool kiln_array_next(KilnValue array, size_t *cursor, KilnValue *key, KilnValue *value);
 
 #endif

@@ -3,7 +3,7 @@
  * VMs share nothing that can change, so each may run on its own thread. One VM has one thread at a time.
  * docs/embedding.md is the guide.
  *
- * A `result` may be NULL. What it receives lasts until the next call on the VM that has a result, or until the host
+ * A `result` may be NULL. What it receives lasts until the next call on the VM that is given one, or until the host
  * function that asked for it returns; it may be an argument of that next call. kiln_vm_keep makes a handle last longer.
  */
 #ifndef KILN_RUNTIME_H

@@ -176,6 +176,43 @@ Test(host_function, calls_back_and_passes_exceptions_on)
     EXPECT_TEXT(buffer_text(&fixture.output), "after");
 }
 
+static KilnStatus call_method(KilnValue object, const char *name, KilnValue argument)
+{
+    KilnValue callee[] = {object, kiln_string(name)};
+
+    return kiln_vm_call(fixture.vm, kiln_list(callee, 2), &argument, 1, &result, &fixture.error);
+}
+
+static KilnValue suspend_fiber_in_host(void)
+{
+    KilnValue fiber, suspension[] = {kiln_string("Fiber::suspend"), kiln_string("paused")};
+
+    kiln_vm_call(fixture.vm, kiln_string("new_fiber"), NULL, 0, &fiber, NULL);
+    kiln_vm_keep(fixture.vm, fiber, NULL);
+    cr_assert_eq(call_method(fiber, "start", kiln_list(suspension, 2)), KILN_OK, "%s", fixture.error.message);
+    EXPECT_VALUE(result, "\"paused\"");
+    return fiber;
+}
+
+Test(host_function, may_be_suspended_with_its_fiber)
+{
+    KilnBlock *block = kiln_add_block(kiln_add_function(fixture.unit, "new_fiber"), NULL);
+
+    KILN_APPEND(block, "PushNew", kiln_string("Fiber"));
+    KILN_APPEND(block, "Pass", kiln_int(0), kiln_nothing(), kiln_string("outer"));
+    KILN_APPEND(block, "Call", kiln_int(1));
+    append_bare(block, "Pop");
+    append_bare(block, "Return");
+    start(call_back);
+
+    KilnValue resumed = suspend_fiber_in_host(), discarded = suspend_fiber_in_host();
+    cr_expect_eq(kiln_vm_drop(fixture.vm, discarded, NULL), KILN_OK);
+    cr_expect_eq(inner_status, KILN_EXITED);
+    cr_expect_eq(call_method(resumed, "resume", kiln_null()), KILN_OK);
+    cr_expect_eq(inner_status, KILN_OK);
+    EXPECT_TEXT(buffer_text(&fixture.output), "after");
+}
+
 Test(host_function, cannot_exhaust_the_c_stack)
 {
     start(call_back);

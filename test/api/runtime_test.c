@@ -35,8 +35,9 @@ static KilnValue global(KilnVm *vm, const char *name)
 Test(embedding, values_go_in_and_come_out)
 {
     const KilnValue pairs[] = {kiln_string("k"), kiln_bool(true)};
-    const KilnValue arguments[] = {kiln_null(), kiln_int(-1), kiln_double(2.5), kiln_bytes("a\0b", 3), kiln_map(pairs, 1),
-                                   kiln_int(5), kiln_int(6), kiln_int(7), kiln_int(8)};
+    const KilnValue arguments[] = {kiln_null(),           kiln_int(-1),       kiln_double(2.5),
+                                   kiln_bytes("a\0b", 3), kiln_map(pairs, 1), kiln_int(5),
+                                   kiln_int(6),           kiln_int(7),        kiln_int(8)};
 
     run_php("<?php function all(...$values) { return $values; }");
     cr_assert_eq(call("all", arguments, 5), KILN_OK);
@@ -107,7 +108,8 @@ Test(embedding, so_does_a_fatal_error)
     fixture_start(&fixture);
     kiln_vm_configure(fixture.vm, "memory_limit=4M", NULL);
     cr_expect_eq(kiln_vm_run(fixture.vm, NULL, &result, &fixture.error), KILN_FATAL);
-    cr_expect(strstr(fixture.error.message, "main.php:1: Allowed memory size of 4194304 bytes"), "%s", fixture.error.message);
+    cr_expect(strstr(fixture.error.message, "main.php:1: Allowed memory size of 4194304 bytes"), "%s",
+              fixture.error.message);
     cr_expect_eq(call("strlen", NULL, 0), KILN_FATAL);
 }
 
@@ -123,6 +125,15 @@ Test(embedding, a_handle_lives_while_it_is_kept)
     EXPECT_TEXT(buffer_text(&fixture.output), "");
     cr_expect_eq(kiln_vm_drop(fixture.vm, object, NULL), KILN_OK);
     EXPECT_TEXT(buffer_text(&fixture.output), "gone");
+}
+
+Test(embedding, an_unwanted_result_goes_at_once_and_spares_the_last)
+{
+    run_php("<?php class A { function __construct(public $name) {} function __destruct() { echo $this->name; } }"
+            "function make($name) { return new A($name); }");
+    call("make", (KilnValue[]){kiln_string("wanted")}, 1);
+    kiln_vm_call(fixture.vm, kiln_string("make"), (KilnValue[]){kiln_string("unwanted")}, 1, NULL, NULL);
+    EXPECT_TEXT(buffer_text(&fixture.output), "unwanted");
 }
 
 Test(embedding, wrong_arguments_are_refused)
