@@ -200,18 +200,6 @@ static void lower_backing_type(Lowering *lower, const Ast *node, ClassInfo *clas
     class->enum_base = type.kinds;
 }
 
-static void check_enum_methods(Lowering *lower, const ClassScope *scope)
-{
-    static const char *const forbidden[] = {"__construct",   "__destruct", "__clone",    "__get",       "__set",
-                                            "__unset",       "__isset",    "__toString", "__debugInfo", "__serialize",
-                                            "__unserialize", "__sleep",    "__wakeup",   "__set_state"};
-
-    for (size_t i = 0; i < COUNT_OF(forbidden); i++) {
-        if (name_map_find(&scope->methods, slice_of(forbidden[i])))
-            refuse(lower, "Enum %s cannot include magic method %s", scope->info->name->data, forbidden[i]);
-    }
-}
-
 /* PHP binds no class early that has a trait or an interface, even an implied one. */
 static Hoisting choose_hoisting(Lowering *lower, const ClassScope *scope)
 {
@@ -258,8 +246,6 @@ uint32_t lower_class(Lowering *lower, Ast *node, bool is_top_level)
         lower_backing_type(&body, source->backing_type, class);
     for (uint32_t i = 0; i < source->members.count && !has_failed(lower); i++)
         lower_member(&body, source->members.items[i]);
-    if (class->kind == CLASS_ENUM)
-        check_enum_methods(lower, &scope);
     if (is_top_level)
         class->hoisting = choose_hoisting(lower, &scope);
     return scope.index;

@@ -22,8 +22,8 @@ static Value make_enum_case(Vm *vm, const ClassConstant *constant)
     Value backing = base ? initializer_evaluate(vm, &constant->info->value, constant->unit, class) : VALUE_NULL;
 
     if (base && !vm_threw(vm) && !value_is(backing, base))
-        throw_error(vm->cx, "TypeError", "Enum case value is incompatible with backing type %s",
-                    base == MAY_BE_INT ? "int" : "string");
+        throw_error(vm->cx, "TypeError", "Enum case type %s does not match enum backing type %s",
+                    value_type_name(vm->cx, backing), base == MAY_BE_INT ? "int" : "string");
     if (vm_threw(vm) || constant->value.tag != KIND_UNINIT)
         return backing;
 

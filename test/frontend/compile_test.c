@@ -146,7 +146,7 @@ Test(compile, describes_parameters)
     cr_expect_eq(info->required_count, 1);
     cr_expect_str_eq(info->params.items[0].constraint.spelling->data, "Traversable|X\\Y|array|null");
     cr_expect_eq(info->params.items[1].default_value.value.tag, KIND_DOUBLE);
-    cr_expect_str_eq(info->params.items[2].default_text->data, "X\\Y::Z");
+    cr_expect_str_eq(info->params.items[2].default_text->data, "\\X\\Y::Z");
     cr_expect(info->params.items[2].flags & PARAM_NAMES_CONSTANT);
     cr_expect_str_eq(info->params.items[3].default_text->data, "[2, N\\E]");
     cr_expect(function(info->params.items[3].default_value.function)->info.flags & FUNC_INITIALIZER);

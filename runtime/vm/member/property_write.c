@@ -229,6 +229,12 @@ bool member_find_place(const Member *member, WriteMode mode, Place *place)
 
     if (member->is_element)
         return offset_find_place(member->vm, member->object, value_string(member->name), mode, place);
+    if (member->is_refused && member->object->class->native &&
+        member->object->class->native->hides_dynamic_properties) {
+        /* Its __set throws, before anything is read. */
+        member_call_accessor(member, MAGIC_SET, &VALUE_NULL);
+        return false;
+    }
     if (member->runs_hooks || member->native || member_uses_accessor(member, slot, MAGIC_GET))
         return false;
     if (member_is_lazy(member, slot))
@@ -283,8 +289,6 @@ Value member_read_for_write(const Member *member, WriteMode mode)
     }
     if (slot && !member->runs_hooks && !member_uses_accessor(member, slot, MAGIC_GET))
         return read_write_protected(member, value_load(slot), mode);
-    if (member->is_refused && member->object->class->native && member->object->class->native->hides_dynamic_properties)
-        return member_call_accessor(member, MAGIC_SET, &VALUE_NULL);
 
     Value value = member_read_keeping_ref(member, false);
     if (cx->exception || value.tag == TAG_REF || value.tag == TAG_OBJECT)
