@@ -669,6 +669,7 @@ PUBLIC_NAMES = kiln kiln-runtime
 SO_VERSION = 0
 PUBLIC_FILES = $(PUBLIC_NAMES:%=lib%.so.$(SO_VERSION)) $(PUBLIC_NAMES:%=lib%.a)
 CLEANFILES += $(PUBLIC_FILES) $(PUBLIC_NAMES:%=%.pc)
+all-local: $(PUBLIC_FILES)
 
 # A library must not replace its host's malloc, so only the commands use mimalloc.
 libkiln.% kiln.pc: private OUTSIDE_LIBS = $(filter-out %.a,$(COMPILER_LIBS) $(COMMON_LIBS))

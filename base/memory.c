@@ -1,3 +1,4 @@
+/* base/memory.c: allocation that ends the process rather than fail. */
 #include "base/memory.h"
 
 #include <stdio.h>
