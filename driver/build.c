@@ -67,8 +67,11 @@ static void compile_text(const Build *build, Source *source, Slice text)
     source->class_count = unit->classes.count;
     if (!source->assembled || !source->assembled->is_verbatim)
         unit_list_includes(unit, &source->includes);
-    if (build->lists_needs && !source->assembled)
+    if (build->lists_needs)
         unit_list_needs(unit, source->given_path ? source->given_path : source->path, &source->needs);
+    /* Assembly is not warned about, but PHP may use what it declares. */
+    if (source->assembled)
+        source->needs.needed.count = 0;
     source->unit = unit;
     /* With no analysis to wait for, its memory serves the next unit. */
     if (options->optimize.level == OPTIMIZE_NOTHING) {
