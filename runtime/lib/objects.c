@@ -2,6 +2,7 @@
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/lazy.h"
 #include "runtime/vm/member/lookup.h"
+#include "runtime/vm/member/native_properties.h"
 #include "runtime/vm/member/typed_ref.h"
 #include "runtime/vm/native.h"
 
@@ -81,6 +82,8 @@ NATIVE(property_exists)
         return VALUE_FALSE;
 
     object = lazy_initialized_peek(vm, args[0].object);
+    if (property_is_native(object, name))
+        return VALUE_TRUE;
     /* An ancestor sees its own private property. */
     Lookup lookup = property_lookup(object->class, name, vm_scope(vm));
     if (lookup.meaning == MEANS_DECLARED)

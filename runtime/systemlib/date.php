@@ -188,7 +188,7 @@ function date_default_timezone_get(): string {}
 #[Deprecated(since: '8.1', message: 'use date_sun_info() instead')]
 function date_sunrise(
     int $timestamp,
-    int $returnFormat = SUNFUNCS_RET_STRING,
+    int $returnFormat = 1,
     ?float $latitude = null,
     ?float $longitude = null,
     ?float $zenith = null,
@@ -199,7 +199,7 @@ function date_sunrise(
 #[Deprecated(since: '8.1', message: 'use date_sun_info() instead')]
 function date_sunset(
     int $timestamp,
-    int $returnFormat = SUNFUNCS_RET_STRING,
+    int $returnFormat = 1,
     ?float $latitude = null,
     ?float $longitude = null,
     ?float $zenith = null,

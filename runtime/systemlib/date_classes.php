@@ -189,39 +189,39 @@ class DateTimeImmutable implements DateTimeInterface
     #[Native('reads_vm', 'writes_vm', as: 'date_diff'), Tentative]
     public function diff(DateTimeInterface $targetObject, bool $absolute = false): DateInterval {}
 
-    #[Native('reads_vm', 'writes_vm', 'reads_external', as: 'date_modify'), Tentative]
+    #[Native('reads_vm', 'writes_vm', 'reads_external', 'calls_back', as: 'date_modify'), Tentative]
     #[NoDiscard(message: 'as DateTimeImmutable::modify() does not modify the object itself')]
     public function modify(string $modifier): DateTimeImmutable {}
 
-    #[Native('reads_vm', 'writes_vm', as: 'date_add'), Tentative]
+    #[Native('reads_vm', 'writes_vm', 'calls_back', as: 'date_add'), Tentative]
     #[NoDiscard(message: 'as DateTimeImmutable::add() does not modify the object itself')]
     public function add(DateInterval $interval): DateTimeImmutable {}
 
-    #[Native('reads_vm', 'writes_vm', as: 'date_sub'), Tentative]
+    #[Native('reads_vm', 'writes_vm', 'calls_back', as: 'date_sub'), Tentative]
     #[NoDiscard(message: 'as DateTimeImmutable::sub() does not modify the object itself')]
     public function sub(DateInterval $interval): DateTimeImmutable {}
 
-    #[Native('reads_vm', 'writes_vm', as: 'date_timezone_set'), Tentative]
+    #[Native('reads_vm', 'writes_vm', 'calls_back', as: 'date_timezone_set'), Tentative]
     #[NoDiscard(message: 'as DateTimeImmutable::setTimezone() does not modify the object itself')]
     public function setTimezone(DateTimeZone $timezone): DateTimeImmutable {}
 
-    #[Native('reads_vm', 'writes_vm', as: 'date_time_set'), Tentative]
+    #[Native('reads_vm', 'writes_vm', 'calls_back', as: 'date_time_set'), Tentative]
     #[NoDiscard(message: 'as DateTimeImmutable::setTime() does not modify the object itself')]
     public function setTime(int $hour, int $minute, int $second = 0, int $microsecond = 0): DateTimeImmutable {}
 
-    #[Native('reads_vm', 'writes_vm', as: 'date_date_set'), Tentative]
+    #[Native('reads_vm', 'writes_vm', 'calls_back', as: 'date_date_set'), Tentative]
     #[NoDiscard(message: 'as DateTimeImmutable::setDate() does not modify the object itself')]
     public function setDate(int $year, int $month, int $day): DateTimeImmutable {}
 
-    #[Native('reads_vm', 'writes_vm', as: 'date_isodate_set'), Tentative]
+    #[Native('reads_vm', 'writes_vm', 'calls_back', as: 'date_isodate_set'), Tentative]
     #[NoDiscard(message: 'as DateTimeImmutable::setISODate() does not modify the object itself')]
     public function setISODate(int $year, int $week, int $dayOfWeek = 1): DateTimeImmutable {}
 
-    #[Native('reads_vm', 'writes_vm', as: 'date_timestamp_set'), Tentative]
+    #[Native('reads_vm', 'writes_vm', 'calls_back', as: 'date_timestamp_set'), Tentative]
     #[NoDiscard(message: 'as DateTimeImmutable::setTimestamp() does not modify the object itself')]
     public function setTimestamp(int $timestamp): DateTimeImmutable {}
 
-    #[Native('reads_vm', 'writes_vm', as: 'DateTime::setMicrosecond')]
+    #[Native('reads_vm', 'writes_vm', 'calls_back', as: 'DateTime::setMicrosecond')]
     #[NoDiscard(message: 'as DateTimeImmutable::setMicrosecond() does not modify the object itself')]
     public function setMicrosecond(int $microsecond): static {}
 

@@ -40,6 +40,9 @@ function hrtime(bool $as_number = false): array|int|float|false {}
 #[Native('reads_external')]
 function time(): int {}
 
+#[Native('reads_vm', 'reads_external')]
+function gettimeofday(bool $as_float = false): array|float {}
+
 #[Native('reads_external', 'writes_external')]
 function sleep(int $seconds): int {}
 

@@ -4,6 +4,7 @@
 #include "runtime/vm/constraint.h"
 #include "runtime/vm/generator.h"
 #include "runtime/vm/lazy.h"
+#include "runtime/vm/member/native_properties.h"
 #include "runtime/vm/property.h"
 #include "value/array_cursor.h"
 
@@ -150,7 +151,7 @@ static bool next_property(Vm *vm, Iterator *iterator, Value *key, Value *value)
     bool found = object_next_property(vm, object, vm_scope(vm), &position, iterator->by_ref, key, value);
 
     iterator->position = position;
-    if (found && position > declared) {
+    if (found && position > declared && !native_properties(object)) {
         iterator->kind = ITERATOR_DYNAMIC_PROPERTIES;
         iterator->cursor = array_cursor_new(vm->cx, object->dynamic);
         iterator->cursor->position = position - declared;

@@ -176,7 +176,7 @@ static void diagnose_deprecated_setting(Vm *vm, const Setting *setting, const St
 
 static bool apply_time_zone(Vm *vm, const String *name)
 {
-    if (default_zone_choose(vm, string_slice(name)))
+    if (default_zone_configure(vm, string_slice(name)))
         return true;
     diagnose(vm->cx, E_WARNING, "%s: Invalid date.timezone value '%s', using '%s' instead",
              vm->frame ? "ini_set()" : "PHP Startup", name->data, setting_peek(vm, "date.timezone")->data);

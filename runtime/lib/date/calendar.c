@@ -89,6 +89,17 @@ void fields_normalize(Fields *fields)
         fields_set_days(fields, fields_days(fields));
 }
 
+void fields_add(Fields *fields, const Fields *amounts)
+{
+    *fields = (Fields){wrapping_add(fields->year, amounts->year),
+                       wrapping_add(fields->month, amounts->month),
+                       wrapping_add(fields->day, amounts->day),
+                       wrapping_add(fields->hour, amounts->hour),
+                       wrapping_add(fields->minute, amounts->minute),
+                       wrapping_add(fields->second, amounts->second),
+                       wrapping_add(fields->microsecond, amounts->microsecond)};
+}
+
 void fields_scale(Fields *fields, int64_t factor)
 {
     *fields = (Fields){wrapping_multiply(fields->year, factor),       wrapping_multiply(fields->month, factor),

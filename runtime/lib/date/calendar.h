@@ -82,6 +82,7 @@ void fields_set_days(Fields *fields, int64_t days);
 /* What a clock shows that is `offset` seconds ahead of UTC. */
 Fields fields_at(int64_t timestamp, int32_t offset);
 void fields_normalize(Fields *fields);
+void fields_add(Fields *fields, const Fields *amounts);
 void fields_scale(Fields *fields, int64_t factor);
 
 /* From 0. */

@@ -79,12 +79,15 @@ NATIVE(date_get_last_errors)
 
 /* Making */
 
-/* `timezone` is an argument, which may be null. A place that the text names wins even for what "now" means. */
-static bool resolve_take(Vm *vm, Parsed *parsed, Value timezone, bool keeps_clock, Moment *moment)
+static const Zone *zone_argument(Value timezone)
 {
-    Zone zone = timezone.tag == TAG_OBJECT        ? *OBJECT_DATA(Zone, timezone.object)
-                : parsed->zone.kind == ZONE_PLACE ? parsed->zone
-                                                  : default_zone(vm);
+    return timezone.tag == TAG_OBJECT ? OBJECT_DATA(Zone, timezone.object) : NULL;
+}
+
+/* `given` may be NULL. Without it, a place that the text names also decides what day it is. */
+static bool resolve_take(Vm *vm, Parsed *parsed, const Zone *given, bool keeps_clock, Moment *moment)
+{
+    Zone zone = given ? *given : parsed->zone.kind == ZONE_PLACE ? parsed->zone : default_zone(vm);
 
     remember_issues(vm, parsed);
     parsed_release(vm, parsed);
@@ -105,7 +108,7 @@ static bool resolve_take(Vm *vm, Parsed *parsed, Value timezone, bool keeps_cloc
 static bool read_moment(Vm *vm, const Value *args, Parsed *parsed, Moment *moment)
 {
     parse_date(vm, args[0].string->length ? string_slice(args[0].string) : SLICE("now"), parsed);
-    return resolve_take(vm, parsed, args[1], false, moment);
+    return resolve_take(vm, parsed, zone_argument(args[1]), false, moment);
 }
 
 NATIVE_METHOD(DateTime, __construct)
@@ -146,7 +149,7 @@ static Value create_from_format(Vm *vm, const Value *args, const char *class_nam
     if (strlen(args[1].string->data) != args[1].string->length)
         return throw_argument_error(vm, "ValueError", 1, "must not contain any null bytes");
     parse_date_by_format(vm, args[0].string, args[1].string, &parsed);
-    if (!resolve_take(vm, &parsed, args[2], true, &moment))
+    if (!resolve_take(vm, &parsed, zone_argument(args[2]), true, &moment))
         return VALUE_FALSE;
     return date_new(vm, called_class_or(vm, args, class_name), &moment);
 }
@@ -245,23 +248,28 @@ NATIVE(date_diff)
 /* Changes `moment` as the arguments say. False if it cannot, after saying why. */
 typedef bool Change(Vm *vm, Invocation call, Moment *moment);
 
-/* The copy of an immutable date is made without __clone. */
+/* An immutable date is copied first, and its __clone runs whatever its visibility. */
+static Object *date_to_change(Vm *vm, Object *date)
+{
+    if (date->class->native != &native_class_DateTimeImmutable)
+        return object_dup(date);
+
+    Object *copy = object_copy(vm, date);
+    if (UNLIKELY(date->class->magic[MAGIC_CLONE]))
+        value_release(vm->cx, object_call(vm, copy, date->class->magic[MAGIC_CLONE], NULL, 0));
+    return copy;
+}
+
 ALWAYS_INLINE Value change(Vm *vm, Value *args, Change *apply)
 {
     Invocation call = invocation_of(args);
-    const Moment *original = moment_of(vm, call.object);
+    Object *date = date_to_change(vm, call.object);
+    Moment *moment = vm_threw(vm) ? NULL : moment_of(vm, date);
 
-    if (!original)
-        return VALUE_NULL;
-
-    Moment moment = *original;
-    if (!apply(vm, call, &moment))
-        return VALUE_FALSE;
-
-    bool is_immutable = call.object->class->native == &native_class_DateTimeImmutable;
-    Object *date = is_immutable ? object_copy(vm, call.object) : object_dup(call.object);
-    *OBJECT_DATA(Moment, date) = moment;
-    return value_object(date);
+    if (moment && apply(vm, call, moment))
+        return value_object(date);
+    object_release(vm, date);
+    return VALUE_FALSE;
 }
 
 static void refuse(Vm *vm, Invocation call, const char *exception, const char *message)
@@ -347,7 +355,7 @@ static bool set_time(UNUSED Vm *vm, Invocation call, Moment *moment)
     fields.minute = call.args[1].integer;
     fields.second = call.args[2].integer;
     fields.microsecond = call.args[3].integer;
-    moment_set_fields(moment, fields);
+    moment_set_fields(moment, &fields);
     return true;
 }
 
@@ -363,7 +371,7 @@ static bool set_date(UNUSED Vm *vm, Invocation call, Moment *moment)
     fields.year = call.args[0].integer;
     fields.month = call.args[1].integer;
     fields.day = call.args[2].integer;
-    moment_set_fields(moment, fields);
+    moment_set_fields(moment, &fields);
     return true;
 }
 
@@ -377,10 +385,9 @@ static bool set_iso_date(UNUSED Vm *vm, Invocation call, Moment *moment)
     Fields fields = moment_fields(moment);
 
     fields.year = call.args[0].integer;
-    fields.month = fields.day = 1;
-    moment_set_shifted(
-        moment, fields,
-        &(Shift){.amounts.day = iso_day_offset(fields.year, call.args[1].integer, call.args[2].integer)});
+    fields.month = 1;
+    fields.day = wrapping_add(iso_day_offset(fields.year, call.args[1].integer, call.args[2].integer), 1);
+    moment_set_fields(moment, &fields);
     return true;
 }
 
@@ -401,20 +408,19 @@ NATIVE(date_timestamp_set)
     return change(vm, args, set_timestamp);
 }
 
-static bool set_microsecond(Vm *vm, Invocation call, Moment *moment)
+static bool set_microsecond(UNUSED Vm *vm, Invocation call, Moment *moment)
 {
-    int64_t microsecond = call.args[0].integer;
-
-    if (microsecond < 0 || microsecond >= MICROSECONDS_PER_SECOND) {
-        throw_argument_error(vm, "DateRangeError", 0, "must be between 0 and 999999, %" PRId64 " given", microsecond);
-        return false;
-    }
-    moment->microsecond = (int32_t)microsecond;
+    moment->microsecond = (int32_t)call.args[0].integer;
     return true;
 }
 
 NATIVE_METHOD(DateTime, setMicrosecond)
 {
+    int64_t microsecond = args[0].integer;
+
+    if (microsecond < 0 || microsecond >= MICROSECONDS_PER_SECOND)
+        return throw_argument_error(vm, "DateRangeError", 0, "must be between 0 and 999999, %" PRId64 " given",
+                                    microsecond);
     return change(vm, args, set_microsecond);
 }
 
@@ -445,9 +451,9 @@ static bool restore_date(Vm *vm, Object *date, const Array *data)
     String *whole = string_format(vm->cx, "%s %s", text.string->data, place ? "" : name.string->data);
     parse_date(vm, string_slice(whole), &parsed);
     string_release(vm->cx, whole);
-    if (place && !parsed.zone.kind)
-        parsed.zone = zone_of_place(place);
-    return resolve_take(vm, &parsed, VALUE_NULL, false, OBJECT_DATA(Moment, date));
+
+    Zone zone = zone_of_place(place);
+    return resolve_take(vm, &parsed, place ? &zone : NULL, false, OBJECT_DATA(Moment, date));
 }
 
 static const char *const keys[] = {"date", "timezone_type", "timezone", NULL};

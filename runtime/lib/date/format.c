@@ -58,7 +58,7 @@ ALWAYS_INLINE int find_number(const Shown *shown, char letter, int64_t *number)
     case 's': *number = fields->second; return 2;
     case 'u': *number = shown->moment->microsecond; return 6;
     case 'v': *number = shown->moment->microsecond / 1000; return 3;
-    case 'y': *number = floor_modulo(fields->year, 100); return 2;
+    case 'y': *number = fields->year % 100; return 2;
     case 'w': *number = shown_weekday(shown); return 1;
     case 'N': *number = (shown_weekday(shown) + 6) % 7 + 1; return 1;
     case 'z': *number = day_of_year(fields); return 1;
@@ -78,8 +78,8 @@ bool moment_number(const Moment *moment, char letter, int64_t *number)
 {
     Shown shown = show(moment);
 
-    *number = letter == 'y' ? shown.fields.year % 100 : shown.fields.year;
-    return letter == 'Y' || letter == 'y' || find_number(&shown, letter, number);
+    *number = shown.fields.year;
+    return letter == 'Y' || find_number(&shown, letter, number);
 }
 
 static void append_year(StringBuilder *out, int64_t year, bool with_plus)
@@ -106,6 +106,8 @@ static void append_zone(StringBuilder *out, const Shown *shown, char letter)
 {
     const Zone *zone = &shown->moment->zone;
 
+    if (letter == 'T' && zone->kind == ZONE_OFFSET)
+        builder_append(out, SLICE("GMT"));
     if (letter == 'p' && is_called_utc(shown))
         builder_append_byte(out, 'Z');
     else if (zone->kind == ZONE_NONE && (letter == 'e' || letter == 'T'))
@@ -115,7 +117,7 @@ static void append_zone(StringBuilder *out, const Shown *shown, char letter)
     else if (letter == 'T' && zone->kind != ZONE_OFFSET)
         builder_append(out, slice_of(shown->time->abbreviation));
     else
-        append_offset(out, shown->time->offset, letter != 'O');
+        append_offset(out, shown->time->offset, letter == 'P' || letter == 'p');
 }
 
 static void append_format(StringBuilder *out, const Shown *shown, Slice format);

@@ -63,7 +63,7 @@ static Value make_timestamp(const Value *args, Zone zone)
     }
     if (fields.year >= 0)
         fields.year = fields.year == 100 ? 2000 : widen_year(fields.year);
-    moment_set_fields(&moment, fields);
+    moment_set_fields(&moment, &fields);
     return value_int(moment.timestamp);
 }
 
@@ -161,4 +161,19 @@ NATIVE(strftime)
 NATIVE(gmstrftime)
 {
     return format_by_locale(vm, args, (Zone){0});
+}
+
+NATIVE(gettimeofday)
+{
+    Moment now = moment_now(default_zone(vm));
+
+    if (args[0].tag == KIND_TRUE)
+        return value_double((double)now.timestamp + (double)now.microsecond / MICROSECONDS_PER_SECOND);
+
+    Array *listing = array_new_map(vm->cx, 4);
+    array_set_field_take(vm->cx, listing, "sec", value_int(now.timestamp));
+    array_set_field_take(vm->cx, listing, "usec", value_int(now.microsecond));
+    array_set_field_take(vm->cx, listing, "minuteswest", value_int(-moment_time(&now)->offset / SECONDS_PER_MINUTE));
+    array_set_field_take(vm->cx, listing, "dsttime", value_int(moment_time(&now)->is_dst));
+    return value_array(listing);
 }

@@ -181,7 +181,7 @@ static Value read_property(UNUSED Vm *vm, Object *object, const String *name)
 
 static int64_t to_microseconds(Vm *vm, Value seconds)
 {
-    return double_to_int(value_to_double(vm->cx, seconds) * MICROSECONDS_PER_SECOND);
+    return value_to_int(vm->cx, value_double(value_to_double(vm->cx, seconds) * MICROSECONDS_PER_SECOND));
 }
 
 static void write_property(Vm *vm, Object *object, const String *name, Value value)

@@ -1,7 +1,4 @@
-/* runtime/lib/date/moment.c: from what clocks show to an instant, and shifting that.
- *
- * Years, months and days move the date on the wall. Hours and smaller units are time that passes.
- */
+/* runtime/lib/date/moment.c: from what clocks show to an instant, and shifting that. */
 #include "runtime/lib/date/moment.h"
 
 #include <stdlib.h>
@@ -54,8 +51,8 @@ static ZonePeriod preferred_period(const ZoneHistory *history, int64_t wall, con
     return found;
 }
 
-/* A time that clocks skip is read with the offset from before the skip. `previous` may be NULL. */
-static int32_t offset_for_wall(const Zone *zone, int64_t wall, const LocalTime *previous)
+/* A time that clocks skip is read with the offset from before the skip. */
+static int32_t offset_for_wall(const Zone *zone, int64_t wall, Overlap overlap)
 {
     const LocalTime *guess = zone_time_at(zone, wall);
 
@@ -63,8 +60,8 @@ static int32_t offset_for_wall(const Zone *zone, int64_t wall, const LocalTime *
         return guess->offset;
 
     ZonePeriod period = history_period_at(zone->history, wrapping_subtract(wall, guess->offset));
-    if (previous && period.time->offset == guess->offset)
-        period = preferred_period(zone->history, wall, guess, period, previous->is_dst);
+    if (overlap != OVERLAP_BY_LONGITUDE && period.time->offset == guess->offset)
+        period = preferred_period(zone->history, wall, guess, period, overlap == OVERLAP_DAYLIGHT);
 
     int32_t offset = period.time->offset;
     int64_t instant = wrapping_subtract(wall, offset);
@@ -72,18 +69,18 @@ static int32_t offset_for_wall(const Zone *zone, int64_t wall, const LocalTime *
     return is_skipped ? guess->offset : offset;
 }
 
-static void settle(Moment *moment, const Fields *fields, const LocalTime *previous)
+Moment moment_from_fields(const Zone *zone, const Fields *fields, Overlap overlap)
 {
     int64_t wall = fields_seconds(fields), microsecond = fields->microsecond;
 
     carry(&microsecond, &wall, MICROSECONDS_PER_SECOND);
-    moment->timestamp = wrapping_subtract(wall, offset_for_wall(&moment->zone, wall, previous));
-    moment->microsecond = (int32_t)microsecond;
+    return (Moment){wrapping_subtract(wall, offset_for_wall(zone, wall, overlap)), (int32_t)microsecond, *zone};
 }
 
-void moment_set_fields(Moment *moment, Fields fields)
+void moment_set_fields(Moment *moment, const Fields *fields)
 {
-    settle(moment, &fields, NULL);
+    *moment =
+        moment_from_fields(&moment->zone, fields, moment_time(moment)->is_dst ? OVERLAP_DAYLIGHT : OVERLAP_STANDARD);
 }
 
 /* Shifts */
@@ -123,23 +120,22 @@ static int64_t days_for_workdays(int today, int64_t count)
     return wrapping_add(wrapping_multiply(weeks, 7), target - from_monday);
 }
 
-static void shift_date(Fields *fields, const Shift *shift)
+void fields_shift(Fields *fields, const Shift *shift)
 {
-    int64_t months = shift->amounts.month;
+    Fields amounts = shift->amounts;
 
     if (shift->special == SPECIAL_NTH_WEEKDAY || shift->special == SPECIAL_LAST_WEEKDAY) {
         fields->day = 1;
-        fields->month = wrapping_add(fields->month, wrapping_add(months, shift->special == SPECIAL_LAST_WEEKDAY));
-        months = 0;
+        fields->month =
+            wrapping_add(fields->month, wrapping_add(amounts.month, shift->special == SPECIAL_LAST_WEEKDAY));
+        amounts.month = 0;
     }
     move_to_edge(fields, shift->edge);
     if (shift->has_weekday) {
         fields->day += days_to_weekday(weekday_of(fields_days(fields)), shift);
         fields_normalize(fields);
     }
-    fields->year = wrapping_add(fields->year, shift->amounts.year);
-    fields->month = wrapping_add(fields->month, months);
-    fields->day = wrapping_add(fields->day, shift->amounts.day);
+    fields_add(fields, &amounts);
     move_to_edge(fields, shift->edge);
     if (shift->special == SPECIAL_WORKDAYS)
         fields->day = wrapping_add(fields->day, days_for_workdays(weekday_of(fields_days(fields)), shift->workdays));
@@ -154,23 +150,29 @@ static void let_time_pass(Moment *moment, const Fields *amounts)
     moment->microsecond = (int32_t)microsecond;
 }
 
-void moment_set_shifted(Moment *moment, Fields fields, const Shift *shift)
+void moment_shift(Moment *moment, const Shift *shift)
 {
-    shift_date(&fields, shift);
-    settle(moment, &fields, moment_time(moment));
-    let_time_pass(moment, &shift->amounts);
+    Fields fields = moment_fields(moment);
+
+    fields_shift(&fields, shift);
+    moment_set_fields(moment, &fields);
 }
 
+/* "first day of" and the like count only together with a weekday, and `invert` only without one. */
 void moment_add(Moment *moment, const Interval *interval, int sign)
 {
-    Shift shift = interval->shift;
+    Fields amounts = interval->shift.amounts;
 
-    if (!shift.has_weekday && !shift.special)
-        fields_scale(&shift.amounts, interval->invert ? -sign : sign);
-    if (sign < 0)
-        shift.edge = EDGE_NONE;
-    if (interval->counts_elapsed_time && !shift.amounts.year && !shift.amounts.month && !shift.amounts.day)
-        let_time_pass(moment, &shift.amounts);
-    else
-        moment_set_shifted(moment, moment_fields(moment), &shift);
+    if (interval->shift.has_weekday || interval->shift.special) {
+        moment_shift(moment, &interval->shift);
+        return;
+    }
+    fields_scale(&amounts, interval->invert ? -sign : sign);
+    if (!interval->counts_elapsed_time) {
+        moment_shift(moment, &(Shift){.amounts = amounts});
+        return;
+    }
+    if (amounts.year || amounts.month || amounts.day)
+        moment_shift(moment, &(Shift){.amounts = {.year = amounts.year, .month = amounts.month, .day = amounts.day}});
+    let_time_pass(moment, &amounts);
 }

@@ -45,7 +45,7 @@ typedef struct Interval {
     int64_t invert;
     bool has_days;
     int64_t days;
-    bool counts_elapsed_time; /* its hours are added to the instant itself, even where clocks show that hour twice */
+    bool counts_elapsed_time; /* its hours and smaller units are time that passes, whatever clocks show */
 } Interval;
 
 static inline const LocalTime *moment_time(const Moment *moment)
@@ -57,11 +57,22 @@ Fields moment_fields(const Moment *moment);
 Moment moment_now(Zone zone);
 int moment_compare(const Moment *a, const Moment *b);
 
-/* Moves it to when the clocks of its zone show `fields`. */
-void moment_set_fields(Moment *moment, Fields fields);
+/* Which instant is meant by a time that clocks show twice. */
+typedef enum Overlap {
+    OVERLAP_BY_LONGITUDE, /* the earlier one west of Greenwich, and the later one east of it */
+    OVERLAP_STANDARD,
+    OVERLAP_DAYLIGHT
+} Overlap;
 
-/* The same, and then shifts it. Of a time that clocks show twice, it prefers the one on the side that it was on. */
-void moment_set_shifted(Moment *moment, Fields fields, const Shift *shift);
+/* When the clocks of the zone show `fields`. */
+Moment moment_from_fields(const Zone *zone, const Fields *fields, Overlap overlap);
+
+/* The same in its own zone, and in an overlap on the side of daylight saving that it was on. */
+void moment_set_fields(Moment *moment, const Fields *fields);
+
+/* Every unit moves the clock on the wall, however much time that takes. */
+void fields_shift(Fields *fields, const Shift *shift);
+void moment_shift(Moment *moment, const Shift *shift);
 
 /* `sign` is 1 to add, and -1 to subtract. */
 void moment_add(Moment *moment, const Interval *interval, int sign);

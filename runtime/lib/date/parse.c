@@ -122,7 +122,7 @@ static Word read_word(Cursor *in, Word (*scan)(const char *text))
 
 static void read_zone(Parser *parser)
 {
-    parser->parsed->zone_count = MAX(parser->parsed->zone_count, 1);
+    parser->parsed->has_zone = true;
     if (!zone_read(parser->vm, &parser->in, &parser->parsed->zone))
         report_error(parser, "The timezone could not be found in the database");
 }
@@ -142,9 +142,9 @@ static void read_clock(Parser *parser)
         fields->microsecond = read_microseconds(in, INT_MAX);
     if (in->at < in->end)
         in->at += scan_space(in->at);
-    if (cursor_is_at(in, "AaPp"))
+    if (in->at < in->end && scan_meridian(in->at))
         fields->hour = hour_of_day(fields->hour, ascii_lower(*in->at) == 'p');
-    else if (cursor_is_at(in, "G+-"))
+    else if (in->at < in->end)
         read_zone(parser);
 }
 
@@ -214,15 +214,19 @@ static void read_timestamp(Parser *parser)
 
     parsed->has_shift = true;
     parsed->has_date = false;
-    parsed->fields = UNSET_FIELDS;
+    parsed->fields = (Fields){0};
     forget_clock(parsed);
     if (!claim_zone(parser))
         return;
     parsed->fields = (Fields){.year = 1970, .month = 1, .day = 1};
     parsed->zone = (Zone){.kind = ZONE_OFFSET};
+    parsed->has_zone = true;
     amounts->second = wrapping_add(amounts->second, read_signed(parser));
-    if (cursor_accept(&parser->in, '.'))
-        amounts->microsecond = read_microseconds(&parser->in, 6) * (parser->phrase[1] == '-' ? -1 : 1);
+    if (!cursor_accept(&parser->in, '.'))
+        return;
+    if (parser->in.at == parser->in.end)
+        report_error(parser, "Found unexpected data");
+    amounts->microsecond = read_microseconds(&parser->in, 6) * (parser->phrase[1] == '-' ? -1 : 1);
 }
 
 /* Times */
@@ -231,12 +235,14 @@ static void read_timestamp(Parser *parser)
 static void read_four_digits(Parser *parser)
 {
     Parsed *parsed = parser->parsed;
+    int64_t microsecond = parsed->fields.microsecond;
 
     if (parsed->clock_count == 1) {
         parsed->fields.year = next_number(&parser->in, 4);
         parsed->clock_count++;
     } else if (claim_clock(parser)) {
         read_clock(parser);
+        parsed->fields.microsecond = microsecond;
     }
 }
 
@@ -319,9 +325,13 @@ static void read_weekday(Parser *parser)
         parsed->shift.search = SEARCH_FROM_TODAY;
 }
 
+/* PHP leaves the fraction of a second as it is. */
 static void reverse(Shift *shift)
 {
+    int64_t microsecond = shift->amounts.microsecond;
+
     fields_scale(&shift->amounts, -1);
+    shift->amounts.microsecond = microsecond;
     shift->weekday = shift->weekday ? -shift->weekday : -7;
     shift->workdays = -shift->workdays;
 }
@@ -383,8 +393,7 @@ static void check_ranges(Parser *parser)
 
     if (parsed->clock_count && (fields->hour < 0 || fields->hour > 23 || fields->second > 59))
         report(parser, &parsed->warnings, "The parsed time was invalid");
-    if (parsed->has_date && fields->day != UNSET &&
-        !date_is_valid(fields->year == UNSET ? 2000 : fields->year, fields->month, fields->day))
+    if (parsed->has_date && !date_is_valid(fields->year == UNSET ? 2000 : fields->year, fields->month, fields->day))
         report(parser, &parsed->warnings, "The parsed date was invalid");
 }
 

@@ -121,12 +121,10 @@ static void read_day_of_year(Reader *reader)
     Fields *fields = &reader->parsed->fields;
     int64_t day;
 
-    if (fields->year == UNSET) {
-        expect_one_of(reader, "0123456789");
+    if (fields->year == UNSET)
         report_error(reader, "A 'day of year' can only come after a year has been found");
-    } else if (read_number(reader, &day, 1, 3, "A three digit day-of-year could not be found")) {
+    if (read_number(reader, &day, 1, 3, "A three digit day-of-year could not be found") && fields->year != UNSET)
         fields_set_days(fields, days_from_date(fields->year, 1, day + 1));
-    }
 }
 
 static bool read_date_letter(Reader *reader, char letter)
@@ -145,10 +143,10 @@ static bool read_date_letter(Reader *reader, char letter)
     case 'M':
     case 'F': read_month_name(reader); break;
     case 'y':
-        if (read_number(reader, &fields->year, 2, 2, "A two digit year could not be found"))
+        if (read_number(reader, &fields->year, 1, 2, "A two digit year could not be found"))
             fields->year = widen_year(fields->year);
         break;
-    case 'Y': read_number(reader, &fields->year, 4, 4, "A four digit year could not be found"); break;
+    case 'Y': read_number(reader, &fields->year, 1, 4, "A four digit year could not be found"); break;
     case 'x':
     case 'X': fields->year = read_signed(reader); break;
     default: return false;
@@ -163,24 +161,18 @@ static void read_meridian(Reader *reader)
     Cursor *in = &reader->in;
     int64_t *hour = &reader->parsed->fields.hour;
 
-    if (*hour == UNSET) {
+    if (*hour == UNSET)
         report_error(reader, "Meridian can only come after an hour has been found");
-        return;
-    }
-    if (*hour > 12) {
-        report_error(reader, "Hour cannot be higher than 12");
-        return;
-    }
     in->at += strcspn(in->at, "AaPp");
 
     bool is_afternoon = cursor_is_at(in, "Pp");
     in->at += in->at < in->end;
 
     bool is_dotted = cursor_accept(in, '.');
-    if ((cursor_accept(in, 'm') || cursor_accept(in, 'M')) && (!is_dotted || cursor_accept(in, '.')))
-        *hour = hour_of_day(*hour, is_afternoon);
-    else
+    if (!(cursor_accept(in, 'm') || cursor_accept(in, 'M')) || (is_dotted && !cursor_accept(in, '.')))
         report_error(reader, "A meridian could not be found");
+    else if (*hour != UNSET)
+        *hour = hour_of_day(*hour, is_afternoon);
 }
 
 static void read_fraction(Reader *reader, int most, const char *complaint)
@@ -202,7 +194,7 @@ static void read_timestamp(Reader *reader)
     parsed->fields = fields_at(read_signed(reader), 0);
     parsed->fields.microsecond = microsecond;
     parsed->zone = (Zone){.kind = ZONE_OFFSET};
-    parsed->zone_count = 1;
+    parsed->has_zone = true;
 }
 
 static bool read_clock_letter(Reader *reader, char letter)
@@ -238,7 +230,7 @@ static bool read_clock_letter(Reader *reader, char letter)
     case 'O':
     case 'P':
     case 'p':
-        parsed->zone_count = 1;
+        parsed->has_zone = true;
         if (!zone_read(reader->vm, &reader->in, &parsed->zone))
             report_error(reader, "The timezone could not be found in the database");
         break;
@@ -272,7 +264,8 @@ static bool obey_directive(Reader *reader, char letter)
 
     if (letter == '!') {
         parsed->fields = UNSET_FIELDS;
-        parsed->zone = (Zone){0};
+        if (parsed->zone.kind == ZONE_PLACE)
+            parsed->zone = (Zone){0};
         reset_unset(&parsed->fields);
     } else if (letter == '|') {
         reset_unset(&parsed->fields);

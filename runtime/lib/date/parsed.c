@@ -54,20 +54,16 @@ static bool gives_a_field(const Fields *given)
 Moment parsed_resolve(const Parsed *parsed, const Moment *base, bool keeps_clock)
 {
     Fields fields = moment_fields(base), given = parsed->fields;
-    Moment moment = *base;
 
     if (parsed->has_date && !parsed->clock_count && !keeps_clock)
         given.hour = given.minute = given.second = given.microsecond = 0;
     if (gives_a_field(&given))
         fields.microsecond = 0;
     fields = fill_in(&given, fields);
-    if (parsed->zone.kind)
-        moment.zone = parsed->zone;
     if (parsed->has_shift)
-        moment_set_shifted(&moment, fields, &parsed->shift);
-    else
-        moment_set_fields(&moment, fields);
-    return moment;
+        fields_shift(&fields, &parsed->shift);
+    return parsed->zone.kind ? moment_from_fields(&parsed->zone, &fields, OVERLAP_DAYLIGHT)
+                             : moment_from_fields(&base->zone, &fields, OVERLAP_BY_LONGITUDE);
 }
 
 /* A zone in the text is ignored, except that a timestamp, or anything else that reads the same, moves it to UTC. */
@@ -82,9 +78,8 @@ void parsed_modify(const Parsed *parsed, Moment *moment)
     if (parsed->zone.kind && !parsed->zone.fixed.offset && memcmp(&parsed->fields, &epoch, sizeof(epoch)) == 0)
         moment->zone = (Zone){.kind = ZONE_OFFSET};
     if (parsed->has_shift)
-        moment_set_shifted(moment, fields, &parsed->shift);
-    else
-        moment_set_fields(moment, fields);
+        fields_shift(&fields, &parsed->shift);
+    moment_set_fields(moment, &fields);
 }
 
 /* Listing */
@@ -152,8 +147,8 @@ static Value list_parsed_take(Vm *vm, Parsed *parsed)
                          microsecond == UNSET ? VALUE_FALSE
                                               : value_double((double)microsecond / MICROSECONDS_PER_SECOND));
     parsed_list_issues(vm, parsed, listing);
-    array_set_field_take(vm->cx, listing, "is_localtime", value_bool(parsed->zone_count));
-    if (parsed->zone_count)
+    array_set_field_take(vm->cx, listing, "is_localtime", value_bool(parsed->has_zone));
+    if (parsed->has_zone)
         list_zone(vm, &parsed->zone, listing);
     if (parsed->has_shift)
         array_set_field_take(vm->cx, listing, "relative", value_array(list_shift(vm->cx, &parsed->shift)));

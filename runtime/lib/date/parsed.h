@@ -20,9 +20,9 @@ typedef struct Parsed {
     Fields fields;
     Zone zone;
     Shift shift;
-    bool has_date, has_shift;
+    bool has_date, has_shift, has_zone; /* the zone may be an unknown one */
     uint8_t clock_count;
-    uint32_t zone_count;
+    uint32_t zone_count; /* of those that are phrases of their own */
     Issues warnings, errors;
 } Parsed;
 

@@ -35,7 +35,7 @@ typedef struct Period {
     Class *date_class;
     Interval interval;
     int64_t recurrences; /* counts each end that is included too */
-    bool includes_start, includes_end, is_constructed;
+    bool includes_start, includes_end, has_interval;
 } Period;
 
 static Period *period_of(const Object *object)
@@ -61,7 +61,7 @@ static bool finish(Vm *vm, Object *object, Period *period, int64_t options)
                     native_name(vm), RECURRENCE_LIMIT);
         return false;
     }
-    period->is_constructed = true;
+    period->has_interval = true;
     *period_of(object) = *period;
     return true;
 }
@@ -161,7 +161,7 @@ NATIVE_METHOD(DatePeriod, createFromISO8601String)
 static Value property_value(Vm *vm, const Period *period, PeriodProperty property)
 {
     switch (property) {
-    case PERIOD_INTERVAL: return period->is_constructed ? interval_new(vm, &period->interval, NULL) : VALUE_NULL;
+    case PERIOD_INTERVAL: return period->has_interval ? interval_new(vm, &period->interval, NULL) : VALUE_NULL;
     case PERIOD_RECURRENCES: return value_int(period->recurrences);
     case PERIOD_INCLUDES_START: return value_bool(period->includes_start);
     case PERIOD_INCLUDES_END: return value_bool(period->includes_end);
@@ -255,10 +255,9 @@ NATIVE_METHOD(DatePeriod, getRecurrences)
 static void step_next(UNUSED Vm *vm, InternalIterator *iterator)
 {
     Period *period = period_of(iterator->source);
-    Moment *current = &period->dates[PERIOD_CURRENT];
 
     iterator->index++;
-    moment_set_shifted(current, moment_fields(current), &period->interval.shift);
+    moment_shift(&period->dates[PERIOD_CURRENT], &period->interval.shift);
 }
 
 static void step_rewind(Vm *vm, InternalIterator *iterator)
@@ -270,7 +269,7 @@ static void step_rewind(Vm *vm, InternalIterator *iterator)
     if (!has_start(iterator->source))
         throw_date_unconstructed(vm, iterator->source->class->ancestors[0]);
     else if (!period->includes_start)
-        step_next(vm, iterator);
+        moment_shift(&period->dates[PERIOD_CURRENT], &period->interval.shift);
 }
 
 static bool step_is_valid(UNUSED Vm *vm, const InternalIterator *iterator)
@@ -278,7 +277,7 @@ static bool step_is_valid(UNUSED Vm *vm, const InternalIterator *iterator)
     const Period *period = period_of(iterator->source);
 
     if (!period->dates[PERIOD_END].zone.kind)
-        return iterator->index < period->recurrences + !period->includes_start;
+        return iterator->index < period->recurrences;
     return moment_compare(&period->dates[PERIOD_CURRENT], &period->dates[PERIOD_END]) < period->includes_end;
 }
 
@@ -307,36 +306,50 @@ NATIVE_METHOD(DatePeriod, getIterator)
 static bool restore_date(Vm *vm, Period *period, PeriodProperty property, Value date)
 {
     if (!value_is_date(date))
-        return date.tag == KIND_NULL;
-    period->dates[property] = *OBJECT_DATA(Moment, date.object);
-    if (!period->date_class)
-        period->date_class = date.object->class;
-    if (!period->dates[property].zone.kind)
+        return date.tag == KIND_NULL && property != PERIOD_START;
+
+    const Moment *moment = OBJECT_DATA(Moment, date.object);
+    if (!moment->zone.kind) {
         throw_date_unconstructed(vm, builtin_class(vm, "DateTimeInterface"));
-    return !vm_threw(vm);
+        return false;
+    }
+    period->dates[property] = *moment;
+    if (property == PERIOD_START)
+        period->date_class = date.object->class;
+    return true;
 }
 
+static bool restore_property(Vm *vm, Period *period, PeriodProperty property, Value value)
+{
+    switch (property) {
+    case PERIOD_INTERVAL:
+        if (!value_is_interval(value) || value.object->class->parent || !interval_of(vm, value.object))
+            return false;
+        period->interval = interval_of(vm, value.object)->interval;
+        period->has_interval = true;
+        return true;
+    case PERIOD_RECURRENCES:
+        if (value.tag != KIND_INT || value.integer < 0 || value.integer > INT32_MAX)
+            return false;
+        period->recurrences = value.integer;
+        return true;
+    case PERIOD_INCLUDES_START:
+    case PERIOD_INCLUDES_END:
+        if (!value_is(value, MAY_BE_BOOL))
+            return false;
+        *(property == PERIOD_INCLUDES_START ? &period->includes_start : &period->includes_end) = value.tag == KIND_TRUE;
+        return true;
+    default: return restore_date(vm, period, property, value);
+    }
+}
+
+/* What comes before a bad property stays changed. */
 static bool restore_period(Vm *vm, Object *object, const Array *data)
 {
-    Period period = {.is_constructed = true};
-    Value values[PERIOD_PROPERTY_COUNT];
-
     for (PeriodProperty property = PERIOD_START; keys[property]; property++) {
-        values[property] = field_peek(data, keys[property]);
-        if (property <= PERIOD_END && !restore_date(vm, &period, property, values[property]))
+        if (!restore_property(vm, period_of(object), property, field_peek(data, keys[property])))
             return false;
     }
-
-    Value interval = values[PERIOD_INTERVAL], count = values[PERIOD_RECURRENCES];
-    if (!value_is_interval(interval) || interval.object->class->parent || !interval_of(vm, interval.object) ||
-        count.tag != KIND_INT || count.integer < 0 || count.integer > INT32_MAX ||
-        !value_is(values[PERIOD_INCLUDES_START], MAY_BE_BOOL) || !value_is(values[PERIOD_INCLUDES_END], MAY_BE_BOOL))
-        return false;
-    period.interval = interval_of(vm, interval.object)->interval;
-    period.recurrences = count.integer;
-    period.includes_start = values[PERIOD_INCLUDES_START].tag == KIND_TRUE;
-    period.includes_end = values[PERIOD_INCLUDES_END].tag == KIND_TRUE;
-    *period_of(object) = period;
     return true;
 }
 

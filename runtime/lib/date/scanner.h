@@ -86,3 +86,4 @@ Word scan_month(const char *text);
 Word scan_unit(const char *text);
 Word scan_ordinal(const char *text);
 size_t scan_space(const char *text);
+bool scan_meridian(const char *text);

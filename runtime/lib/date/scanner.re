@@ -27,7 +27,7 @@
     fraction = "." digit+;
     meridian = [AaPp] "."? [Mm] "."? [\x00\t ];
     offset = "GMT"? [+-] (hour (":"? minute)? | HH II SS | HH ":" II ":" SS);
-    zone = offset | "("? [A-Za-z]{1,6} ")"? | [A-Z] [a-z]+ [_a-z-]* ([_/-] [A-Za-z_-]+)+;
+    zone = offset | "("? [A-Za-z]{1,6} ")"? | [A-Z] [a-z]+ ([_/-] [A-Za-z]+)+;
     clock12 = hour12 [:.] (II | minute [:.] SS) space? meridian;
     clock24 = 't'? hour [:.] minute ([:.] second)?;
 
@@ -110,9 +110,9 @@ Word scan_unit(const char *text)
         'weekday' 's'? { return WORD(1, UNIT_WORKDAY); }
         'sun' ('day' 's'?)? { return WORD(0, UNIT_WEEKDAY); }
         'mon' ('day' 's'?)? { return WORD(1, UNIT_WEEKDAY); }
-        'tue' ('s' ('day' 's'?)?)? { return WORD(2, UNIT_WEEKDAY); }
-        'wed' ('nes' ('day' 's'?)?)? { return WORD(3, UNIT_WEEKDAY); }
-        'thu' ('r' ('s' ('day' 's'?)?)?)? { return WORD(4, UNIT_WEEKDAY); }
+        'tue' ('sday' 's'?)? { return WORD(2, UNIT_WEEKDAY); }
+        'wed' ('nesday' 's'?)? { return WORD(3, UNIT_WEEKDAY); }
+        'thu' ('rsday' 's'?)? { return WORD(4, UNIT_WEEKDAY); }
         'fri' ('day' 's'?)? { return WORD(5, UNIT_WEEKDAY); }
         'sat' ('urday' 's'?)? { return WORD(6, UNIT_WEEKDAY); }
         * { return (Word){0}; }
@@ -148,6 +148,15 @@ size_t scan_space(const char *text)
     /*!re2c
         space { return LENGTH; }
         * { return 0; }
+    */
+}
+
+bool scan_meridian(const char *text)
+{
+    START;
+    /*!re2c
+        meridian { return true; }
+        * { return false; }
     */
 }
 
@@ -265,7 +274,9 @@ static Phrase scan_after_name(const char *text, PhraseKind start)
         */
     } else if (start == PHRASE_NAME_DAY_CLOCK) {
         /*!re2c
-            gap day (after_day | [\x00]) (clock12 | clock24) { return PHRASE(PHRASE_NAME_DAY_CLOCK); }
+            gap day (after_day | [\x00]) (clock12 | clock24 | 't'? hour [:.] minute [:.] SS space? zone) {
+                return PHRASE(PHRASE_NAME_DAY_CLOCK);
+            }
             * { return NO_PHRASE; }
         */
     } else if (start == PHRASE_NAME_DAY_YEAR) {

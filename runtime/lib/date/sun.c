@@ -98,7 +98,7 @@ NATIVE(date_sun_info)
 
     Sun sun = sun_on(vm, args[0].integer, args[1].number, args[2].number);
     Array *listing = array_new_map(vm->cx, 9);
-    list_crossings(vm, listing, &sun, -50.0 / 60, "sunrise", "sunset");
+    list_crossings(vm, listing, &sun, -35.0 / 60 - sun.radius, "sunrise", "sunset");
     array_set_field_take(vm->cx, listing, "transit", timestamp_at(&sun, sun.transit));
     list_crossings(vm, listing, &sun, -6, "civil_twilight_begin", "civil_twilight_end");
     list_crossings(vm, listing, &sun, -12, "nautical_twilight_begin", "nautical_twilight_end");
@@ -111,7 +111,7 @@ static double argument_or_setting(Vm *vm, Value argument, const char *setting)
     return value_to_double(vm->cx, argument.tag == KIND_NULL ? value_string(setting_peek(vm, setting)) : argument);
 }
 
-/* `side` is -1 for the morning. By default PHP shows it in the whole hours of the offset that the zone had in 1970. */
+/* `side` is -1 for the morning. By default PHP shows it at the offset that the zone had in 1970. */
 static Value crossing(Vm *vm, const Value *args, int side, const char *zenith_setting)
 {
     int64_t form = args[1].integer;
@@ -130,7 +130,7 @@ static Value crossing(Vm *vm, const Value *args, int side, const char *zenith_se
     if (form == AS_TIMESTAMP)
         return timestamp_at(&sun, sun.transit + side * arc.number);
 
-    int32_t usual_offset = history_period_at(default_zone(vm).history, 0).time->offset / SECONDS_PER_HOUR;
+    double usual_offset = (double)history_period_at(default_zone(vm).history, 0).time->offset / SECONDS_PER_HOUR;
     double hours = sun.transit + side * arc.number + (args[5].tag == KIND_NULL ? usual_offset : args[5].number);
     if (hours > 24 || hours < 0)
         hours -= floor(hours / 24) * 24;

@@ -20,7 +20,7 @@ const ZoneHistory utc_history = {.name = "UTC", .time_count = 1, .times = &(cons
 static void start_database(UNUSED Vm *vm, void *state)
 {
     Database *database = state;
-    database->histories.folds_case = database->spellings.folds_case = true;
+    database->locations.folds_case = database->spellings.folds_case = true;
 }
 
 static const Module database_module = {.size = sizeof(Database), .start = start_database};
@@ -117,39 +117,42 @@ static bool may_name_zone(Slice name)
     return name.length > 0;
 }
 
-static const ZoneHistory *load_history(Vm *vm, Database *database, Slice name)
+static const ZoneHistory *remember(Vm *vm, Database *database, Slice name, const ZoneHistory *history)
 {
-    Buffer file = {0};
-    ZoneHistory history = {0};
-    bool is_read =
-        may_name_zone(name) && read_database_file(name, &file) && tzif_read(&vm->arena, buffer_slice(&file), &history);
+    ZoneHistory *copy = arena_copy(&vm->arena, history, sizeof(*history));
 
-    buffer_free(&file);
-    if (!is_read)
-        return NULL;
-    history.name = arena_text(&vm->arena, name);
-    return *name_map_place(&vm->arena, &database->histories, slice_of(history.name)) =
-               arena_copy(&vm->arena, &history, sizeof(history));
+    copy->name = arena_text(&vm->arena, name);
+    *name_map_place(&vm->arena, &database->histories, slice_of(copy->name)) = copy;
+    return copy;
 }
 
+static const ZoneHistory *find_as_spelled(Vm *vm, Database *database, Slice name)
+{
+    const ZoneHistory *known =
+        slice_equal(name, SLICE("UTC")) ? &utc_history : name_map_find(&database->histories, name);
+
+    if (known || !may_name_zone(name))
+        return known;
+
+    Buffer file = {0};
+    ZoneHistory history = {0};
+    bool is_read = read_database_file(name, &file) && tzif_read(&vm->arena, buffer_slice(&file), &history);
+    buffer_free(&file);
+    return is_read ? remember(vm, database, name, &history) : NULL;
+}
+
+/* The list of names is read only for a name that is not spelled as its file is. */
 const ZoneHistory *tzdata_find(Vm *vm, Slice name)
 {
-    if (slice_equal_folded(name, SLICE("UTC")))
-        return &utc_history;
-
     Database *database = vm_module(vm, &database_module);
-    const ZoneHistory *history = name_map_find(&database->histories, name);
+    const ZoneHistory *history = find_as_spelled(vm, database, name);
 
-    /* The list of names is read only for a name that is not spelled as its file is. */
-    if (!history && !database->names.count)
-        history = load_history(vm, database, name);
     if (history)
         return history;
 
     const char *spelling = name_map_find(&database_with_names(vm)->spellings, name);
-    if (spelling)
-        return load_history(vm, database, slice_of(spelling));
-    return database->names.count == 1 ? load_history(vm, database, name) : NULL;
+    history = spelling ? find_as_spelled(vm, database, slice_of(spelling)) : NULL;
+    return history ? remember(vm, database, name, history) : NULL;
 }
 
 /* Locations */

@@ -17,7 +17,7 @@ typedef VEC(Slice) ZoneNames;
 /* It needs no database. */
 extern const ZoneHistory utc_history;
 
-/* In any letter case. NULL for an unknown name. */
+/* In any letter case, which its name then keeps. NULL for an unknown name. */
 const ZoneHistory *tzdata_find(Vm *vm, Slice name);
 
 /* Every name, obsolete ones too, in order. */

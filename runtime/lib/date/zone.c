@@ -43,11 +43,19 @@ static bool read_offset(Cursor *in, int32_t *offset)
         (length == 8 && text.data[5] != ':'))
         return false;
 
-    int64_t seconds = cursor_digits(&digits, length == 3 ? 1 : 2) * SECONDS_PER_HOUR;
-    cursor_accept(&digits, ':');
-    seconds += cursor_digits(&digits, 2) * SECONDS_PER_MINUTE;
-    cursor_accept(&digits, ':');
-    *offset = (int32_t)(sign * (seconds + (length > 5 ? cursor_digits(&digits, 2) : 0)));
+    bool has_colon = length > 1 && (text.data[1] == ':' || (length > 2 && text.data[2] == ':'));
+    int64_t seconds, number = cursor_digits(&digits, (int)length);
+    if (length <= 2) {
+        seconds = number * SECONDS_PER_HOUR;
+    } else if (has_colon) {
+        seconds = number * SECONDS_PER_HOUR;
+        for (int64_t unit = SECONDS_PER_MINUTE; cursor_accept(&digits, ':'); unit /= 60)
+            seconds += cursor_digits(&digits, 2) * unit;
+    } else {
+        number *= length == 6 ? 1 : 100;
+        seconds = number / 10000 * SECONDS_PER_HOUR + number / 100 % 100 * SECONDS_PER_MINUTE + number % 100;
+    }
+    *offset = (int32_t)(sign * seconds);
     return true;
 }
 
@@ -130,30 +138,34 @@ String *zone_name(Vm *vm, const Zone *zone)
 /* The default zone */
 
 typedef struct DefaultZone {
-    const ZoneHistory *history; /* NULL until one is chosen */
+    const ZoneHistory *chosen, *configured; /* or NULL */
 } DefaultZone;
 
 static const Module default_module = {.size = sizeof(DefaultZone)};
 
 Zone default_zone(Vm *vm)
 {
-    return zone_of_place(((const DefaultZone *)vm_module(vm, &default_module))->history ?: &utc_history);
+    const DefaultZone *state = vm_module(vm, &default_module);
+    return zone_of_place(state->chosen ?: state->configured ?: &utc_history);
 }
 
-bool default_zone_choose(Vm *vm, Slice name)
+bool default_zone_configure(Vm *vm, Slice name)
 {
     const ZoneHistory *history = tzdata_find(vm, name);
 
     if (history)
-        ((DefaultZone *)vm_module(vm, &default_module))->history = history;
+        ((DefaultZone *)vm_module(vm, &default_module))->configured = history;
     return history;
 }
 
 NATIVE(date_default_timezone_set)
 {
-    if (default_zone_choose(vm, slice_of(args[0].string->data)))
-        return VALUE_TRUE;
-    return native_diagnose(vm, E_NOTICE, "Timezone ID '%s' is invalid", args[0].string->data);
+    const ZoneHistory *history = tzdata_find(vm, slice_of(args[0].string->data));
+
+    if (!history)
+        return native_diagnose(vm, E_NOTICE, "Timezone ID '%s' is invalid", args[0].string->data);
+    ((DefaultZone *)vm_module(vm, &default_module))->chosen = history;
+    return VALUE_TRUE;
 }
 
 NATIVE(date_default_timezone_get)

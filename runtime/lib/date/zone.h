@@ -50,8 +50,8 @@ void append_offset(StringBuilder *out, int32_t offset, bool with_colon);
 void append_zone_name(StringBuilder *out, const Zone *zone);
 String *zone_name(Vm *vm, const Zone *zone);
 
-/* What date_default_timezone_set or the date.timezone setting chose last. */
+/* That of date_default_timezone_set, or else of the date.timezone setting. */
 Zone default_zone(Vm *vm);
 
-/* False for a name that is not that of a place. */
-bool default_zone_choose(Vm *vm, Slice name);
+/* Applies the setting. False for a name that is not that of a place. */
+bool default_zone_configure(Vm *vm, Slice name);

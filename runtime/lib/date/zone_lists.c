@@ -1,4 +1,5 @@
 /* runtime/lib/date/zone_lists.c: the lists of time zones and of their abbreviations. */
+#include "runtime/lib/date/scanner.h"
 #include "runtime/lib/date/zone.h"
 #include "runtime/vm/native.h"
 
@@ -40,7 +41,7 @@ static bool is_in_group(Vm *vm, Slice name, int64_t group, Value country)
 
     const ZoneLocation *location = tzdata_location(vm, name);
     if (group == GROUP_PER_COUNTRY)
-        return slice_equal_folded(slice_of(location ? location->country : "??"), string_slice(country.string));
+        return slice_equal(slice_of(location ? location->country : "??"), string_slice(country.string));
     for (size_t i = 0; i < COUNT_OF(group_prefixes); i++) {
         if ((group >> i & 1) && slice_starts_with(name, slice_of(group_prefixes[i])))
             return location || slice_equal(name, SLICE("UTC"));
@@ -84,14 +85,19 @@ static bool repeats_earlier_time(const ZoneHistory *history, const LocalTime *ti
     return first < time;
 }
 
+/* Only names that a date string can spell, and that it does not take for abbreviations. */
+static bool is_listed_with_abbreviations(Slice name)
+{
+    return slice_equal(name, SLICE("UTC")) || (strchr(name.data, '/') && scan_phrase(name.data).length == name.length);
+}
+
 /* Shows each use of a known abbreviation in the database, but for the one that it usually stands for. */
 static void each_other_use(Vm *vm, UseVisitor *visit, void *context)
 {
     const ZoneNames *known = tzdata_names(vm);
 
     VEC_EACH (name, *known) {
-        const ZoneHistory *history =
-            strchr(name->data, '/') || slice_equal(*name, SLICE("UTC")) ? tzdata_find(vm, *name) : NULL;
+        const ZoneHistory *history = is_listed_with_abbreviations(*name) ? tzdata_find(vm, *name) : NULL;
         for (uint32_t i = 0; history && i < history->time_count; i++) {
             const LocalTime *time = &history->times[i];
             const Abbreviation *usual = abbreviation_find(slice_of(time->abbreviation));

@@ -3,6 +3,7 @@
 
 #include "runtime/lib/variables/printer.h"
 #include "runtime/vm/lazy.h"
+#include "runtime/vm/member/native_properties.h"
 #include "runtime/vm/native.h"
 #include "runtime/vm/settings.h"
 
@@ -87,7 +88,7 @@ static uint32_t dump_declared(Dumper *dumper, const Object *object, const Array 
 
     for (uint32_t slot = 0; slot < object->class->slot_count; slot++) {
         const Property *property = object->class->slots[slot];
-        if (!property || (property->modifiers & MOD_HIDDEN))
+        if (!property || (property->modifiers & MOD_HIDDEN) || property_is_native(object, property->name))
             continue;
 
         PropertyLabel label = declared_label(property);
@@ -118,7 +119,8 @@ static void dump_object(Dumper *dumper, Object *object, size_t indent, uint32_t 
     if (dumper->shows_counts)
         builder_format(&printer->text, "refcount(%u)", count);
     printer_put(printer, "{\n");
-    bool lists_itself = class_find_method(object->class, SLICE("__debugInfo")) || (object->class->native && object->class->native->elements);
+    bool lists_itself = class_find_method(object->class, SLICE("__debugInfo")) ||
+                        (object->class->native && object->class->native->elements);
     if (!lists_itself && lazy_state(printer->vm, object) != LAZY_FORWARDING)
         position = dump_declared(dumper, object, listing, indent + 2);
     for (; (position = array_skip_holes(listing, position)) < listing->used; position++)

@@ -16,3 +16,8 @@ static inline const NativeProperties *native_properties(const Object *object)
 {
     return UNLIKELY(object->class->native) ? object->class->native->properties : NULL;
 }
+
+static inline bool property_is_native(const Object *object, const String *name)
+{
+    return native_properties(object) && native_properties(object)->serves(object, name);
+}

@@ -31,7 +31,7 @@ bool member_open(Member *member, Vm *vm, Object *object, String *name, Class *sc
                      name->data);
         }
     }
-    if (native_properties(object) && native_properties(object)->serves(object, name))
+    if (property_is_native(object, name))
         *member = (Member){vm, object, name, scope, .native = native_properties(object)};
     member->is_element = UNLIKELY(object->class->native) && means_element(member);
     return !vm_threw(vm);
