@@ -3,24 +3,15 @@
 
 #include "base/slice.h"
 #include "runtime/lib/date/calendar.h"
+#include "runtime/lib/strings/bytes.h"
 
 typedef struct Cursor {
     const char *at, *end;
 } Cursor;
 
-static inline bool is_ascii_digit(char byte)
-{
-    return byte >= '0' && byte <= '9';
-}
-
-static inline bool is_ascii_letter(char byte)
-{
-    return ascii_lower(byte) >= 'a' && ascii_lower(byte) <= 'z';
-}
-
 static inline bool is_zone_name_byte(char byte)
 {
-    return is_ascii_letter(byte) || is_ascii_digit(byte) || byte == '/' || byte == '_' || byte == '-' || byte == '+';
+    return byte_is_alphanumeric(byte) || byte == '/' || byte == '_' || byte == '-' || byte == '+';
 }
 
 static inline Cursor cursor_over(Slice text)
@@ -74,7 +65,7 @@ static inline int64_t cursor_digits(Cursor *in, int most)
 {
     int64_t number = 0;
 
-    for (; most > 0 && is_ascii_digit(cursor_peek(in)); most--)
+    for (; most > 0 && byte_is_digit(cursor_peek(in)); most--)
         number = wrapping_add(wrapping_multiply(number, 10), *in->at++ - '0');
     return number;
 }
@@ -83,7 +74,7 @@ static inline Slice cursor_letters(Cursor *in)
 {
     const char *start = in->at;
 
-    while (is_ascii_letter(cursor_peek(in)))
+    while (byte_is_letter(cursor_peek(in)))
         in->at++;
     return cursor_since(in, start);
 }

@@ -7,39 +7,28 @@
 
 #include "runtime/lib/date/moment.h"
 
-typedef struct End {
-    const Moment *moment;
-    const LocalTime *time;
-    Fields fields;
-} End;
-
-static End end_at(const Moment *moment)
-{
-    return (End){moment, moment_time(moment), moment_fields(moment)};
-}
-
 static bool are_in_one_place(const Moment *a, const Moment *b)
 {
     return a->zone.kind == ZONE_PLACE && b->zone.kind == ZONE_PLACE && a->zone.history == b->zone.history;
 }
 
-static int64_t microseconds_of_day(const End *end)
+static int64_t microseconds_of_day(const Shown *end)
 {
     return fields_clock_seconds(&end->fields) * MICROSECONDS_PER_SECOND + end->fields.microsecond;
 }
 
-static bool shows_later(const End *a, const End *b)
+static bool shows_later(const Shown *a, const Shown *b)
 {
     int64_t days = fields_days(&a->fields) - fields_days(&b->fields);
     return days ? days > 0 : microseconds_of_day(a) > microseconds_of_day(b);
 }
 
-static int64_t seconds_between(const End *first, const End *last)
+static int64_t seconds_between(const Shown *first, const Shown *last)
 {
     return wrapping_subtract(last->moment->timestamp, first->moment->timestamp);
 }
 
-static int64_t whole_days(const End *first, const End *last)
+static int64_t whole_days(const Shown *first, const Shown *last)
 {
     bool are_fixed = first->moment->zone.kind != ZONE_PLACE && last->moment->zone.kind != ZONE_PLACE;
 
@@ -51,7 +40,7 @@ static int64_t whole_days(const End *first, const End *last)
 }
 
 /* Days are borrowed from the months before the later date, or, for an inverted interval, from the earlier one on. */
-static void borrow(Fields *amounts, const End *first, const End *last, bool is_inverted)
+static void borrow(Fields *amounts, const Shown *first, const Shown *last, bool is_inverted)
 {
     const Fields *base = is_inverted ? &first->fields : &last->fields;
     int64_t year = base->year, month = base->month - (is_inverted ? 1 : 2);
@@ -67,7 +56,7 @@ static void borrow(Fields *amounts, const End *first, const End *last, bool is_i
     carry(&amounts->month, &amounts->year, 12);
 }
 
-static bool last_day_has_skip(const End *first, const End *last, int64_t change)
+static bool last_day_has_skip(const Shown *first, const Shown *last, int64_t change)
 {
     int64_t skip = history_period_at(last->moment->zone.history, last->moment->timestamp).start;
     int64_t past_skip = wrapping_subtract(wrapping_add(first->moment->timestamp, SECONDS_PER_DAY), skip);
@@ -79,7 +68,7 @@ static bool last_day_has_skip(const End *first, const End *last, int64_t change)
 }
 
 /* Where clocks are about to go back, a day is not over until they have. */
-static bool ends_in_overlap(const End *first, const End *last)
+static bool ends_in_overlap(const Shown *first, const Shown *last)
 {
     int64_t end = last->moment->timestamp;
     ZonePeriod next = history_period_at(last->moment->zone.history, wrapping_subtract(end, last->time->offset));
@@ -87,7 +76,7 @@ static bool ends_in_overlap(const End *first, const End *last)
     return end < next.start && wrapping_subtract(next.start, end) <= (int64_t)first->time->offset - next.time->offset;
 }
 
-static void allow_for_change(Fields *amounts, const End *first, const End *last)
+static void allow_for_change(Fields *amounts, const Shown *first, const Shown *last)
 {
     int64_t change = (int64_t)last->time->offset - first->time->offset, elapsed = seconds_between(first, last);
 
@@ -104,10 +93,10 @@ static void allow_for_change(Fields *amounts, const End *first, const End *last)
 
 Interval moment_difference(const Moment *from, const Moment *to)
 {
-    End ends[] = {end_at(from), end_at(to)};
+    Shown ends[] = {moment_show(from), moment_show(to)};
     bool is_one_place = are_in_one_place(from, to);
     bool is_inverted = is_one_place ? shows_later(&ends[0], &ends[1]) : moment_compare(from, to) > 0;
-    const End *first = &ends[is_inverted], *last = &ends[!is_inverted];
+    const Shown *first = &ends[is_inverted], *last = &ends[!is_inverted];
     const Fields *a = &first->fields, *b = &last->fields;
     Fields amounts = {b->year - a->year,
                       b->month - a->month,

@@ -3,18 +3,6 @@
 
 #include <stdlib.h>
 
-typedef struct Shown {
-    const Moment *moment;
-    const LocalTime *time;
-    Fields fields;
-} Shown;
-
-static Shown show(const Moment *moment)
-{
-    const LocalTime *time = moment_time(moment);
-    return (Shown){moment, time, fields_at(moment->timestamp, time->offset)};
-}
-
 void append_padded(StringBuilder *out, int64_t number, int width)
 {
     static const uint32_t limits[] = {1, 10, 100, 1000, 10000, 100000, 1000000};
@@ -76,7 +64,7 @@ ALWAYS_INLINE int find_number(const Shown *shown, char letter, int64_t *number)
 
 bool moment_number(const Moment *moment, char letter, int64_t *number)
 {
-    Shown shown = show(moment);
+    Shown shown = moment_show(moment);
 
     *number = shown.fields.year;
     return letter == 'Y' || find_number(&shown, letter, number);
@@ -179,7 +167,7 @@ static void append_format(StringBuilder *out, const Shown *shown, Slice format)
 String *moment_format(Context *cx, const Moment *moment, Slice format)
 {
     StringBuilder out = {.cx = cx};
-    Shown shown = show(moment);
+    Shown shown = moment_show(moment);
 
     append_format(&out, &shown, format);
     return builder_finish(&out);

@@ -14,7 +14,7 @@ static bool read_pattern(Cursor *in, const char *pattern, Fields *fields)
     size_t length = strlen(pattern);
 
     for (size_t i = 0; i < length; i++) {
-        if (i >= text.length || (pattern[i] == '9' ? !is_ascii_digit(text.data[i]) : text.data[i] != pattern[i]))
+        if (i >= text.length || (pattern[i] == '9' ? !byte_is_digit(text.data[i]) : text.data[i] != pattern[i]))
             return false;
     }
 
@@ -69,7 +69,7 @@ static bool read_part(Cursor *in, IsoInterval *interval)
     Fields fields;
 
     if (cursor_accept(in, 'R')) {
-        bool has_digits = is_ascii_digit(cursor_peek(in));
+        bool has_digits = byte_is_digit(cursor_peek(in));
         interval->recurrences = cursor_digits(in, 9);
         cursor_digits(in, INT_MAX);
         return has_digits;

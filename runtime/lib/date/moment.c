@@ -8,14 +8,6 @@ enum {
     LONGEST_OVERLAP = 2 * SECONDS_PER_HOUR
 };
 
-Fields moment_fields(const Moment *moment)
-{
-    Fields fields = fields_at(moment->timestamp, moment_time(moment)->offset);
-
-    fields.microsecond = moment->microsecond;
-    return fields;
-}
-
 Moment moment_now(Zone zone)
 {
     struct timespec now;

@@ -53,7 +53,27 @@ static inline const LocalTime *moment_time(const Moment *moment)
     return zone_time_at(&moment->zone, moment->timestamp);
 }
 
-Fields moment_fields(const Moment *moment);
+/* A moment, and what the clocks of its zone show then. */
+typedef struct Shown {
+    const Moment *moment;
+    const LocalTime *time;
+    Fields fields;
+} Shown;
+
+static inline Shown moment_show(const Moment *moment)
+{
+    const LocalTime *time = moment_time(moment);
+    Shown shown = {moment, time, fields_at(moment->timestamp, time->offset)};
+
+    shown.fields.microsecond = moment->microsecond;
+    return shown;
+}
+
+static inline Fields moment_fields(const Moment *moment)
+{
+    return moment_show(moment).fields;
+}
+
 Moment moment_now(Zone zone);
 int moment_compare(const Moment *a, const Moment *b);
 

@@ -1,7 +1,6 @@
 /* runtime/lib/date/parse.c: what each phrase of a date string means. The scanner has checked its form. */
 #include <limits.h>
 
-#include "base/buffer.h"
 #include "runtime/lib/date/parsed.h"
 #include "runtime/lib/date/scanner.h"
 
@@ -61,7 +60,7 @@ static bool claim_zone(Parser *parser)
 
 static bool skip_to_digit(Cursor *in)
 {
-    while (in->at < in->end && !is_ascii_digit(*in->at))
+    while (in->at < in->end && !byte_is_digit(*in->at))
         in->at++;
     return in->at < in->end;
 }
@@ -77,16 +76,10 @@ static int64_t read_signed(Parser *parser)
     int sign = 1;
     int64_t number = 0;
 
-    for (; in->at < in->end && !is_ascii_digit(*in->at); in->at++)
+    for (; in->at < in->end && !byte_is_digit(*in->at); in->at++)
         sign = *in->at == '-' ? -sign : sign;
-    for (; is_ascii_digit(cursor_peek(in)); in->at++) {
-        if (__builtin_mul_overflow(number, 10, &number) ||
-            __builtin_add_overflow(number, sign * (*in->at - '0'), &number)) {
-            cursor_digits(in, INT_MAX);
-            report_error(parser, "Number out of range");
-            return 0;
-        }
-    }
+    if (!read_checked_number(in, sign, &number))
+        report_error(parser, "Number out of range");
     return number;
 }
 
@@ -98,17 +91,6 @@ static int64_t read_year(Cursor *in)
     const char *start = in->at;
     int64_t year = cursor_digits(in, 4);
     return in->at - start < 4 ? widen_year(year) : year;
-}
-
-static int64_t read_day(Cursor *in)
-{
-    int64_t day = next_number(in, 2);
-
-    if (cursor_rest(in).length >= 2 &&
-        (slice_starts_with(cursor_rest(in), SLICE("st")) || slice_starts_with(cursor_rest(in), SLICE("nd")) ||
-         slice_starts_with(cursor_rest(in), SLICE("rd")) || slice_starts_with(cursor_rest(in), SLICE("th"))))
-        in->at += 2;
-    return day;
 }
 
 static Word read_word(Cursor *in, Word (*scan)(const char *text))
@@ -185,7 +167,10 @@ static void read_date_part(Parser *parser, char part)
         cursor_skip(in, " \t-./");
         fields->month = read_word(in, scan_month).value;
         break;
-    case 'd': fields->day = read_day(in); break;
+    case 'd':
+        fields->day = next_number(in, 2);
+        skip_ordinal_suffix(in);
+        break;
     case '1': fields->day = 1; break;
     case 'z':
         fields->month = 1;
@@ -399,9 +384,9 @@ static void check_ranges(Parser *parser)
 
 static Slice trim(Slice text)
 {
-    while (text.length > 1 && text.data[0] && strchr(" \t\n\v\f\r", text.data[0]))
+    while (text.length > 1 && byte_is_space(text.data[0]))
         text = slice_from(text, 1);
-    while (text.length > 1 && text.data[text.length - 1] && strchr(" \t\n\v\f\r", text.data[text.length - 1]))
+    while (text.length > 1 && byte_is_space(text.data[text.length - 1]))
         text.length--;
     return text;
 }

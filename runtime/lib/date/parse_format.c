@@ -2,8 +2,6 @@
  *
  * After an error it goes on with the next letter, and so may report several.
  */
-#include <limits.h>
-
 #include "runtime/lib/date/parsed.h"
 #include "runtime/lib/date/scanner.h"
 
@@ -60,14 +58,8 @@ static int64_t read_signed(Reader *reader)
         issues_add(reader->vm, &reader->parsed->errors, 0, '\0', "Found unexpected data");
         return 0;
     }
-    for (; is_ascii_digit(cursor_peek(in)); in->at++) {
-        if (__builtin_mul_overflow(number, 10, &number) ||
-            __builtin_add_overflow(number, sign * (*in->at - '0'), &number)) {
-            cursor_digits(in, INT_MAX);
-            issues_add(reader->vm, &reader->parsed->errors, 0, '\0', "Number out of range");
-            return 0;
-        }
-    }
+    if (!read_checked_number(in, sign, &number))
+        issues_add(reader->vm, &reader->parsed->errors, 0, '\0', "Number out of range");
     return number;
 }
 
@@ -104,18 +96,6 @@ static bool read_month_name(Reader *reader)
     return true;
 }
 
-static void read_suffix(Reader *reader)
-{
-    static const char suffixes[][3] = {"st", "nd", "rd", "th"};
-
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        if (slice_equal_folded((Slice){reader->in.at, 2}, slice_of(suffixes[i]))) {
-            reader->in.at += 2;
-            return;
-        }
-    }
-}
-
 static void read_day_of_year(Reader *reader)
 {
     Fields *fields = &reader->parsed->fields;
@@ -136,7 +116,7 @@ static bool read_date_letter(Reader *reader, char letter)
     case 'l': read_weekday(reader); break;
     case 'd':
     case 'j': read_number(reader, &fields->day, 1, 2, "A two digit day could not be found"); break;
-    case 'S': read_suffix(reader); break;
+    case 'S': skip_ordinal_suffix(&reader->in); break;
     case 'z': read_day_of_year(reader); break;
     case 'm':
     case 'n': read_number(reader, &fields->month, 1, 2, "A two digit month could not be found"); break;

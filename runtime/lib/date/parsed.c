@@ -18,6 +18,28 @@ void parsed_release(Vm *vm, Parsed *parsed)
         array_release(vm->cx, parsed->errors.messages);
 }
 
+bool read_checked_number(Cursor *in, int sign, int64_t *number)
+{
+    bool overflows = false;
+
+    for (*number = 0; byte_is_digit(cursor_peek(in)); in->at++) {
+        overflows |= __builtin_mul_overflow(*number, 10, number);
+        overflows |= __builtin_add_overflow(*number, sign * (*in->at - '0'), number);
+    }
+    if (overflows)
+        *number = 0;
+    return !overflows;
+}
+
+void skip_ordinal_suffix(Cursor *in)
+{
+    static const char suffixes[][3] = {"st", "nd", "rd", "th"};
+    Slice next = {in->at, MIN(cursor_rest(in).length, 2)};
+
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        in->at += slice_equal_folded(next, slice_of(suffixes[i])) ? 2 : 0;
+}
+
 int64_t read_microseconds(Cursor *in, int most)
 {
     const char *start = in->at;

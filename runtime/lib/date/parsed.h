@@ -47,6 +47,12 @@ static inline int64_t hour_of_day(int64_t hour, bool is_afternoon)
     return hour + (is_afternoon ? 12 : 0) - (hour == 12 ? 12 : 0);
 }
 
+/* Reads any number of digits. False, with a result of zero, if they do not fit. */
+bool read_checked_number(Cursor *in, int sign, int64_t *number);
+
+/* Skips "st", "nd", "rd" or "th". */
+void skip_ordinal_suffix(Cursor *in);
+
 /* Reads the digits after a decimal point. */
 int64_t read_microseconds(Cursor *in, int most);
 

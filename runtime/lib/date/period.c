@@ -306,7 +306,9 @@ NATIVE_METHOD(DatePeriod, getIterator)
 static bool restore_date(Vm *vm, Period *period, PeriodProperty property, Value date)
 {
     if (!value_is_date(date))
-        return date.tag == KIND_NULL && property != PERIOD_START;
+        return date.tag == KIND_NULL;
+    if (property != PERIOD_START && !period->dates[PERIOD_START].zone.kind)
+        return false;
 
     const Moment *moment = OBJECT_DATA(Moment, date.object);
     if (!moment->zone.kind) {

@@ -377,12 +377,12 @@ Phrase scan_phrase(const char *text)
 {
     Phrase best = scan_keyword(text);
 
-    if (is_ascii_letter(*text)) {
+    if (byte_is_letter(*text)) {
         offer(&best, 0, scan_zone(text));
         offer(&best, 0, scan_clock(text));
         offer_name_first(&best, text);
         offer_worded_unit(&best, text);
-    } else if (is_ascii_digit(*text)) {
+    } else if (byte_is_digit(*text)) {
         offer(&best, 0, scan_clock(text));
         offer(&best, 0, scan_year_first(text));
         offer(&best, 0, scan_year_last(text));

@@ -119,9 +119,8 @@ NATIVE(timezone_transitions_get)
     Array *transitions = array_new(vm->cx, 1);
     ZonePeriod period = {call.args[0].integer, zone_time_at(zone, call.args[0].integer)};
     append_transition(vm->cx, transitions, period);
-    period.start -= period.start > INT64_MIN;
     for (const LocalTime *last = period.time;
-         history_period_after(zone->history, period.start, &period) && period.start <= call.args[1].integer;
+         history_period_after(zone->history, period.start, &period) && period.start < call.args[1].integer;
          last = period.time) {
         /* Some files end with an entry that changes nothing, for the sake of 32-bit readers. */
         if (period.start != INT32_MAX || last != period.time)

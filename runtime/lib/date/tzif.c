@@ -17,7 +17,7 @@ static bool read_rule_name(Cursor *in, LocalTime *time)
     bool is_quoted = cursor_accept(in, '<');
     size_t length = 0;
 
-    for (; is_quoted ? cursor_peek(in) && cursor_peek(in) != '>' : is_ascii_letter(cursor_peek(in)); in->at++) {
+    for (; is_quoted ? cursor_peek(in) && cursor_peek(in) != '>' : byte_is_letter(cursor_peek(in)); in->at++) {
         if (length + 1 < sizeof(time->abbreviation))
             time->abbreviation[length++] = *in->at;
     }

@@ -118,21 +118,28 @@ static void list_use(Vm *vm, void *context, const Abbreviation *abbreviation, co
     array_append_take(vm->cx, lists[abbreviation - abbreviations], value_array(entry));
 }
 
+static void start_list(Vm *vm, Array *listing, Array **lists, const Abbreviation *usual)
+{
+    char name[sizeof(usual->name)];
+
+    for (size_t i = 0; i < sizeof(name); i++)
+        name[i] = ascii_lower(usual->name[i]);
+    lists[usual - abbreviations] = array_new(vm->cx, 1);
+    array_set_field_take(vm->cx, listing, name, value_array(lists[usual - abbreviations]));
+    list_use(vm, lists, usual, &(LocalTime){usual->offset, usual->is_dst, ""}, usual->place);
+}
+
 /* The military letters come last. */
 NATIVE(timezone_abbreviations_list)
 {
     Array *listing = array_new_map(vm->cx, abbreviation_count);
     Array **lists = heap_alloc(&vm->cx->heap, abbreviation_count * sizeof(Array *));
 
-    for (size_t turn = 0; turn < 2 * abbreviation_count; turn++) {
-        const Abbreviation *usual = &abbreviations[turn % abbreviation_count];
-        char name[sizeof(usual->name)];
-        if ((usual->name[1] == '\0') != (turn >= abbreviation_count))
-            continue;
-        for (size_t i = 0; i < sizeof(name); i++)
-            name[i] = ascii_lower(usual->name[i]);
-        array_set_field_take(vm->cx, listing, name, value_array(lists[usual - abbreviations] = array_new(vm->cx, 1)));
-        list_use(vm, lists, usual, &(LocalTime){usual->offset, usual->is_dst, ""}, usual->place);
+    for (int wants_letters = 0; wants_letters <= 1; wants_letters++) {
+        for (size_t i = 0; i < abbreviation_count; i++) {
+            if ((abbreviations[i].name[1] == '\0') == wants_letters)
+                start_list(vm, listing, lists, &abbreviations[i]);
+        }
     }
     each_other_use(vm, list_use, lists);
     heap_free(&vm->cx->heap, lists, abbreviation_count * sizeof(Array *));

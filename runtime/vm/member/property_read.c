@@ -31,7 +31,8 @@ bool member_open(Member *member, Vm *vm, Object *object, String *name, Class *sc
                      name->data);
         }
     }
-    if (property_is_native(object, name))
+    /* One that a subclass declares is an ordinary property, as inline caches and the optimizer take it to be. */
+    if (property_is_native(object, name) && (!lookup.property || (lookup.property->owner->traits & IS_BUILTIN)))
         *member = (Member){vm, object, name, scope, .native = native_properties(object)};
     member->is_element = UNLIKELY(object->class->native) && means_element(member);
     return !vm_threw(vm);

@@ -5,12 +5,13 @@ foreach (['utc', 'UTC', 'cest', '+2', '-0130', 'GMT+01:02:03', 'europe/oslo', 'M
 }
 foreach (['Europe/Oslo', 'Australia/Lord_Howe', 'Asia/Tokyo'] as $name) {
     $zone = new DateTimeZone($name);
-    echo json_encode($zone->getTransitions(1616893200, 1635642000)), "\n";
+    echo json_encode($zone->getTransitions(1609459200, 1640995200)), "\n";
     foreach (['1850-01-01', '2100-01-15', '2100-07-15', '2400-03-26 00:59:59', '2400-03-26 01:00'] as $text) {
         echo $zone->getOffset(new DateTime("$text UTC")), ' ';
     }
     echo "\n";
 }
+echo json_encode((new DateTimeZone('Europe/Oslo'))->getTransitions(338950800, 370400400)), "\n";
 echo json_encode((new DateTimeZone('Europe/Oslo'))->getLocation()), "\n";
 echo implode(' ', DateTimeZone::listIdentifiers(DateTimeZone::PER_COUNTRY, 'NZ')), "\n";
 echo implode(' ', DateTimeZone::listIdentifiers(DateTimeZone::ARCTIC | DateTimeZone::UTC)), "\n";
