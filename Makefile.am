@@ -718,6 +718,11 @@ TESTS_ENVIRONMENT = ASAN_OPTIONS=abort_on_error=1
 unit_tests_LDADD = $(RUNTIME_LIBS) $(COMPILER_LIBS) $(COMMON_LIBS) $(CRITERION_LIBS)
 unit_tests_DEPENDENCIES = $(noinst_LIBRARIES)
 unit_tests_SOURCES =
+unit_tests_SOURCES += test/analysis/index_test.c
+unit_tests_SOURCES += test/analysis/lattice_test.c
+unit_tests_SOURCES += test/analysis/passes_test.c
+unit_tests_SOURCES += test/analysis/samples.c
+unit_tests_SOURCES += test/analysis/transfer_test.c
 unit_tests_SOURCES += test/asm/assemble_test.c
 unit_tests_SOURCES += test/asm/text.c
 unit_tests_SOURCES += test/base/diagnostic_test.c

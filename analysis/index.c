@@ -28,10 +28,24 @@ static const FuncInfo *read_builtin(Index *index, StoredUnit **read, const Strin
     return info && !(info->modifiers & MOD_HIDDEN) ? info : NULL;
 }
 
+/* Such a program only runs with disable_functions, so nothing is known of any builtin. */
+static bool entry_replaces_builtin(Index *index, StoredUnit **read)
+{
+    VEC_EACH (hoisted, index->entry->hoisted_functions.entries) {
+        if (read_builtin(index, read, ((const IndexedFunc *)hoisted->value)->func->info.name))
+            return true;
+    }
+    return false;
+}
+
 static void find_builtins(Index *index)
 {
     StoredUnit **read = ARENA_ARRAY(&index->arena, StoredUnit *, repo_unit_count(index->options.system));
 
+    if (index->entry && entry_replaces_builtin(index, read)) {
+        index->options.system = NULL;
+        return;
+    }
     VEC_EACH (unit, index->units) {
         VEC_EACH (called, unit->called_names.entries) {
             const String *name = called->value;
@@ -78,12 +92,25 @@ static void declare_all(Index *index)
     }
 }
 
+/* These run no user code but magic methods and those of interfaces, whose callers are never taken to be known. */
+static bool only_converts(const FuncInfo *builtin)
+{
+    static const char names[][9] = {"count", "sizeof",  "min",     "max",      "in_array", "implode", "join",
+                                    "printf", "sprintf", "fprintf", "var_dump", "print_r",  "strval"};
+
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strcmp(names[i], builtin->name->data) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* Builtins that call back or write to objects, and so any builtin class, reach code by names that they are given. */
 static bool keeps_seal(const Index *index, const IndexedUnit *unit)
 {
     VEC_EACH (called, unit->called_names.entries) {
         const FuncInfo *builtin = name_map_find(&index->builtins, string_slice(called->value));
-        if (builtin && (!(builtin->flags & FUNC_NATIVE) || (builtin->effects & (EFFECT_CALLS_BACK | EFFECT_WRITES_VM))))
+        if (builtin && !only_converts(builtin) && (!(builtin->flags & FUNC_NATIVE) || (builtin->effects & (EFFECT_CALLS_BACK | EFFECT_WRITES_VM))))
             return false;
     }
     VEC_EACH (named, unit->class_names.entries) {
@@ -99,6 +126,27 @@ static bool may_rewrite_sources(const Index *index)
 
     for (size_t i = 0; i < COUNT_OF(writers) && index->options.sources_may_change && index->units.count > 1; i++) {
         if (name_map_find(&index->builtins, slice_of(writers[i])))
+            return true;
+    }
+    return false;
+}
+
+static bool is_builtin_class(const Index *index, const String *name)
+{
+    Diagnostic ignored = {0};
+    Symbol symbol;
+    bool was_read = repo_find_symbol(index->options.system, SYMBOL_CLASS, string_slice(name), &symbol, &ignored);
+
+    diagnostic_free(&ignored);
+    return !was_read || symbol.unit != NO_INDEX;
+}
+
+/* A parent that nothing declares can only be an alias, made by a call whose name was computed. */
+static bool extends_alias(const Index *index, const IndexedUnit *unit)
+{
+    VEC_EACH (class, unit->unit->classes) {
+        const String *parent = (*class)->parent;
+        if (parent && !name_map_find(&index->classes, string_slice(parent)) && !is_builtin_class(index, parent))
             return true;
     }
     return false;
@@ -120,8 +168,10 @@ static void judge_world(Index *index)
         return;
     declare_all(index);
     index->is_sealed = !options->has_host && !options->kept.count;
-    VEC_EACH (unit, index->units)
+    VEC_EACH (unit, index->units) {
         index->is_sealed = index->is_sealed && keeps_seal(index, unit);
+        index->has_aliases = index->has_aliases || extends_alias(index, unit);
+    }
 }
 
 Index *index_new(Program *program, const OptimizeOptions *options)
@@ -177,16 +227,6 @@ static IndexedClass *find_hoisted_class(const Index *index, const IndexedUnit *a
     IndexedClass *class = name_map_find(&asker->hoisted_classes, string_slice(name));
 
     return class || !index->entry ? class : name_map_find(&index->entry->hoisted_classes, string_slice(name));
-}
-
-static bool is_builtin_class(const Index *index, const String *name)
-{
-    Diagnostic ignored = {0};
-    Symbol symbol;
-    bool was_read = repo_find_symbol(index->options.system, SYMBOL_CLASS, string_slice(name), &symbol, &ignored);
-
-    diagnostic_free(&ignored);
-    return !was_read || symbol.unit != NO_INDEX;
 }
 
 IndexedClass *index_find_class(const Index *index, const IndexedUnit *asker, const String *name)

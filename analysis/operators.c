@@ -220,8 +220,11 @@ static Transfer transfer_array_element(Shape shape, Type key, bool is_quiet_read
 
 Transfer transfer_element(Type container, Type key, bool is_quiet_read)
 {
-    if (type_is(container, MAY_BE_ARRAY))
-        return transfer_array_element(shape_of(container), key, is_quiet_read);
+    if (type_is(container, MAY_BE_ARRAY)) {
+        Transfer read = transfer_array_element(shape_of(container), key, is_quiet_read);
+        /* An array that only equals its model may hold counted copies of the model's elements. */
+        return (Transfer){type_is_counted(container) ? type_maybe_counted(read.result) : read.result, read.is_quiet};
+    }
     if (type_may_be(container, MAY_BE_ARRAY | MAY_BE_OBJECT))
         return (Transfer){ANY_VALUE, false};
     /* Reading past the end of a string gives an empty one. */

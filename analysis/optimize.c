@@ -71,6 +71,8 @@ OptimizeStats optimize_unit(const Index *index, Unit *unit)
         unit->info.flags |= UNIT_CLOSED;
     if (index->options.level == OPTIMIZE_PROGRAM && !index->options.has_host)
         unit->info.flags |= UNIT_STANDALONE;
+    if (index->builtins.entries.count)
+        unit->info.flags |= UNIT_KNOWS_BUILTINS;
     workspace_free(&optimizer.workspace);
     return optimizer.stats;
 }

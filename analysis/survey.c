@@ -46,6 +46,12 @@ static void survey_class_operand(IndexedUnit *unit, Operand class)
         unit->is_reflective = true;
 }
 
+/* Any closure has the static methods of its class, and one of those finds a function by its name. */
+static bool may_name_callable(Operand method)
+{
+    return !operand_is_literal(method, MAY_BE_STRING) || is_named(method.literal->string, "fromCallable");
+}
+
 static void survey_path(IndexedUnit *unit, IndexedFunc *func, const Path *path)
 {
     func->uses_names |= path->base_kind == BASE_VARIABLE;
@@ -85,6 +91,7 @@ static void survey_instruction(const Index *index, IndexedUnit *unit, IndexedFun
         break;
     case OP_PushNew:
     case OP_PushStatic: survey_class_operand(unit, imm[0].operand); break;
+    case OP_PushMethod: unit->is_reflective |= may_name_callable(imm[1].operand); break;
     case OP_PushCallable:
     case OP_MakeCallable:
     case OP_IterInitRef: unit->is_reflective = true; break;

@@ -113,23 +113,31 @@ static void write_through_local(Walk *walk, const Write *write, uint32_t local)
     walk_set_local(walk, local, others);
 }
 
-/* In a sealed world: tells the fact of the last property on the path. A string may be changed in place later. */
-static void write_property(Walk *walk, const Write *write)
+/* `rest` is the first access after the property. A string may be changed in place later. */
+static void write_property(Walk *walk, const Write *write, Operand name, uint32_t rest)
 {
     const Path *path = write->path;
-    uint32_t end = path->count;
+    Fact *fact = property_fact(walk, name);
 
-    while (end && path->accesses[end - 1].kind != ACCESS_PROPERTY)
-        end--;
-    Fact *fact = end || path->base_kind == BASE_STATIC
-                     ? property_fact(walk, end ? path->accesses[end - 1].key : path->base)
-                     : NULL;
-    if (!fact)
+    if (!fact || (rest < path->count && path->accesses[rest].kind == ACCESS_PROPERTY))
         return;
-    Type stored = end < path->count ? type_of_kinds(MAY_BE_ARRAY) : write->stored;
+    Type stored = rest < path->count ? type_of_kinds(MAY_BE_ARRAY) : write->stored;
     if (type_may_be(stored, MAY_BE_UNINIT | MAY_BE_REF))
         stored = ANY_VALUE;
     walk_contribute(walk, fact, type_may_be(stored, MAY_BE_STRING) ? type_of_kinds(kinds_of(stored)) : stored, 0);
+}
+
+/* In a sealed world: tells the fact of each property on the path, as even one on the way may turn into an array. */
+static void write_properties(Walk *walk, const Write *write)
+{
+    const Path *path = write->path;
+
+    if (path->base_kind == BASE_STATIC)
+        write_property(walk, write, path->base, 0);
+    for (uint32_t at = 0; at < path->count; at++) {
+        if (path->accesses[at].kind == ACCESS_PROPERTY)
+            write_property(walk, write, path->accesses[at].key, at + 1);
+    }
 }
 
 static uint32_t base_local(const Path *path)
@@ -158,7 +166,7 @@ static void write_path(Walk *walk, const Write *write)
     if (local != NO_INDEX)
         write_through_local(walk, write, local);
     if (walk->index->is_sealed)
-        write_property(walk, write);
+        write_properties(walk, write);
 }
 
 void walk_box_path(Walk *walk, const Path *path, uint32_t first)

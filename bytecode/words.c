@@ -54,7 +54,7 @@ static const Word class_flags[] = {
 };
 
 static const Word unit_flags[] = {
-    {"merge_only", UNIT_MERGE_ONLY}, {"system", UNIT_SYSTEM}, {"closed", UNIT_CLOSED}, {"standalone", UNIT_STANDALONE},
+    {"merge_only", UNIT_MERGE_ONLY}, {"system", UNIT_SYSTEM}, {"closed", UNIT_CLOSED}, {"standalone", UNIT_STANDALONE}, {"knows_builtins", UNIT_KNOWS_BUILTINS},
     {"", 0},
 };
 

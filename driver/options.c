@@ -20,6 +20,8 @@ void build_options_define(BuildOptions *options, Arena *arena, Slice assignment)
         options->include_path = arena_text(arena, slice_of(text));
     else if (slice_equal(name, SLICE("disable_functions")))
         options->disables_functions = *text;
+    else if (slice_equal(name, SLICE("auto_prepend_file")) || slice_equal(name, SLICE("auto_append_file")))
+        options->optimize.has_host |= *text != '\0'; /* such a file may do whatever a host may */
     buffer_free(&value);
 }
 

@@ -57,6 +57,33 @@ static void add_default_entries(Func *func)
     }
 }
 
+static bool lacks_return_check(const Block *block, const Constraint *returns)
+{
+    if (!block->code.count || VEC_LAST(block->code).op != OP_Return)
+        return false;
+    if (block->code.count == 1)
+        return true;
+
+    const Instruction *last = &block->code.items[block->code.count - 2];
+    KindMask admitted = returns->kinds | (returns->flags & CONSTRAINT_VOID ? MAY_BE_NULL : 0);
+    return last->op != OP_CheckReturn && !(last->op == OP_Push && operand_is_literal(last->imm[0].operand, admitted));
+}
+
+/* Callers are compiled to rely on a declared return type. */
+static void add_return_checks(Func *func)
+{
+    if (!func->info.returns.spelling || func->info.returns.kinds == MAY_BE_ANY || (func->info.flags & FUNC_GENERATOR))
+        return;
+    VEC_EACH (each, func->blocks) {
+        Block *block = *each;
+        if (!lacks_return_check(block, &func->info.returns))
+            continue;
+        Instruction exit = VEC_LAST(block->code);
+        VEC_LAST(block->code).op = OP_CheckReturn;
+        VEC_PUSH(&func->unit->arena, block->code, exit);
+    }
+}
+
 static void survey_instruction(const Survey *survey, Func *func, const Instruction *instruction)
 {
     const Unit *unit = survey->unit;
@@ -96,6 +123,7 @@ static void complete_function(Func *func, bool is_defined_by_code)
         func->info.flags |= FUNC_HOISTED;
     if (func->blocks.count)
         add_default_entries(func);
+    add_return_checks(func);
 }
 
 static void complete_class(ClassInfo *class, bool is_defined_by_code)

@@ -15,5 +15,6 @@ uint32_t func_count_required(const Func *func);
 /* Gives a pseudomain that has no blocks the code of a unit that only declares. */
 void unit_add_empty_main(Unit *unit);
 
-/* The flags that the code calls for, what is hoisted, the visibility of members, and the DV entries of literals. */
+/* The flags that the code calls for, what is hoisted, the visibility of members, the DV entries of literals, and the
+ * checks of declared return types. */
 void unit_complete(Unit *unit);

@@ -263,6 +263,11 @@ void lower_return(Lowering *lower, Ast *node)
         check_return_statement(lower, &info->returns, node, value);
     is_checked =
         is_checked && node && info->returns.kinds != MAY_BE_ANY && !operand_is_literal(value, info->returns.kinds);
+    /* PHP reads a variable once to check it and once to return it, so an unset one that passes warns twice. */
+    if (is_checked && operand_kind(value) == OPERAND_LOCAL && (info->returns.kinds & MAY_BE_NULL)) {
+        emit_push(lower, value);
+        emit(lower, OP_Pop);
+    }
     if (is_checked || operand_kind(value) != OPERAND_LITERAL)
         value = emit_push(lower, value);
     if (is_checked)

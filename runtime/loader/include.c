@@ -99,12 +99,20 @@ static void note_included(Vm *vm, SourceUnit *unit)
     *name_map_place(&vm->arena, &vm->declarations->included, string_slice(unit->path)) = unit;
 }
 
-Value unit_run_entry(Vm *vm, uint32_t index)
+uint32_t unit_read_entry(Vm *vm)
 {
+    uint32_t index = repo_entry_unit(vm->options.repo);
+
     if (index == NO_INDEX)
         fatal_error(vm->cx, "The repo has no entry script");
+    shelf_unit(vm, &vm->declarations->program, index);
+    return index;
+}
 
+Value unit_run_entry(Vm *vm, uint32_t index)
+{
     SourceUnit *unit = shelf_unit(vm, &vm->declarations->program, index);
+
     note_included(vm, unit);
     return run_unit(vm, unit, NULL, false);
 }
@@ -155,7 +163,7 @@ static SourceUnit *compile_late(Vm *vm, const String *path, Slice source, bool i
 
 static SourceUnit *compile_to_run(Vm *vm, const String *path, Slice source, bool is_eval)
 {
-    if (!vm->declarations->is_closed || !vm->options.compile)
+    if (!(vm->declarations->unit_flags & UNIT_CLOSED) || !vm->options.compile)
         return compile_late(vm, path, source, is_eval);
     throw_error(vm->cx, "Error", "Cannot run %s, which is not in the repo: %sbuild without --closed-world", path->data,
                 is_eval ? "" : "add it to the build, or ");

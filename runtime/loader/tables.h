@@ -31,7 +31,7 @@ typedef struct Declarations {
     UnitShelf program, system;
     VEC(LateRepo) late_repos;
     NameMap compiled; /* of the SourceUnits of late code, by path and source */
-    bool is_closed; /* a unit with UNIT_CLOSED has been read */
+    uint32_t unit_flags; /* of all the units that have been read */
 
     Linker linker;
     VEC(Obligation) obligations; /* that wait for a class which is being declared */

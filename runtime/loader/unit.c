@@ -33,7 +33,7 @@ SourceUnit *source_unit_read(Vm *vm, Repo *repo, uint32_t index)
     SourceUnit *unit = ARENA_NEW(&vm->arena, SourceUnit);
     unit->stored = stored;
     unit->path = stored->info.path;
-    vm->declarations->is_closed |= stored->info.flags & UNIT_CLOSED;
+    vm->declarations->unit_flags |= stored->info.flags;
     unit->classes = ARENA_ARRAY(&vm->arena, Class *, stored->class_count);
     return unit;
 }
@@ -203,12 +203,23 @@ void functions_disable(Vm *vm, const String *names)
     }
 }
 
+static bool is_disabled_builtin(Vm *vm, const String *name)
+{
+    const Function *builtin = name_map_find(&vm->declarations->builtin_functions, string_slice(name));
+
+    return builtin && (builtin->modifiers & ~builtin->info->modifiers & MOD_HIDDEN);
+}
+
 void function_declare(Vm *vm, SourceUnit *unit, uint32_t index)
 {
     Function *function = unit_function(vm, unit, index, NULL);
     const Function *old = function_find(vm, string_slice(function->name), false);
     uint32_t line = function->info->line;
 
+    if ((vm->declarations->unit_flags & UNIT_KNOWS_BUILTINS) && is_disabled_builtin(vm, function->name))
+        diagnose_at(vm, E_COMPILE_ERROR, unit->path, line,
+                    "Cannot replace the disabled function %s(): give disable_functions to the build too",
+                    function->name->data);
     if (old && old->is_builtin)
         diagnose_at(vm, E_COMPILE_ERROR, unit->path, line, "Cannot redeclare function %s()", function->name->data);
     if (old)

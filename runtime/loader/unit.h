@@ -23,5 +23,8 @@ String *function_file(const Function *function);
 /* Raises the unit's messages, hoists its declarations, and runs it as the program's entry. */
 Value unit_run_entry(Vm *vm, uint32_t index);
 
+/* Returns its index. What the optimizer has relied on binds all code from then on, even a prepended file. */
+uint32_t unit_read_entry(Vm *vm);
+
 /* The Include instruction, run by `frame`. Without a frame, a file runs among the globals. */
 Value unit_include(Vm *vm, Frame *frame, IncludeKind kind, Value operand);

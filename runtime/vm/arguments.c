@@ -300,7 +300,7 @@ bool return_check(Vm *vm, const Frame *frame, Value *cell)
     const Constraint *constraint = &function->info->returns;
     bool strict = function->info->flags & FUNC_STRICT_TYPES;
 
-    if (!constraint->spelling && cell)
+    if (cell && (!constraint->spelling || ((constraint->flags & CONSTRAINT_VOID) && cell->tag == KIND_NULL)))
         return true;
     if (cell && (value_is(value_deref(*cell), constraint->kinds) || coerce_cell(vm, frame, constraint, cell, strict) ||
                  vm_threw(vm)))

@@ -52,6 +52,22 @@ Function *method_stand_in(Vm *vm, Function *handler, Slice name)
     return stand_in;
 }
 
+Function *method_invoke_by_value(Vm *vm, const Function *invoke)
+{
+    Function **twin = (Function **)name_map_place(&vm->arena, &invoke->scope->stand_ins[0], string_slice(invoke->name));
+
+    if (!*twin) {
+        FuncInfo *info = arena_copy(&vm->arena, invoke->info, sizeof *info);
+        info->params.items = arena_copy(&vm->arena, info->params.items, sizeof(ParamInfo));
+        info->params.items[0].flags = PARAM_VARIADIC;
+        *twin = function_new(&vm->arena, info, invoke->unit, invoke->index);
+        (*twin)->scope = invoke->scope;
+        (*twin)->native = invoke->native;
+        (*twin)->is_builtin = true;
+    }
+    return *twin;
+}
+
 Function *method_static_stand_in(Vm *vm, const Class *class, Slice name, const Object *this)
 {
     if (class->magic[MAGIC_CALL] && this && class_is_a(this->class, class))

@@ -28,6 +28,9 @@ Function *method_find_for_instance(const Vm *vm, const Class *class, Slice name,
 /* The Function that hands a call of `name` to `handler`, a __call or __callStatic. The same one each time. */
 Function *method_stand_in(Vm *vm, Function *handler, Slice name);
 
+/* The twin of Closure::__invoke for a closure without by-reference parameters: it only reads its arguments. */
+Function *method_invoke_by_value(Vm *vm, const Function *invoke);
+
 /* What `Class::name()` falls back on in code whose $this is `this`, which may be NULL; or NULL. */
 Function *method_static_stand_in(Vm *vm, const Class *class, Slice name, const Object *this);
 

@@ -157,9 +157,10 @@ static void run_entry(Vm *vm, UNUSED void *context)
         set_global_take(vm, slice_of(request_inputs[i]), value_array(array_empty()));
     /* It keeps the place of $_SERVER, which is filled in when it is first needed. */
     array_set_field_take(vm->cx, vm->globals.variables, "_SERVER", VALUE_NULL);
+    uint32_t entry = unit_read_entry(vm);
     require_named_by(vm, "auto_prepend_file");
     if (!vm_threw(vm))
-        value_release(vm->cx, unit_run_entry(vm, repo_entry_unit(vm->options.repo)));
+        value_release(vm->cx, unit_run_entry(vm, entry));
     require_named_by(vm, "auto_append_file");
     exception_settle(vm);
 }

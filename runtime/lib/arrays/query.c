@@ -157,13 +157,27 @@ ALWAYS_INLINE bool is_better(Context *cx, Value best, Value candidate, bool larg
     return larger == in_array ? order < 0 : order > 0;
 }
 
+/* PHP has code of its own for two arguments, which settles ties and NANs in another way. */
+ALWAYS_INLINE bool prefers_first(Context *cx, Value first, Value second, bool larger)
+{
+    if (first.tag == KIND_INT && second.tag == KIND_INT)
+        return (first.integer < second.integer) != larger;
+    int order = value_compare(cx, first, second);
+    if (!larger)
+        return order < 0;
+    return value_is(first, MAY_BE_NUMBER) && value_is(second, MAY_BE_NUMBER) ? value_compare(cx, second, first) <= 0
+                                                                             : order >= 0;
+}
+
 ALWAYS_INLINE Value extreme(Vm *vm, const Value *args, bool larger)
 {
     uint32_t argc = native_argc(args);
 
     if (!arguments_have_no_names(vm, args))
         return VALUE_NULL;
-    if (argc > 1) {
+    if (argc == 2)
+        return value_dup(value_load(args + !prefers_first(vm->cx, value_load(args), value_load(args + 1), larger)));
+    if (argc > 2) {
         const Value *best = args;
         for (const Value *candidate = args + 1; candidate < args + argc; candidate++) {
             if (is_better(vm->cx, value_load(best), value_load(candidate), larger, false))

@@ -6,6 +6,7 @@
 #include "runtime/vm/errors.h"
 #include "runtime/vm/iterate.h"
 #include "runtime/vm/lower/lower.h"
+#include "runtime/vm/method.h"
 #include "runtime/vm/step/run.h"
 
 static Value do_nothing(UNUSED Vm *vm, UNUSED Value *args)
@@ -58,6 +59,9 @@ static void push_method(Execution *run, Callable *callee)
     else if (!vm_threw(vm))
         throw_error(vm->cx, "Error", "Call to a member function %s() on %s", name.string->data,
                     value_name(vm->cx, object));
+    if (callee->function && (callee->function->modifiers & MOD_HIDDEN) && object_is_closure(vm, object.object) &&
+        !closure_of(object.object)->function->takes_refs)
+        callee->function = method_invoke_by_value(vm, callee->function);
     if (callee->function)
         callee->self = callee->function->modifiers & MOD_STATIC ? value_class(object.object->class) : value_dup(object);
     value_release(vm->cx, object);
