@@ -241,33 +241,21 @@ static bool enters_quietly(const Walk *walk, const Instruction *call)
            walk_arguments_fit(walk, call);
 }
 
-/* A destructor of the callee's may write to the reference after its type has been checked. */
-static bool may_return_reference(const Callee *callee)
-{
-    uint32_t flags = callee->info->flags;
-
-    for (uint32_t i = 0; callee->has_known_family && !callee->is_exact && i < callee->func->overriders.count; i++)
-        flags |= callee->func->overriders.items[i]->func->info.flags;
-    return flags & FUNC_RETURNS_REF;
-}
-
 static void walk_known_call(Walk *walk, const Instruction *call)
 {
     const Callee *callee = &walk->callee;
     bool is_quiet = enters_quietly(walk, call);
 
-    walk->result = callee->func ? family_result(walk, callee) : ANY_VALUE;
-    if (!may_return_reference(callee))
-        walk->result = walk_checked_type(walk, walk->result, &callee->info->returns);
-    if (!callee->func) {
-        if (is_positional(call))
-            walk_builtin(walk, callee->info, is_quiet);
-        else
-            walk->impact = IMPACT_ANY;
-        return;
+    walk->result =
+        walk_checked_type(walk, callee->func ? family_result(walk, callee) : ANY_VALUE, &callee->info->returns);
+    if (callee->func) {
+        contribute_arguments(walk, call, callee->func);
+        walk->impact |= is_quiet ? callee->func->returns.impact : IMPACT_ANY;
+    } else if (is_positional(call)) {
+        walk_builtin(walk, callee->info, is_quiet);
+    } else {
+        walk->impact = IMPACT_ANY;
     }
-    contribute_arguments(walk, call, callee->func);
-    walk->impact |= is_quiet ? callee->func->returns.impact : IMPACT_ANY;
 }
 
 void walk_call(Walk *walk, const Instruction *instruction)

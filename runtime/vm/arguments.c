@@ -302,8 +302,8 @@ bool return_check(Vm *vm, const Frame *frame, Value *cell)
 
     if (cell && (!constraint->spelling || ((constraint->flags & CONSTRAINT_VOID) && cell->tag == KIND_NULL)))
         return true;
-    if (cell && (value_is(value_deref(*cell), constraint->kinds) || coerce_cell(vm, frame, constraint, cell, strict) ||
-                 vm_threw(vm)))
+    /* Unlike an argument's, this error is thrown even on top of an exception from the conversion. */
+    if (cell && (value_is(value_deref(*cell), constraint->kinds) || coerce_cell(vm, frame, constraint, cell, strict)))
         return !vm_threw(vm);
 
     const char *name = function_display_name(vm, function);

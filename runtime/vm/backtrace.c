@@ -111,7 +111,10 @@ static bool reads_lone_constant(const Frame *frame)
         return false;
 
     const Body *body = frame->function->code->body;
-    return body->code.count == 2 && body->code.items[0].op == OP_Constant;
+    uint32_t count = 0;
+    VEC_EACH (instruction, body->code)
+        count += !op_is_assertion(instruction->op);
+    return count == 2 && body->code.items[0].op == OP_Constant;
 }
 
 CodePlace vm_current_place(const Vm *vm)

@@ -121,3 +121,29 @@ test_the_report_is_short() {
     test "$(wc -l <err)" = 21
     grep -qx 'kiln: warning: 5 more names are missing' err
 }
+
+test_a_disabled_builtin_is_replaced_only_if_the_build_knew() {
+    script main.php 'if (!function_exists("ord")) { function ord($text) { return "mine"; } }
+        function f($text) { $code = ord($text); return $code; } echo f("a");'
+    expect 0 kiln build main.php -o app.kiln
+    expect 255 kiln run -d disable_functions=ord app.kiln
+    grep -q 'Cannot replace the disabled function ord(): give disable_functions to the build too' out
+    expect 0 kiln build -d disable_functions=ord main.php -o app.kiln
+    expect 0 kiln run -d disable_functions=ord app.kiln
+    test "$(cat out)" = mine
+
+    script main.php 'function ord($text) { return "mine"; } echo ord("a"), strlen("a");'
+    expect 0 kiln build main.php -o app.kiln
+    expect 0 kiln run -d disable_functions=ord app.kiln
+    test "$(cat out)" = mine1
+}
+
+test_a_prepended_file_is_late_code() {
+    script main.php 'function kind($value) { return is_int($value) ? "int " : "other "; } echo kind(1);'
+    script first.php 'register_shutdown_function(function () { echo kind("a"); });'
+    expect 0 kiln run -d auto_prepend_file=first.php main.php
+    test "$(cat out)" = 'int other '
+    expect 0 kiln build main.php -o app.kiln
+    expect 255 kiln run -d auto_prepend_file=first.php app.kiln
+    grep -q 'Cannot run .*first.php, which is not in the repo' out
+}

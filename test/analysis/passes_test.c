@@ -34,7 +34,7 @@ static Buffer body_after(uint32_t passes, const char *body)
                   "function \"f\" { param \"any\"; param \"int\" type \"int\"; param \"float\" type \"float\"\n"
                   "    local $a, $b; %s }\n"
                   "function \"half\" { param \"n\" type \"int\"; ShiftRight $n, 1; Return }\n"
-                  "function \"noisy\" { param \"n\"; Echo $n; Push null; Return }\n"
+                  "function \"noisy\" { param \"n\" type \"int\"; Echo $n; Push null; Return }\n"
                   "function \"changes\" { param \"n\" by_ref; Push null; Return }\n",
                   body);
     Buffer code = code_after(passes, buffer_text(&text));
@@ -163,8 +163,14 @@ Test(passes, inline_takes_only_calls_without_impact)
 
 Test(passes, assert_states_what_locals_hold_and_which_arguments_fit)
 {
-    expect_pass(ONLY(ASSERT), "PushFunction \"half\"; Push $int; Call 1; Return", "");
-    expect_pass(ONLY(ASSERT), "PushFunction \"half\"; Push $any; Call 1; Return", "");
+    const uint32_t passes = ONLY(ASSERT) | ONLY(SPECIALIZE);
+
+    expect_pass(passes, "SetLocal $a, $int; PushFunction \"noisy\"; Push $a; Call 1; Return",
+                "local $any: any; local $int: int; local $float: double; local $a: int; local $b: never; "
+                "InitLocal $a, $int; PushFunction \"noisy\"; Push $a; AssertArguments; Call 1; Return");
+    expect_pass(passes, "PushFunction \"noisy\"; Push $a; Call 1; Return",
+                "local $any: any; local $int: int; local $float: double; local $a: uninit; local $b: never; "
+                "PushFunction \"noisy\"; Push $a; Call 1; Return");
 }
 
 Test(passes, returns_are_copied_into_each_arm)
@@ -179,7 +185,7 @@ Test(passes, thread_takes_a_constant_straight_to_its_outcome)
     expect_pass(ONLY(THREAD),
                 "JumpIf $any, @short; Not $int; Jump @test; @short: Push true\n"
                 "@test: JumpIf _, @yes; Push 0; Return; @yes: Push 1; Return",
-                "");
+                "JumpIf $any, @1; Not $int; JumpIf _, @1; Push 0; Return; @1: Push 1; Return");
     expect_no_change(ONLY(THREAD), "JumpIf $any, @short; Not $int; Jump @test; @short: Push $float\n"
                                    "@test: JumpIf _, @yes; Push 0; Return; @yes: Push 1; Return");
 }
@@ -188,7 +194,8 @@ Test(passes, regions_go_where_nothing_throws)
 {
     expect_pass(ONLY(REGIONS), "try catch @caught { Add $int, 1; SetLocal $a, _ }; Push $a; Return; @caught: Return",
                 "Add $int, 1; SetLocal $a, _; Push $a; Return");
-    expect_no_change(ONLY(REGIONS), "try catch @caught { Add $any, 1; SetLocal $a, _ }; Push $a; Return; @caught: Return");
+    expect_no_change(ONLY(REGIONS),
+                     "try catch @caught { Add $any, 1; SetLocal $a, _ }; Push $a; Return; @caught: Return");
 }
 
 Test(passes, last_use_removes_a_dead_store_unless_a_destructor_could_tell)

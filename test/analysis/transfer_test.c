@@ -26,11 +26,21 @@ static void expect_predicted_take(Transfer transfer, Value result)
     value_release(cx, result);
 }
 
+/* The fixture's objects cannot be compared loosely. */
+static Sample random_operand(Operator kind)
+{
+    Sample sample = random_sample();
+
+    while (kind >= OPERATOR_EQUAL && value_kind(sample.value) == KIND_OBJECT)
+        sample = random_sample();
+    return sample;
+}
+
 Test(transfer, binary_operators)
 {
     for (trial = 0; trial < TRIALS * 10; trial++) {
         Operator kind = random_below(OPERATOR_COMPARE + 1);
-        Sample left = random_sample(), right = random_sample();
+        Sample left = random_operand(kind), right = random_operand(kind);
         expect_predicted_take(transfer_binary(&sample_constants, kind, left.type, right.type),
                               value_operate(cx, kind, left.value, right.value));
     }
@@ -41,8 +51,10 @@ Test(transfer, unary_operators)
     for (trial = 0; trial < TRIALS; trial++) {
         Sample sample = random_sample();
         expect_predicted_take(transfer_bit_not(sample.type), value_bit_not(cx, sample.value));
-        expect_predicted_take(transfer_increment(&sample_constants, sample.type, true), value_increment(cx, sample.value));
-        expect_predicted_take(transfer_increment(&sample_constants, sample.type, false), value_decrement(cx, sample.value));
+        expect_predicted_take(transfer_increment(&sample_constants, sample.type, true),
+                              value_increment(cx, sample.value));
+        expect_predicted_take(transfer_increment(&sample_constants, sample.type, false),
+                              value_decrement(cx, sample.value));
     }
 }
 
@@ -93,7 +105,7 @@ Test(transfer, a_comparison_narrows_to_the_values_with_its_outcome)
 {
     for (trial = 0; trial < TRIALS * 5; trial++) {
         Operator kind = random_comparison();
-        Sample subject = random_sample(), other = random_sample();
+        Sample subject = random_operand(kind), other = random_operand(kind);
         bool outcome = value_operate(cx, kind, subject.value, other.value).tag == KIND_TRUE, threw;
         has_raised(&threw);
         LAW(threw || type_holds(type_compared(subject.type, kind, other.type, outcome), subject.value));

@@ -47,9 +47,12 @@ static bool check_creatable(const Member *member)
     uint32_t holders = member->object->header.count;
     diagnose(cx, E_DEPRECATED, "Creation of dynamic property %s::$%s is deprecated", class_name(member),
              member->name->data);
-    if (!cx->exception && holders > 1 && member->object->header.count == 1)
+    /* PHP makes the property even if the error handler has thrown. */
+    if (holders == 1 || member->object->header.count > 1)
+        return true;
+    if (!cx->exception)
         throw_error(cx, "Error", "Cannot create dynamic property %s::$%s", class_name(member), member->name->data);
-    return !cx->exception;
+    return false;
 }
 
 /* The key may have appeared since it was looked for, as a diagnostic runs PHP code. */

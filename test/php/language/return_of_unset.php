@@ -1,0 +1,16 @@
+<?php
+// An unset variable is read for the check of the return type, and again if it passes.
+function nullable(): ?int
+{
+    return $unset;
+}
+function required(): int
+{
+    return $unset;
+}
+var_dump(nullable());
+try {
+    required();
+} catch (TypeError $error) {
+    echo $error->getMessage(), "\n";
+}
