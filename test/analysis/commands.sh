@@ -147,3 +147,10 @@ test_a_prepended_file_is_late_code() {
     expect 255 kiln run -d auto_prepend_file=first.php app.kiln
     grep -q 'Cannot run .*first.php, which is not in the repo' out
 }
+
+test_an_element_in_place_of_a_typed_property_has_its_type() {
+    script main.php 'class Bag extends ArrayObject { public int $size; function read() { return is_int($this->size); } }
+        new Bag(["size" => "text"], ArrayObject::ARRAY_AS_PROPS)->read();'
+    expect 255 kiln run main.php
+    grep -q 'Cannot assign string to property Bag::$size of type int' out
+}

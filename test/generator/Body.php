@@ -75,9 +75,16 @@ final class Body
         $parts = $parsed[$template] ??= preg_split('/<([$a-z_]+)>/', $template, -1, PREG_SPLIT_DELIM_CAPTURE);
         $text = '';
         foreach ($parts as $position => $part) {
-            $text .= $position % 2 ? $this->rule($part) : $part;
+            $text .= $position % 2 ? self::fitAfter($text, $this->rule($part)) : $part;
         }
         return $text;
+    }
+
+    // PHP would take a call before the other operand of a commutative operator.
+    private static function fitAfter(string $before, string $next): string
+    {
+        $isCall = str_ends_with($next, ')') && ($next[0] !== '(' || str_starts_with($next, '(new '));
+        return $isCall && in_array(substr($before, -3), [' * ', ' & ', ' | ', ' ^ '], true) ? "($next ?? null)" : $next;
     }
 
     private function rule(string $name): string

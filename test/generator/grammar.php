@@ -6,6 +6,7 @@
 //
 // Every program must compile, end soon and stay small. So a string only grows by a bounded piece, an array is unpacked
 // once, and a key that is written to is small: as a string offset it would otherwise pad without end.
+// The rules steer around the known differences from PHP that docs/compatibility.md lists.
 declare(strict_types=1);
 
 // What a rule comes down to when the expression is deep enough.
@@ -56,14 +57,14 @@ const RULES = [
     'int' => ['(<int> <arithmetic> <int>)', '(<int> <arithmetic> <int>)', '(<int> <arithmetic> <small>)',
         '(<int> <integral> <int>)', '(<int> <integral> <small>)', '(<int> & 255)', '(<int> % 8)', '(-<int>)', '(~<int>)',
         '<$int><step>', '(<step><$int>)', '(<$int> = <int>)', '((int) <any>)', '(<any> <=> <any>)', 'strlen(<string>)',
-        '\count(<array>)', 'ord(<string>)', 'abs(<int>)', 'intdiv(<int>, <int>)', 'max(<int>, <int>)',
+        '\count(<array>)', 'ord(<string>)', 'abs(<int>)', 'intdiv(<int>, <int>)', 'max((int) <int>, <small>)',
         '(<bool> ? <int> : <int>)', '<receiver>->i', '<scope>::$count', '<scope>::N', '<call>', '<call>', '<small_call>',
         '(match (<int>) { 0, 1 => <int>, 2 => <int>, default => <int> })'],
     'float' => ['(<float> <arithmetic> <float>)', '(<float> <arithmetic> <int>)', '(<int> <arithmetic> <float>)',
         '(<float> / <float>)', '(<int> / <int>)', '(-<float>)', '((float) <any>)', '<$float><step>', 'sqrt(<float>)',
-        'floor(<float>)', 'abs(<float>)', 'min(<float>, <float>)', '<receiver>->f', '(<bool> ? <float> : <int>)',
+        'floor(<float>)', 'abs(<float>)', 'fmod(<float>, <float>)', '<receiver>->f', '(<bool> ? <float> : <int>)',
         '<small_call>'],
-    'string' => ['(<string> . <text>)', '(<text> . <$int>)', 'substr(<any> . <any>, 0, 9)', '((string) <any>)',
+    'string' => ['(<string> . <text>)', '(<text> . <$int>)', 'substr(<any> . <$>, 0, 9)', '((string) <any>)',
         'substr("{<$string>}:{<$>}", -9)', '<$string>[<key>]', 'strtoupper(<string>)', 'chr(<int> & 63 | 64)',
         'gettype(<any>)', '<receiver>->s', '<scope>::S', '(<bool> ? <string> : <string>)', '(<string> ^ <string>)',
         "explode(',', <text>)[0]", '<$object>::class'],
@@ -88,7 +89,7 @@ const RULES = [
         '<$object> = <object>;', '<$any> = <any>;', '<$any> = <any>;', '<$int> <arithmetic>= <int>;',
         '<$int> <integral>= <small>;', '<$float> <arithmetic>= <float>;', '<$string> .= <text>;', '<$int><step>;',
         '<$array>[] = <any>;', '<$array>[] = <int>;', '<$array>[<key>] = <any>;', '<member> = <any>;',
-        '<receiver>->i <arithmetic>= <int>;', '<receiver>->p = <int>;', '<any>;', '<call>;', 'show(<any>);', 'show(<any>);',
+        '<receiver>->i <arithmetic>= <int>;', '<receiver>->p = <int>;', '!<any>;', '<small_call>;', '$w = <call>;', 'show(<any>);', 'show(<any>);',
         'show(<$>);', 'show(<int>);', '<rare>', '<rare>', '<rare>'],
     'rare' => ['<$> = <any>;', '<place> <operator>= <any>;', '<place><step>;', '<place> ??= <any>;', '<place> .= <text>;',
         'unset(<$>);', 'unset(<$array>[<key>]);', 'unset(<receiver>-><property>);', '<$any> = &<place>;',

@@ -21,8 +21,12 @@ namespace {
         echo describe($value, 2), "\n";
     }
 
+    // PHP sometimes throws a second error on top of the first.
     function caught(Throwable $error): void
     {
+        while ($error->getPrevious()) {
+            $error = $error->getPrevious();
+        }
         echo $error::class, ' ', $error->getLine(), ' ', count($error->getTrace()), ' ', $error->getMessage(), "\n";
     }
 

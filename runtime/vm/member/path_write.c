@@ -17,10 +17,11 @@ static bool settle_pinned(Walk *walk, Input *input, Value *pin)
     return input_settle(walk->run, input);
 }
 
-/* PHP reads the right side before the left, unless that ends in an element. */
+/* PHP reads the right side before the left, unless that is a static property or ends in an element. */
 static bool settle_early(Execution *run, const Path *path, Input *input)
 {
-    bool is_late = path->count > 1 || (path->count == 1 && path->accesses[0].kind != ACCESS_PROPERTY);
+    bool is_late = path->count > 1 || path->base_kind == BASE_STATIC ||
+                   (path->count == 1 && path->accesses[0].kind != ACCESS_PROPERTY);
     return is_late || input_settle(run, input);
 }
 

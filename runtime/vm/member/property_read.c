@@ -140,6 +140,18 @@ static Value call_getter(const Member *member)
     return result;
 }
 
+/* The optimizer relies on a declared type, which PHP does not enforce on an ArrayObject's elements. */
+static COLD Value read_as_element(const Member *member, bool quiet)
+{
+    Vm *vm = member->vm;
+    const Property *property = member->is_refused ? NULL : member->property;
+    Value value = element_read(vm, value_object(member->object), value_string(member->name), quiet);
+
+    if (property && property_is_typed(property) && !vm_threw(vm) && !(quiet && value.tag == KIND_NULL))
+        property_coerce(vm, property, &value, false);
+    return value;
+}
+
 static COLD Value read_missing(const Member *member)
 {
     if (member->is_refused)
@@ -185,7 +197,7 @@ Value member_read_keeping_ref(const Member *member, bool quiet)
     if (member->native)
         return member->native->read(member->vm, member->object, member->name);
     if (member->is_element)
-        return element_read(member->vm, value_object(member->object), value_string(member->name), quiet);
+        return read_as_element(member, quiet);
     if (!slot && property && !member->is_refused)
         return read_virtual(member);
 

@@ -126,6 +126,17 @@ static const char *property_verb(Purpose purpose)
     return purpose == PURPOSE_STEP ? "increment/decrement" : "modify";
 }
 
+/* PHP reads the right side of an assignment before it finds that there is no object. */
+static bool read_right_side(Walk *walk, Purpose purpose)
+{
+    bool is_unread = walk->path->count > 1 || walk->path->base_kind == BASE_STATIC;
+
+    if (is_unread && (purpose == PURPOSE_ASSIGN || purpose == PURPOSE_OPERATE))
+        value_release(walk->vm->cx,
+                      last_operand_take(walk->run, walk->run->imm[purpose == PURPOSE_ASSIGN ? 1 : 2].operand));
+    return !vm_threw(walk->vm);
+}
+
 static bool aim_at_property(Walk *walk, Operand name, Purpose purpose)
 {
     Context *cx = walk->vm->cx;
@@ -140,8 +151,9 @@ static bool aim_at_property(Walk *walk, Operand name, Purpose purpose)
     if (!set_name_take(walk, path_name(walk->run, name)))
         return false;
     if (UNLIKELY(base.tag != TAG_OBJECT)) {
-        throw_error(cx, "Error", "Attempt to %s property \"%s\" on %s", property_verb(purpose),
-                    walk->key.value.string->data, value_name(cx, walk->held));
+        if (read_right_side(walk, purpose))
+            throw_error(cx, "Error", "Attempt to %s property \"%s\" on %s", property_verb(purpose),
+                        walk->key.value.string->data, value_name(cx, walk->held));
         return false;
     }
     walk->target = TARGET_PROPERTY;
