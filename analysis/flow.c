@@ -161,6 +161,11 @@ void flow_enter_block(Flow *flow, uint32_t block)
     walk->copied_local = NO_INDEX;
 }
 
+static bool leads_nowhere(const Block *block)
+{
+    return block->node == NO_INDEX && block_successor(block, 0) == NO_INDEX;
+}
+
 static void visit_block(Flow *flow, uint32_t index)
 {
     static const Instruction nothing = {.op = OP_Nop};
@@ -287,7 +292,8 @@ void flow_solve(Flow *flow, Workspace *workspace, const IndexedFunc *func, Entry
         uint32_t block = flow->order.items[flow->first_queued++];
         if (flow->blocks[block].is_queued) {
             flow->blocks[block].is_queued = false;
-            visit_block(flow, block);
+            if (!entry.is_replayed || !leads_nowhere(func->func->blocks.items[block]))
+                visit_block(flow, block);
         }
     }
 }

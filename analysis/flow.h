@@ -32,6 +32,7 @@ typedef struct Flow {
 typedef struct Entry {
     const Type *arguments; /* one for each parameter */
     const Type *captures;
+    bool is_replayed; /* the caller will walk each block itself, so those that lead nowhere are left to it */
 } Entry;
 
 /* Scratch memory, and what outlives one function's flow. It has one user at a time, and must not move. */

@@ -13,7 +13,7 @@ static void infer_types(Optimizer *optimizer)
     uint32_t index = optimizer->func->index;
 
     flow_solve(&optimizer->flow, &optimizer->workspace, &optimizer->workspace.unit->functions[index],
-               (Entry){.captures = optimizer->captures[index]}, NULL);
+               (Entry){.captures = optimizer->captures[index], .is_replayed = true}, NULL);
 }
 
 static void optimize_function(Optimizer *optimizer)

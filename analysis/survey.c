@@ -15,7 +15,7 @@ static void note_opening(IndexedUnit *unit, const Instruction *instruction, cons
         unit->opening = (Opening){unit->unit, instruction->range.line, what};
 }
 
-static bool is_named(const String *name, const char *text)
+ALWAYS_INLINE bool is_named(const String *name, const char *text)
 {
     return slice_equal_folded(string_slice(name), slice_of(text));
 }

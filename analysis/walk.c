@@ -39,10 +39,14 @@ static void touch_local(Walk *walk, uint32_t local)
 
 /* Inputs */
 
-static void list_operand(void *context, Operand *operand, ImmediateKind role)
+static inline void list_operand(void *context, Operand *operand, ImmediateKind role)
 {
     Walk *walk = context;
-    VEC_PUSH(walk->arena, walk->inputs, (Input){.operand = operand, .role = role, .cell = NO_INDEX});
+    Input *input = VEC_APPEND_UNSET(walk->arena, walk->inputs);
+
+    input->operand = operand;
+    input->role = role;
+    input->cell = NO_INDEX;
 }
 
 static Type read_operand(Walk *walk, const Input *input)

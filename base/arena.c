@@ -37,29 +37,28 @@ void *arena_alloc_in_new_chunk(Arena *arena, size_t size)
         arena->next = chunk->bytes + size;
         arena->room = chunk_size - size;
     }
-    return memset(chunk->bytes, 0, size);
-}
-
-void *arena_copy(Arena *arena, const void *source, size_t size)
-{
-    void *copy = arena_alloc(arena, size);
-    return size ? memcpy(copy, source, size) : copy;
+    return chunk->bytes;
 }
 
 char *arena_text(Arena *arena, Slice text)
 {
-    char *copy = arena_alloc(arena, text.length + 1);
+    char *copy = arena_alloc_unset(arena, text.length + 1);
+
+    copy[text.length] = '\0';
     return text.length ? memcpy(copy, text.data, text.length) : copy;
 }
 
 char *arena_vformat(Arena *arena, const char *format, va_list arguments)
 {
+    char short_text[256];
     va_list again;
     va_copy(again, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    size_t size = (size_t)vsnprintf(short_text, sizeof short_text, format, again) + 1;
     va_end(again);
+    if (size <= sizeof short_text)
+        return arena_copy(arena, short_text, size);
 
-    char *text = arena_alloc(arena, size);
+    char *text = arena_alloc_unset(arena, size);
     vsnprintf(text, size, format, arguments);
     return text;
 }

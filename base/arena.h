@@ -16,7 +16,8 @@ typedef struct Arena {
 
 void *arena_alloc_in_new_chunk(Arena *arena, size_t size) __attribute__((returns_nonnull));
 
-static inline __attribute__((returns_nonnull)) void *arena_alloc(Arena *arena, size_t size)
+/* The one kind of block that is not zeroed. */
+static inline __attribute__((returns_nonnull)) void *arena_alloc_unset(Arena *arena, size_t size)
 {
     size = align_up(size, 8);
     if (UNLIKELY(size >= arena->room))
@@ -24,13 +25,32 @@ static inline __attribute__((returns_nonnull)) void *arena_alloc(Arena *arena, s
     char *block = arena->next;
     arena->next += size;
     arena->room -= size;
-    return memset(block, 0, size);
+    return block;
+}
+
+static inline __attribute__((returns_nonnull)) void *arena_alloc(Arena *arena, size_t size)
+{
+    return memset(arena_alloc_unset(arena, size), 0, align_up(size, 8));
+}
+
+/* Lengthens the block that ends at `end` by a multiple of 8 bytes, unset, if it is the latest and there is room. */
+static inline bool arena_extend(Arena *arena, const void *end, size_t size)
+{
+    if (end != arena->next || size >= arena->room)
+        return false;
+    arena->next += size;
+    arena->room -= size;
+    return true;
 }
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
 
-void *arena_copy(Arena *arena, const void *source, size_t size);
+static inline void *arena_copy(Arena *arena, const void *source, size_t size)
+{
+    void *copy = arena_alloc_unset(arena, size);
+    return size ? memcpy(copy, source, size) : copy;
+}
 
 /* These three end their result with a NUL byte. */
 char *arena_text(Arena *arena, Slice text);

@@ -21,6 +21,12 @@ static inline char *buffer_extend(Buffer *buffer, size_t size)
     return buffer->data + buffer->length - size;
 }
 
+/* Gives back what an extension did not need. */
+static inline void buffer_cut_at(Buffer *buffer, const char *end)
+{
+    buffer->length = (size_t)(end - buffer->data);
+}
+
 static inline void buffer_append_byte(Buffer *buffer, uint8_t byte)
 {
     *buffer_extend(buffer, 1) = (char)byte;

@@ -1,5 +1,9 @@
 #include "base/name_map.h"
 
+enum {
+    FIRST_MASK = 15
+};
+
 static uint32_t hash_name(const NameMap *map, Slice name)
 {
     return map->folds_case ? hash_text_folded(name) : hash_text(name);
@@ -38,7 +42,7 @@ void *name_map_find(const NameMap *map, Slice name)
 
 static void grow_slots(Arena *arena, NameMap *map)
 {
-    map->mask = map->slots ? 2 * map->mask + 1 : 15;
+    map->mask = map->slots ? 2 * map->mask + 1 : FIRST_MASK;
     map->slots = ARENA_ARRAY(arena, uint32_t, (size_t)map->mask + 1);
     for (uint32_t i = 0; i < map->entries.count; i++) {
         uint32_t at = map->entries.items[i].hash;
@@ -48,18 +52,31 @@ static void grow_slots(Arena *arena, NameMap *map)
     }
 }
 
-void **name_map_place(Arena *arena, NameMap *map, Slice name)
+NameEntry *name_map_enter(Arena *arena, NameMap *map, Slice name, uint32_t hash)
 {
     if (!map->slots || map->entries.count > map->mask / 2)
         grow_slots(arena, map);
 
-    uint32_t hash = hash_name(map, name);
     uint32_t *slot = probe(map, name, hash);
     if (!*slot) {
         VEC_PUSH(arena, map->entries, (NameEntry){name.data, (uint32_t)name.length, hash, NULL});
         *slot = map->entries.count;
     }
-    return &map->entries.items[*slot - 1].value;
+    return &map->entries.items[*slot - 1];
+}
+
+void **name_map_place(Arena *arena, NameMap *map, Slice name)
+{
+    return &name_map_enter(arena, map, name, hash_name(map, name))->value;
+}
+
+void name_map_reserve(Arena *arena, NameMap *map, uint32_t count)
+{
+    for (map->mask = FIRST_MASK; map->mask / 2 < count;)
+        map->mask = 2 * map->mask + 1;
+    map->slots = ARENA_ARRAY(arena, uint32_t, (size_t)map->mask + 1);
+    map->entries.items = arena_alloc_unset(arena, count * sizeof(NameEntry));
+    map->entries.capacity = count;
 }
 
 NameMap name_map_copy(Arena *arena, const NameMap *map)

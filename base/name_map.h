@@ -28,4 +28,10 @@ void *name_map_find(const NameMap *map, Slice name);
 /* The place of the value for `name`, added as NULL if it is new. Valid until the next insertion. */
 void **name_map_place(Arena *arena, NameMap *map, Slice name);
 
+/* The same, but the whole entry, so that the caller may point a new one's `name` to a copy. */
+NameEntry *name_map_enter(Arena *arena, NameMap *map, Slice name, uint32_t hash);
+
+/* Lets an empty map take `count` names without growing. */
+void name_map_reserve(Arena *arena, NameMap *map, uint32_t count);
+
 NameMap name_map_copy(Arena *arena, const NameMap *map);

@@ -3,11 +3,25 @@
 
 #include "base/buffer.h"
 
-static inline void varint_append(Buffer *out, uint64_t number)
+enum {
+    LONGEST_VARINT = 10
+};
+
+/* Returns the place after the number. */
+static inline char *varint_write(char *at, uint64_t number)
 {
     for (; number >= 0x80; number >>= 7)
-        buffer_append_byte(out, (uint8_t)(number | 0x80));
-    buffer_append_byte(out, (uint8_t)number);
+        *at++ = (char)(number | 0x80);
+    *at = (char)number;
+    return at + 1;
+}
+
+static inline void varint_append(Buffer *out, uint64_t number)
+{
+    if (LIKELY(number < 0x80))
+        buffer_append_byte(out, (uint8_t)number);
+    else
+        buffer_cut_at(out, varint_write(buffer_extend(out, LONGEST_VARINT), number));
 }
 
 /* Returns the place after the number, or NULL if it is cut short by `end`, over-long or wider than 64 bits. */

@@ -9,7 +9,7 @@
         uint32_t count, capacity;                                                                                      \
     }
 
-/* Returns a copy of `items` with room for at least one more, and updates `capacity`. */
+/* Returns a copy of `items` with room, unset, for at least one more, and updates `capacity`. */
 void *vec_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capacity, size_t item_size);
 
 /* Appends an item. `vec` is an lvalue without side effects; the item is evaluated before the list grows. */
@@ -20,6 +20,13 @@ void *vec_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capaci
             (vec).items = vec_grow(arena, (vec).items, (vec).count, &(vec).capacity, sizeof(__typeof__(pushed_)));     \
         (vec).items[(vec).count++] = pushed_;                                                                          \
     } while (0)
+
+/* Appends an item that the caller fills in, and gives its place. */
+#define VEC_APPEND_UNSET(arena, vec)                                                                                   \
+    ((vec).count >= (vec).capacity                                                                                     \
+         ? (vec).items = vec_grow(arena, (vec).items, (vec).count, &(vec).capacity, sizeof *(vec).items)               \
+         : NULL,                                                                                                       \
+     &(vec).items[(vec).count++])
 
 /* Makes `vec` a new list of `size` zeroed items. */
 #define VEC_ALLOCATE(arena, vec, size)                                                                                 \

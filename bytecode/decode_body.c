@@ -145,6 +145,16 @@ static void decode_source_ranges(Decoder *in, Body *body)
     uint32_t line = 0;
 
     VEC_EACH (instruction, body->code) {
+        const uint8_t *at = in->at;
+
+        /* Nearly all have a byte for each number. */
+        if (in->end - at >= 4 && (at[0] | at[1] | at[2] | at[3]) < 0x80) {
+            line += (uint32_t)unzigzag(at[0]);
+            instruction->range =
+                (SourceRange){.line = line, .column = at[1], .end_line = line + at[2], .end_column = at[3]};
+            in->at += 4;
+            continue;
+        }
         line += (uint32_t)unzigzag(decode_wide(in));
         instruction->range.line = line;
         instruction->range.column = decode_number(in);

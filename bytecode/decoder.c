@@ -22,6 +22,10 @@ void decoder_fail(Decoder *in, const char *format, ...)
 
 uint64_t decode_long_number(Decoder *in)
 {
+    if (in->end - in->at >= 2 && in->at[1] && in->at[1] < 0x80) {
+        in->at += 2;
+        return (in->at[-2] & 0x7fU) | (uint64_t)in->at[-1] << 7;
+    }
     uint64_t number;
     const uint8_t *after = varint_read(in->at, in->end, &number);
 
@@ -54,7 +58,10 @@ void *decode_literal(Decoder *in, LiteralKind kind, bool optional)
     }
     const uint32_t *offset =
         repo_span(in->repo, SECTION_UNITS, in->row->offset + (id - 1) * sizeof *offset, sizeof *offset, in->error);
-    const void *literal = offset ? repo_literal(in->repo, kind, *offset, in->error) : NULL;
+    const void *literal = NULL;
+    if (offset)
+        literal = kind == LITERAL_STRING ? repo_string(in->repo, *offset, in->error)
+                                         : repo_literal(in->repo, kind, *offset, in->error);
     if (!literal)
         stop(in);
     return (void *)literal;
@@ -120,7 +127,7 @@ static uint32_t decode_below(Decoder *in, uint32_t count, const char *what)
     return index;
 }
 
-static inline void decode_item(Decoder *in, const Field *field, void *item)
+ALWAYS_INLINE void decode_item(Decoder *in, const Field *field, void *item)
 {
     uint32_t *number = item;
 

@@ -27,6 +27,7 @@ static inline size_t decoder_offset(const Decoder *in)
     return (size_t)(in->at - in->repo->bytes);
 }
 
+/* One that does not end with its first byte. */
 uint64_t decode_long_number(Decoder *in);
 
 static inline uint64_t decode_wide(Decoder *in)

@@ -47,7 +47,8 @@ static void take_operand(void *check, Operand *operand, ImmediateKind role)
         take_cell(check, CELL_VALUE | (role == IMM_VALUE ? 0 : role == IMM_CLASS ? CELL_CLASS : CELL_REF));
 }
 
-static bool check_popped_cells(const Verifier *verifier, const FrameState *state, uint32_t pops)
+static __attribute__((noinline)) bool check_popped_cells(const Verifier *verifier, const FrameState *state,
+                                                         uint32_t pops)
 {
     const Instruction *instruction = current(verifier);
     const OpInfo *info = &op_info[instruction->op];
@@ -66,15 +67,16 @@ static bool check_popped_cells(const Verifier *verifier, const FrameState *state
                                      check.unaccepted & CELL_CLASS ? "a class" : "a reference");
 }
 
-static bool pop_cells(const Verifier *verifier, FrameState *state, const FrameState *region)
+static bool pop_cells(const Verifier *verifier, const Instruction *instruction, FrameState *state,
+                      const FrameState *region)
 {
-    uint32_t pops = instruction_pops(current(verifier)), base = state->depth - pops;
+    uint32_t pops = instruction_pops(instruction), base = state->depth - pops;
 
     if (pops > state->depth)
         return fail(verifier->error, "it pops %u cells, but the stack has %u", pops, state->depth);
     if (state->call && base < state->call->depth)
         return fail(verifier->error, "it pops a cell from beneath a pending call");
-    if (region && base < region->depth && current(verifier)->op != OP_Return)
+    if (region && base < region->depth && instruction->op != OP_Return)
         return fail(verifier->error, "it pops a cell that was there when its region was entered");
 
     /* Whatever pops a cell takes a plain value. */
@@ -87,9 +89,8 @@ static bool pop_cells(const Verifier *verifier, FrameState *state, const FrameSt
 }
 
 /* `before` is the map of cells as the instruction found it. */
-static void push_cells(const Verifier *verifier, FrameState *state, const Mark *before)
+static void push_cells(const Verifier *verifier, const Instruction *instruction, FrameState *state, const Mark *before)
 {
-    const Instruction *instruction = current(verifier);
     bool keeps_ref = instruction->op == OP_Call && (instruction->imm[1].index & CALL_KEEPS_REF);
     uint32_t base = state->depth;
 
@@ -157,11 +158,11 @@ static bool check_return(const Verifier *verifier, const FrameState *state)
     return !(verifier->info->flags & FUNC_GENERATOR) || expect_generator(verifier, state);
 }
 
-static bool apply_opcode(const Verifier *verifier, FrameState *state)
+static bool apply_opcode(const Verifier *verifier, const Instruction *instruction, FrameState *state)
 {
-    const Immediate *imm = current(verifier)->imm;
+    const Immediate *imm = instruction->imm;
 
-    switch (current(verifier)->op) {
+    switch (instruction->op) {
     case OP_IterInit:
     case OP_IterInitRef:
         if (!expect_iterator(verifier, state, imm[0].index, ITERATOR_DEAD))
@@ -191,9 +192,10 @@ static bool apply_opcode(const Verifier *verifier, FrameState *state)
     }
 }
 
-bool frame_state_step(const Verifier *verifier, FrameState *state, const FrameState *region)
+bool frame_state_step(const Verifier *verifier, const Instruction *instruction, FrameState *state,
+                      const FrameState *region)
 {
-    uint8_t flags = op_info[current(verifier)->op].flags;
+    uint8_t flags = op_info[instruction->op].flags;
     const Mark *cells = state->cells;
 
     if ((flags & (OP_IN_CALL | OP_ENDS_CALL)) && !state->call)
@@ -201,10 +203,11 @@ bool frame_state_step(const Verifier *verifier, FrameState *state, const FrameSt
     /* The runtime translates code in one pass, and what it makes of a push decides the rest of the call. */
     if ((flags & (OP_IN_CALL | OP_ENDS_CALL)) && state->call->push > verifier->at)
         return fail(verifier->error, "it is laid out before the push of its call");
-    if (!pop_cells(verifier, state, region) || ((flags & OP_IN_CALL) && !check_argument(verifier, state)) ||
-        ((flags & OP_ENDS_CALL) && !end_call(verifier, state, region)) || !apply_opcode(verifier, state))
+    if (!pop_cells(verifier, instruction, state, region) ||
+        ((flags & OP_IN_CALL) && !check_argument(verifier, state)) ||
+        ((flags & OP_ENDS_CALL) && !end_call(verifier, state, region)) || !apply_opcode(verifier, instruction, state))
         return false;
-    push_cells(verifier, state, cells);
+    push_cells(verifier, instruction, state, cells);
     return true;
 }
 

@@ -24,9 +24,11 @@ typedef struct FrameState {
     bool is_generator; /* the Generator instruction has run */
 } FrameState;
 
-/* Applies instruction `verifier->at`, up to the point where it branches. `region` is the state at the entry of the
- * innermost region that protects it, or NULL. Beginning a call is left to the caller, which owns the records. */
-bool frame_state_step(const Verifier *verifier, FrameState *state, const FrameState *region);
+/* Applies `instruction`, which is number `verifier->at`, up to the point where it branches. `region` is the state at
+ * the entry of the innermost region that protects it, or NULL. Beginning a call is left to the caller, which owns the
+ * records. */
+bool frame_state_step(const Verifier *verifier, const Instruction *instruction, FrameState *state,
+                      const FrameState *region);
 
 /* The further change on the way to the next instruction, when a branch is not taken. */
 void frame_state_fall_through(const Verifier *verifier, FrameState *state);

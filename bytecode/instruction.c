@@ -15,38 +15,6 @@ Cases *cases_new(Arena *arena, uint32_t count)
     return cases;
 }
 
-ALWAYS_INLINE void visit_path(Path *path, OperandVisitor *visit, void *context)
-{
-    if (path->base_kind == BASE_STATIC)
-        visit(context, &path->class, IMM_CLASS);
-    visit(context, &path->base, path->base_kind == BASE_VALUE ? IMM_PATH : IMM_VALUE);
-    for (uint32_t i = 0; i < path->count; i++) {
-        if (path->accesses[i].kind != ACCESS_APPEND)
-            visit(context, &path->accesses[i].key, IMM_VALUE);
-    }
-}
-
-ALWAYS_INLINE void visit_operands(const Instruction *instruction, OperandVisitor *visit, void *context)
-{
-    Immediate *imm = (Immediate *)instruction->imm;
-
-    for (const uint8_t *kind = op_info[instruction->op].immediates; *kind != IMM_NONE; kind++, imm++) {
-        if (*kind == IMM_VALUE || *kind == IMM_REF || *kind == IMM_CLASS) {
-            visit(context, &imm->operand, *kind);
-        } else if (*kind == IMM_VALUES || *kind == IMM_REFS) {
-            VEC_EACH (operand, *imm->operands)
-                visit(context, operand, *kind == IMM_VALUES ? IMM_VALUE : IMM_REF);
-        } else if (*kind == IMM_PATH) {
-            visit_path(imm->path, visit, context);
-        }
-    }
-}
-
-void instruction_visit_operands(const Instruction *instruction, OperandVisitor *visit, void *context)
-{
-    visit_operands(instruction, visit, context);
-}
-
 typedef struct LocalVisit {
     LocalVisitor *visit;
     void *context;
@@ -67,13 +35,12 @@ static inline void visit_local_operand(void *context, Operand *operand, UNUSED I
 
 void instruction_visit_locals(const Instruction *instruction, LocalVisitor *visit, void *context)
 {
-    Immediate *imm = (Immediate *)instruction->imm;
-
-    for (const uint8_t *kind = op_info[instruction->op].immediates; *kind != IMM_NONE; kind++, imm++) {
-        if (*kind == IMM_LOCAL || (*kind == IMM_OPTIONAL_LOCAL && imm->index != NO_INDEX))
+    for (unsigned places = op_info[instruction->op].local_places; places; places &= places - 1) {
+        Immediate *imm = (Immediate *)&instruction->imm[__builtin_ctz(places)];
+        if (imm->index != NO_INDEX)
             visit(context, &imm->index);
     }
-    visit_operands(instruction, visit_local_operand, &(LocalVisit){visit, context});
+    instruction_visit_operands(instruction, visit_local_operand, &(LocalVisit){visit, context});
 }
 
 void instruction_unshare(Arena *arena, Instruction *instruction)
@@ -105,34 +72,4 @@ void instruction_replace_operands(Arena *arena, Instruction *instruction, const 
 {
     instruction_unshare(arena, instruction);
     instruction_visit_operands(instruction, replace_operand, &replacements);
-}
-
-static inline void count_stack_operand(void *count, Operand *operand, UNUSED ImmediateKind role)
-{
-    *(uint32_t *)count += operand_kind(*operand) == OPERAND_STACK;
-}
-
-uint32_t instruction_pops(const Instruction *instruction)
-{
-    const OpInfo *info = &op_info[instruction->op];
-    uint32_t count = info->pops[0] == '*' ? instruction->imm[0].index : info->pop_count;
-
-    visit_operands(instruction, count_stack_operand, &count);
-    return count;
-}
-
-uint32_t *instruction_target(const Instruction *instruction, uint32_t which)
-{
-    Immediate *imm = (Immediate *)instruction->imm;
-
-    for (const uint8_t *kind = op_info[instruction->op].immediates; *kind != IMM_NONE; kind++, imm++) {
-        if (*kind == IMM_TARGET)
-            return which == 0 ? &imm->index : NULL;
-        if (*kind == IMM_INT_CASES || *kind == IMM_STRING_CASES) {
-            if (which == 0)
-                return &imm->cases->otherwise;
-            return which <= imm->cases->count ? &imm->cases->items[which - 1].target : NULL;
-        }
-    }
-    return NULL;
 }

@@ -134,10 +134,39 @@ static inline bool path_is_bare(const Path *path, OperandKind kind)
     return path->base_kind == BASE_VALUE && path->count == 0 && operand_kind(path->base) == kind;
 }
 
-/* Calls `visit` for every operand, also inside lists and paths, in the order in which they lie on the stack.
- * `role` is IMM_VALUE, IMM_REF or IMM_CLASS; or IMM_PATH for the operand of a BASE_VALUE, which is like IMM_REF. */
+/* `role` is IMM_VALUE, IMM_REF or IMM_CLASS; or IMM_PATH for the operand of a BASE_VALUE, which is like IMM_REF. */
 typedef void OperandVisitor(void *context, Operand *operand, ImmediateKind role);
-void instruction_visit_operands(const Instruction *instruction, OperandVisitor *visit, void *context);
+
+ALWAYS_INLINE void path_visit_operands(Path *path, OperandVisitor *visit, void *context)
+{
+    if (path->base_kind == BASE_STATIC)
+        visit(context, &path->class, IMM_CLASS);
+    visit(context, &path->base, path->base_kind == BASE_VALUE ? IMM_PATH : IMM_VALUE);
+    for (uint32_t i = 0; i < path->count; i++) {
+        if (path->accesses[i].kind != ACCESS_APPEND)
+            visit(context, &path->accesses[i].key, IMM_VALUE);
+    }
+}
+
+/* Calls `visit` for every operand, also inside lists and paths, in the order in which they lie on the stack. */
+ALWAYS_INLINE void instruction_visit_operands(const Instruction *instruction, OperandVisitor *visit, void *context)
+{
+    const OpInfo *info = &op_info[instruction->op];
+
+    for (unsigned places = info->operand_places; places; places &= places - 1) {
+        Immediate *imm = (Immediate *)&instruction->imm[__builtin_ctz(places)];
+        ImmediateKind kind = info->immediates[__builtin_ctz(places)];
+
+        if (kind == IMM_VALUE || kind == IMM_REF || kind == IMM_CLASS) {
+            visit(context, &imm->operand, kind);
+        } else if (kind == IMM_PATH) {
+            path_visit_operands(imm->path, visit, context);
+        } else {
+            VEC_EACH (operand, *imm->operands)
+                visit(context, operand, kind == IMM_VALUES ? IMM_VALUE : IMM_REF);
+        }
+    }
+}
 
 /* Calls `visit` for every local that it names, in an operand or not. */
 typedef void LocalVisitor(void *context, uint32_t *local);
@@ -149,8 +178,20 @@ void instruction_unshare(Arena *arena, Instruction *instruction);
 /* `replacements` has an item for each operand, in the order of the stack. A zeroed one leaves that operand as it is. */
 void instruction_replace_operands(Arena *arena, Instruction *instruction, const Operand *replacements);
 
+static inline void count_stack_operand(void *count, Operand *operand, UNUSED ImmediateKind role)
+{
+    *(uint32_t *)count += operand_kind(*operand) == OPERAND_STACK;
+}
+
 /* How many cells it pops, its operands included, and how many it pushes. Activation records are not cells. */
-uint32_t instruction_pops(const Instruction *instruction);
+static inline uint32_t instruction_pops(const Instruction *instruction)
+{
+    const OpInfo *info = &op_info[instruction->op];
+    uint32_t count = info->pops[0] == '*' ? instruction->imm[0].index : info->pop_count;
+
+    instruction_visit_operands(instruction, count_stack_operand, &count);
+    return count;
+}
 
 static inline uint32_t instruction_pushes(const Instruction *instruction)
 {
@@ -158,10 +199,22 @@ static inline uint32_t instruction_pushes(const Instruction *instruction)
 }
 
 /* The place of its branch target number `which`, or NULL past the last. A switch has its default first. */
-uint32_t *instruction_target(const Instruction *instruction, uint32_t which);
+static inline uint32_t *instruction_target(const Instruction *instruction, uint32_t which)
+{
+    const OpInfo *info = &op_info[instruction->op];
+    if (!info->target_places)
+        return NULL;
+
+    Immediate *imm = (Immediate *)&instruction->imm[__builtin_ctz(info->target_places)];
+    if (info->immediates[__builtin_ctz(info->target_places)] == IMM_TARGET)
+        return which == 0 ? &imm->index : NULL;
+    if (which == 0)
+        return &imm->cases->otherwise;
+    return which <= imm->cases->count ? &imm->cases->items[which - 1].target : NULL;
+}
 
 /* A branch, or an instruction that control does not get past. Only a block's last instruction may be one. */
 static inline bool instruction_ends_block(const Instruction *instruction)
 {
-    return (op_info[instruction->op].flags & OP_ENDS_FLOW) || instruction_target(instruction, 0);
+    return (op_info[instruction->op].flags & OP_ENDS_FLOW) || op_branches(instruction->op);
 }

@@ -8,7 +8,7 @@ const char *section_name(SectionId section)
         [SECTION_STRINGS] = "strings",     [SECTION_ARRAYS] = "arrays",       [SECTION_SHAPES] = "shapes",
         [SECTION_UNITS] = "units",         [SECTION_DIRECTORY] = "directory", [SECTION_PATHS] = "paths",
         [SECTION_FUNCTIONS] = "functions", [SECTION_CLASSES] = "classes",     [SECTION_CONSTANTS] = "constants",
-        [SECTION_FILES] = "files", [SECTION_CHECKSUMS] = "checksums",
+        [SECTION_FILES] = "files",         [SECTION_CHECKSUMS] = "checksums",
     };
     return section < SECTION_COUNT ? names[section] : "optional";
 }
@@ -121,4 +121,20 @@ bool repo_read_header(Repo *repo, Diagnostic *error)
     repo->entry_unit = header->entry_unit;
     repo->checked_pages = must_calloc(page_count(repo->size), sizeof *repo->checked_pages);
     return true;
+}
+
+const void *repo_check_span(Repo *repo, SectionId section, uint64_t offset, uint64_t size, Diagnostic *error)
+{
+    const SectionHeader *bounds = &repo->sections[section];
+
+    if (offset < bounds->offset || offset + size > (uint64_t)bounds->offset + bounds->size) {
+        repo_fail(error, section, offset, "%zu bytes here would lie outside the section", (size_t)size);
+        return NULL;
+    }
+    for (size_t page = offset / CHECKSUM_PAGE_SIZE; page * CHECKSUM_PAGE_SIZE < offset + size; page++) {
+        if (!atomic_load_explicit(&repo->checked_pages[page], memory_order_relaxed) &&
+            !repo_check_page(repo, section, page, error))
+            return NULL;
+    }
+    return repo->bytes + offset;
 }

@@ -15,7 +15,7 @@
 struct Repo {
     const uint8_t *bytes;
     size_t size;
-    bool is_mapped; /* by repo_open, so closing unmaps it */
+    bool is_mapped;   /* by repo_open, so closing unmaps it */
     int64_t modified; /* its file's time, or 0 */
     uint32_t entry_unit;
     SectionHeader sections[SECTION_COUNT];
@@ -37,21 +37,20 @@ bool repo_locate_failure(Diagnostic *error, SectionId section, uint64_t offset) 
 
 bool repo_check_page(Repo *repo, SectionId section, size_t page, Diagnostic *error);
 
+/* What repo_span does for bytes that it cannot pass at a glance. */
+const void *repo_check_span(Repo *repo, SectionId section, uint64_t offset, uint64_t size, Diagnostic *error);
+
 /* The bytes, if they lie in the section and the checksums of their pages are right. Both numbers are below 2^63. */
 static inline const void *repo_span(Repo *repo, SectionId section, uint64_t offset, uint64_t size, Diagnostic *error)
 {
     const SectionHeader *bounds = &repo->sections[section];
+    uint64_t end = offset + size, page = offset / CHECKSUM_PAGE_SIZE;
 
-    if (UNLIKELY(offset < bounds->offset || offset + size > (uint64_t)bounds->offset + bounds->size)) {
-        repo_fail(error, section, offset, "%zu bytes here would lie outside the section", (size_t)size);
-        return NULL;
-    }
-    for (size_t page = offset / CHECKSUM_PAGE_SIZE; page * CHECKSUM_PAGE_SIZE < offset + size; page++) {
-        if (UNLIKELY(!atomic_load_explicit(&repo->checked_pages[page], memory_order_relaxed)) &&
-            !repo_check_page(repo, section, page, error))
-            return NULL;
-    }
-    return repo->bytes + offset;
+    if (LIKELY(offset >= bounds->offset && end < (uint64_t)bounds->offset + bounds->size &&
+               end / CHECKSUM_PAGE_SIZE == page &&
+               atomic_load_explicit(&repo->checked_pages[page], memory_order_relaxed)))
+        return repo->bytes + offset;
+    return repo_check_span(repo, section, offset, size, error);
 }
 
 /* Sets `*found` to the name's slot, whose unit exists, or to NULL. */
@@ -59,6 +58,7 @@ bool repo_search_index(Repo *repo, SectionId section, Slice name, const IndexSlo
 
 /* The literal at an offset, checked and ready for the runtime along with all that it links to. */
 const void *repo_literal(Repo *repo, LiteralKind kind, uint32_t offset, Diagnostic *error);
+const String *repo_string(Repo *repo, uint32_t offset, Diagnostic *error);
 
 /* A row whose tables fit in their section, so that its counts are safe to allocate for. */
 const UnitRow *repo_unit_row(Repo *repo, uint32_t index, Diagnostic *error);

@@ -101,9 +101,16 @@ typedef struct OpInfo {
     char pops[2], pushes[3];
     uint8_t pop_count, push_count; /* the lengths of those */
     uint8_t flags;
+    /* A bit for each immediate that has operands, that is a local, and that has branch targets. */
+    uint8_t operand_places, local_places, target_places;
 } OpInfo;
 
 extern const OpInfo op_info[OPCODE_COUNT];
+
+static inline bool op_branches(Opcode op)
+{
+    return op_info[op].target_places;
+}
 
 static inline bool op_is_assertion(Opcode op)
 {

@@ -8,9 +8,11 @@
 #include "bytecode/frame_state.h"
 #include "bytecode/ranges.h"
 
-/* An instruction or a region, and what holds as control enters it. */
+/* A region, or an instruction that begins a run, and what holds as control enters it. Control enters a run only at its
+ * start, and it lies in one region and one section. */
 typedef struct Point {
     FrameState state;
+    uint32_t index;
     uint32_t section; /* the first instruction of its funclet, or 0 in the primary body */
     bool reached, queued;
 } Point;
@@ -24,8 +26,8 @@ typedef struct Flow {
     Verifier *verifier;
     Body *body;
     Arena *scratch;
-    Point *points; /* the instructions, and then the EH entries */
-    IndexList queue;
+    Point **points; /* for the instructions, and then for the EH entries; NULL inside a run */
+    VEC(Point *) queue;
     Subtree *subtrees;   /* for each region */
     PendingCall **begun; /* for each instruction: the call that it begins */
     VEC(PendingCall *) calls;
@@ -51,7 +53,7 @@ static uint32_t region_parent(const Flow *flow, uint32_t region)
 
 static Point *region_point(const Flow *flow, uint32_t region)
 {
-    return &flow->points[flow->body->code.count + region];
+    return flow->points[flow->body->code.count + region];
 }
 
 static bool region_contains(const Flow *flow, uint32_t outer, uint32_t inner)
@@ -81,16 +83,56 @@ static void number_regions(Flow *flow)
     }
 }
 
+static Point *add_point(Flow *flow, uint32_t index)
+{
+    if (!flow->points[index]) {
+        flow->points[index] = ARENA_NEW(flow->scratch, Point);
+        flow->points[index]->index = index;
+    }
+    return flow->points[index];
+}
+
+static void add_points_of_code(Flow *flow)
+{
+    const Body *body = flow->body;
+    const uint32_t *target;
+
+    add_point(flow, 0);
+    VEC_EACH (entry, body->default_entries) {
+        if (*entry < body->code.count)
+            add_point(flow, *entry);
+    }
+    for (uint32_t at = 0; at < body->code.count; at++) {
+        for (uint32_t which = 0; (target = instruction_target(&body->code.items[at], which)); which++)
+            add_point(flow, *target);
+        if ((op_info[body->code.items[at].op].flags & OP_ENDS_FLOW) && at + 1 < body->code.count)
+            add_point(flow, at + 1);
+    }
+}
+
+static void add_points_of_regions(Flow *flow)
+{
+    const Body *body = flow->body;
+
+    for (uint32_t i = 0; i < body->eh.count; i++) {
+        const EhEntry *entry = &body->eh.items[i];
+        add_point(flow, body->code.count + i);
+        add_point(flow, entry->start);
+        if (entry->end < body->code.count)
+            add_point(flow, entry->end);
+        VEC_EACH (clause, entry->catches)
+            add_point(flow, clause->handler);
+        if (entry->funclet != NO_INDEX)
+            add_point(flow, entry->funclet)->section = entry->funclet;
+    }
+}
+
 /* A funclet runs up to the next one. */
 static void mark_sections(Flow *flow)
 {
-    VEC_EACH (entry, flow->body->eh) {
-        if (entry->funclet != NO_INDEX)
-            flow->points[entry->funclet].section = entry->funclet;
-    }
-    for (uint32_t at = flow->body->first_funclet; at < flow->body->code.count; at++) {
-        if (!flow->points[at].section)
-            flow->points[at].section = flow->points[at - 1].section;
+    for (uint32_t at = flow->body->first_funclet, section = 0; at < flow->body->code.count; at++) {
+        if (flow->points[at])
+            section = flow->points[at]->section = MAX(section, flow->points[at]->section);
     }
 }
 
@@ -107,7 +149,7 @@ static inline bool arrive(Flow *flow, Point *point, const FrameState *state, con
     point->reached = true;
     if (changed && !point->queued) {
         point->queued = true;
-        VEC_PUSH(flow->scratch, flow->queue, (uint32_t)(point - flow->points));
+        VEC_PUSH(flow->scratch, flow->queue, point);
     }
     return true;
 }
@@ -118,7 +160,7 @@ static inline bool follow_edge(Flow *flow, uint32_t section, uint32_t from, uint
     Verifier *verifier = flow->verifier;
     uint32_t source = verifier->at;
 
-    if (flow->points[target].section != section)
+    if (flow->points[target]->section != section)
         return fail(verifier->error, "control goes into or out of a funclet");
     verifier->at = target;
     for (uint32_t entered = region_at(flow, target); !region_contains(flow, entered, from);
@@ -130,10 +172,9 @@ static inline bool follow_edge(Flow *flow, uint32_t section, uint32_t from, uint
         if (!arrive(flow, point, state, "its region"))
             return false;
     }
-    if (!arrive(flow, &flow->points[target], state, "it"))
+    if (!arrive(flow, flow->points[target], state, "it"))
         return false;
     verifier->at = source;
-    flow->deepest_stack = MAX(flow->deepest_stack, state->depth);
     return true;
 }
 
@@ -161,8 +202,10 @@ static bool visit_region(Flow *flow, uint32_t region)
 
 /* Instructions */
 
-static void begin_call(Flow *flow, uint32_t at, FrameState *state)
+static bool begin_call(Flow *flow, uint32_t at, uint32_t section, FrameState *state)
 {
+    if (section && state->depth < flow->points[section]->state.depth)
+        return fail(flow->verifier->error, "it begins a call in the place of its funclet's exception");
     if (!flow->begun[at]) {
         uint32_t level = state->call ? state->call->level + 1 : 1;
         PendingCall call = {flow->calls.count, at, NO_INDEX, state->depth, level, state->call};
@@ -172,49 +215,68 @@ static void begin_call(Flow *flow, uint32_t at, FrameState *state)
         flow->deepest_calls = MAX(flow->deepest_calls, level);
     }
     state->call = flow->begun[at];
+    return true;
 }
 
-static bool check_exit(const Flow *flow, Opcode op, const Point *point)
+static uint32_t call_id(const PendingCall *call)
+{
+    return call ? call->id : NO_INDEX;
+}
+
+/* An Unwind leaves the state as the funclet found it, less the exception. */
+static bool check_exit(const Flow *flow, Opcode op, uint32_t section, const FrameState *state)
 {
     Diagnostic *error = flow->verifier->error;
-    const FrameState *entry = &flow->points[point->section].state;
+    const FrameState *entry = &flow->points[section]->state;
 
-    if (op == OP_Return && point->section)
+    if (op == OP_Return && section)
         return fail(error, "a funclet cannot return");
-    if (op == OP_Unwind && !point->section)
+    if (op == OP_Unwind && !section)
         return fail(error, "only a funclet can unwind");
-    if (op == OP_Unwind && (point->state.depth != entry->depth || point->state.call != entry->call))
+    if (op == OP_Unwind && (state->depth + 1 != entry->depth || state->call != entry->call))
         return fail(error, "the funclet ends with another stack than it began with");
     return true;
 }
 
-static bool visit_instruction(Flow *flow, uint32_t at)
+static bool follow_branches(Flow *flow, uint32_t section, uint32_t region, const Instruction *branch, FrameState *state)
 {
-    const Instruction *instruction = &flow->body->code.items[at];
-    const Point *point = &flow->points[at];
-    uint8_t flags = op_info[instruction->op].flags;
-    uint32_t region = region_at(flow, at);
-    FrameState state = point->state;
-
-    flow->verifier->at = at;
-    if (!frame_state_step(flow->verifier, &state, region == NO_INDEX ? NULL : &region_point(flow, region)->state))
-        return false;
-    if ((flags & OP_BEGINS_CALL) && point->section && state.depth < flow->points[point->section].state.depth)
-        return fail(flow->verifier->error, "it begins a call in the place of its funclet's exception");
-    if (flags & OP_BEGINS_CALL)
-        begin_call(flow, at, &state);
-
     const uint32_t *target;
-    for (uint32_t which = 0; (target = instruction_target(instruction, which)); which++) {
-        if (!follow_edge(flow, point->section, region, *target, &state))
+
+    for (uint32_t which = 0; (target = instruction_target(branch, which)); which++) {
+        if (!follow_edge(flow, section, region, *target, state))
             return false;
     }
-    if (flags & OP_ENDS_FLOW)
-        return check_exit(flow, instruction->op, point);
-    if (at + 1 == flow->body->code.count)
-        return fail(flow->verifier->error, "control runs off the end of the code");
-    frame_state_fall_through(flow->verifier, &state);
-    return follow_edge(flow, point->section, region, at + 1, &state);
+    frame_state_fall_through(flow->verifier, state);
+    return true;
+}
+
+/* Until the FPI table is made, each instruction's `fpi` holds the id of its call. */
+static bool visit_run(Flow *flow, const Point *start)
+{
+    Body *body = flow->body;
+    uint32_t section = start->section, region = region_at(flow, start->index);
+    const FrameState *region_state = region == NO_INDEX ? NULL : &region_point(flow, region)->state;
+    FrameState state = start->state;
+
+    for (uint32_t at = start->index;;) {
+        const Instruction *instruction = &body->code.items[at];
+        const OpInfo *info = &op_info[instruction->op];
+
+        flow->verifier->at = at;
+        body->states[at].depth = state.depth;
+        body->states[at].fpi = call_id(state.call);
+        flow->deepest_stack = MAX(flow->deepest_stack, state.depth);
+        if (!frame_state_step(flow->verifier, instruction, &state, region_state) ||
+            ((info->flags & OP_BEGINS_CALL) && !begin_call(flow, at, section, &state)) ||
+            (info->target_places && !follow_branches(flow, section, region, instruction, &state)))
+            return false;
+        if (info->flags & OP_ENDS_FLOW)
+            return check_exit(flow, instruction->op, section, &state);
+        if (++at == body->code.count)
+            return fail(flow->verifier->error, "control runs off the end of the code");
+        if (flow->points[at])
+            return follow_edge(flow, section, region, at, &state);
+    }
 }
 
 static bool run_from(Flow *flow, uint32_t entry)
@@ -227,9 +289,9 @@ static bool run_from(Flow *flow, uint32_t entry)
     if (!follow_edge(flow, 0, NO_INDEX, entry, &(FrameState){0}))
         return false;
     while (flow->queue.count) {
-        uint32_t next = VEC_POP(flow->queue);
-        flow->points[next].queued = false;
-        if (!(next < count ? visit_instruction(flow, next) : visit_region(flow, next - count)))
+        Point *next = VEC_POP(flow->queue);
+        next->queued = false;
+        if (!(next->index < count ? visit_run(flow, next) : visit_region(flow, next->index - count)))
             return false;
     }
     return true;
@@ -243,9 +305,8 @@ static bool record_depths(const Flow *flow)
     Verifier *verifier = flow->verifier;
 
     for (verifier->at = 0; verifier->at < body->code.count; verifier->at++) {
-        if (!flow->points[verifier->at].reached)
+        if (flow->points[verifier->at] && !flow->points[verifier->at]->reached)
             return fail(verifier->error, "nothing reaches the instruction");
-        body->states[verifier->at].depth = flow->points[verifier->at].state.depth;
     }
     verifier->at = NO_INDEX;
     VEC_EACH (entry, body->eh) {
@@ -256,11 +317,6 @@ static bool record_depths(const Flow *flow)
     return true;
 }
 
-static uint32_t call_id(const PendingCall *call)
-{
-    return call ? call->id : NO_INDEX;
-}
-
 static void record_fpi_table(const Flow *flow)
 {
     Body *body = flow->body;
@@ -269,8 +325,11 @@ static void record_fpi_table(const Flow *flow)
 
     VEC_EACH (call, flow->calls)
         parents[(*call)->id] = call_id((*call)->parent);
-    for (uint32_t at = 0; at < body->code.count; at++)
-        body->states[at].fpi = ranges_move_to(&builder, at, call_id(flow->points[at].state.call));
+    for (uint32_t at = 0, call = NO_INDEX; at < body->code.count; at++) {
+        if (body->states[at].fpi != call)
+            ranges_move_to(&builder, at, call = body->states[at].fpi);
+        body->states[at].fpi = builder.innermost;
+    }
     ranges_move_to(&builder, body->code.count, NO_INDEX);
 
     VEC_ALLOCATE(flow->scratch, body->fpi, builder.ranges.count);
@@ -301,11 +360,13 @@ bool verify_flow(Verifier *verifier)
         .verifier = verifier,
         .body = body,
         .scratch = verifier->scratch,
-        .points = ARENA_ARRAY(verifier->scratch, Point, (size_t)body->code.count + body->eh.count),
+        .points = ARENA_ARRAY(verifier->scratch, Point *, (size_t)body->code.count + body->eh.count),
         .begun = ARENA_ARRAY(verifier->scratch, PendingCall *, body->code.count),
     };
 
     number_regions(&flow);
+    add_points_of_code(&flow);
+    add_points_of_regions(&flow);
     mark_sections(&flow);
     if (!run_from(&flow, 0))
         return false;

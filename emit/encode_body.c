@@ -158,11 +158,14 @@ static void encode_source_ranges(Encoder *encoder, const Body *body)
     uint32_t line = 0;
 
     VEC_EACH (instruction, body->code) {
-        encode_number(encoder, zigzag((int64_t)instruction->range.line - line));
-        line = instruction->range.line;
-        encode_number(encoder, instruction->range.column);
-        encode_number(encoder, instruction->range.end_line - line);
-        encode_number(encoder, instruction->range.end_column);
+        SourceRange range = instruction->range;
+        char *at = buffer_extend(encoder->out, (size_t)4 * LONGEST_VARINT);
+
+        at = varint_write(at, zigzag((int64_t)range.line - line));
+        at = varint_write(at, range.column);
+        at = varint_write(at, range.end_line - range.line);
+        buffer_cut_at(encoder->out, varint_write(at, range.end_column));
+        line = range.line;
     }
 }
 

@@ -69,7 +69,7 @@ static void encode_string(Encoder *encoder, const Field *field, const String *st
     encode_literal(encoder, LITERAL_STRING, string);
 }
 
-static void encode_item(Encoder *encoder, const Field *field, const void *item)
+ALWAYS_INLINE void encode_item(Encoder *encoder, const Field *field, const void *item)
 {
     const uint32_t *number = item;
 
@@ -89,22 +89,14 @@ static void encode_item(Encoder *encoder, const Field *field, const void *item)
     }
 }
 
-static void encode_list(Encoder *encoder, const Field *field, const AnyList *list)
-{
-    encode_number(encoder, list->count);
-    for (size_t i = 0; i < list->count; i++)
-        encode_item(encoder, field, list->items + i * field->size);
-}
-
 void encode_record(Encoder *encoder, SchemaId schema, const void *record)
 {
-    for (uint32_t i = 0; i < schemas[schema].count; i++) {
-        const Field *field = &schemas[schema].fields[i];
-        const void *place = (const char *)record + field->offset;
+    SCHEMA_EACH (field, schema) {
+        uint32_t count = field_count(field, record);
 
         if (field->is_list)
-            encode_list(encoder, field, place);
-        else
-            encode_item(encoder, field, place);
+            encode_number(encoder, count);
+        for (uint32_t i = 0; i < count; i++)
+            encode_item(encoder, field, field_item(field, record, i));
     }
 }

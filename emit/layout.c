@@ -95,16 +95,12 @@ static uint32_t position_of(const Layout *layout, uint32_t block)
 
 static void resolve_targets(const Layout *layout, Instruction *instruction)
 {
-    const uint8_t *kinds = op_info[instruction->op].immediates;
     uint32_t *target;
 
+    if (!op_branches(instruction->op))
+        return;
     /* A table of cases still belongs to the graph. */
-    for (uint32_t i = 0; kinds[i] != IMM_NONE; i++) {
-        if (kinds[i] == IMM_INT_CASES || kinds[i] == IMM_STRING_CASES) {
-            Cases **cases = &instruction->imm[i].cases;
-            *cases = arena_copy(layout->arena, *cases, sizeof(Cases) + (*cases)->count * sizeof(Case));
-        }
-    }
+    instruction_unshare(layout->arena, instruction);
     for (uint32_t which = 0; (target = instruction_target(instruction, which)); which++)
         *target = layout->starts[*target];
 }
@@ -156,10 +152,10 @@ Origin *lay_out_body(const CfgWalk *walk, IndexList order, Body *body)
         .func = func,
         .arena = arena,
         .body = body,
-        .origins = ARENA_ARRAY(arena, Origin, room),
+        .origins = arena_alloc_unset(arena, room * sizeof(Origin)),
         .starts = ARENA_ARRAY(arena, uint32_t, func->blocks.count),
     };
-    body->code.items = ARENA_ARRAY(arena, Instruction, room);
+    body->code.items = arena_alloc_unset(arena, room * sizeof(Instruction));
 
     prepare_regions(&layout, walk->reached_nodes);
     for (uint32_t i = 0; i < order.count; i++)

@@ -18,6 +18,7 @@ typedef struct Linker {
     Diagnostic *error;
     Arena scratch;
     VEC(LinkedUnit) units; /* in the order of the repo */
+    uint32_t literal_counts[LITERAL_KIND_COUNT];
 } Linker;
 
 static void *append_zeros(Linker *linker, size_t size)
@@ -59,6 +60,21 @@ static void order_units(Linker *linker, const RepoContents *contents)
     qsort(linker->units.items, linker->units.count, sizeof(LinkedUnit), compare_units);
 }
 
+/* Makes room for all but the indexes and the files, so that the output is seldom moved. */
+static void measure_units(Linker *linker)
+{
+    size_t size = 0;
+
+    VEC_EACH (unit, linker->units) {
+        size += unit->emitted->pieces.length + unit->emitted->piece_bounds.count * sizeof(uint32_t);
+        VEC_EACH (literal, unit->emitted->literals) {
+            linker->literal_counts[literal->kind]++;
+            size += static_string_size(literal->bytes.length) + sizeof(uint32_t);
+        }
+    }
+    buffer_grow(linker->out, size + size / 4);
+}
+
 /* Literals */
 
 /* Replaces ids with addresses. What a literal links to has been merged already, so equal literals get equal bytes. */
@@ -95,6 +111,7 @@ static void write_literals(Linker *linker, LiteralKind kind)
 {
     NameMap written = {0}; /* from bytes to the offset in the first unit that has them */
 
+    name_map_reserve(&linker->scratch, &written, linker->literal_counts[kind]);
     VEC_EACH (unit, linker->units) {
         for (uint32_t i = 0; i < unit->emitted->literals.count; i++) {
             const Literal *literal = &unit->emitted->literals.items[i];
@@ -102,7 +119,8 @@ static void write_literals(Linker *linker, LiteralKind kind)
                 continue;
 
             Slice bytes = resolve_links(linker, unit, literal);
-            void **first = name_map_place(&linker->scratch, &written, bytes);
+            uint32_t hash = kind == LITERAL_STRING ? literal->hash : hash_text(bytes);
+            void **first = &name_map_enter(&linker->scratch, &written, bytes, hash)->value;
             unit->literal_offsets[i] = *first ? *(uint32_t *)*first : write_literal(linker, kind, bytes);
             if (!*first)
                 *first = &unit->literal_offsets[i];
@@ -231,6 +249,7 @@ bool emit_repo(const RepoContents *contents, Buffer *out, Diagnostic *error)
 
     out->length = 0;
     order_units(&linker, contents);
+    measure_units(&linker);
     bool done = write_header(&linker, contents->entry) && write_sections(&linker);
     arena_free(&linker.scratch);
     return done;

@@ -20,17 +20,23 @@ enum {
 };
 #define BEING_DRAFTED ((Word_t)NO_INDEX)
 
-static uint32_t add_bytes(LiteralTable *table, LiteralKind kind, Slice bytes)
+/* The bytes of a string are copied, as they are the unit's. */
+static uint32_t add_literal(LiteralTable *table, Literal literal)
 {
-    const uint32_t *known = name_map_find(&table->ids[kind], bytes);
-    if (known)
-        return *known;
+    NameEntry *entry = name_map_enter(table->scratch, &table->ids[literal.kind], literal.bytes, literal.hash);
 
-    Slice copy = {arena_copy(table->arena, bytes.data, bytes.length), bytes.length};
-    VEC_PUSH(table->arena, table->list, (Literal){kind, copy});
-    *name_map_place(table->scratch, &table->ids[kind], copy) =
-        arena_copy(table->scratch, &table->list.count, sizeof table->list.count);
-    return table->list.count;
+    if (!entry->value) {
+        if (literal.kind == LITERAL_STRING)
+            entry->name = literal.bytes.data = arena_copy(table->arena, literal.bytes.data, literal.bytes.length);
+        VEC_PUSH(table->arena, table->list, literal);
+        entry->value = arena_copy(table->scratch, &table->list.count, sizeof table->list.count);
+    }
+    return *(const uint32_t *)entry->value;
+}
+
+static uint32_t add_string(LiteralTable *table, const String *string)
+{
+    return add_literal(table, (Literal){LITERAL_STRING, string_hash(string), string_slice(string)});
 }
 
 /* Valid until the next call. */
@@ -71,7 +77,7 @@ static Array *copy_array(Arena *arena, const Array *array)
 static bool begin_draft(LiteralTable *table, DraftStack *stack, LiteralKind kind, const void *source, Diagnostic *error)
 {
     void *block =
-        kind == LITERAL_ARRAY ? (void *)copy_array(table->scratch, source) : (void *)copy_shape(table->scratch, source);
+        kind == LITERAL_ARRAY ? (void *)copy_array(table->arena, source) : (void *)copy_shape(table->arena, source);
 
     if (!literal_is_valid(kind, block))
         return fail(error, kind == LITERAL_ARRAY ? "a literal array holds an object, a resource or a reference"
@@ -84,7 +90,8 @@ static bool begin_draft(LiteralTable *table, DraftStack *stack, LiteralKind kind
 static void end_draft(LiteralTable *table, Draft draft)
 {
     literal_set_address(draft.kind, draft.block, 0);
-    uint32_t id = add_bytes(table, draft.kind, (Slice){draft.block, literal_size(draft.kind, draft.block)});
+    Slice bytes = {draft.block, literal_size(draft.kind, draft.block)};
+    uint32_t id = add_literal(table, (Literal){draft.kind, hash_text(bytes), bytes});
     *id_place(table, draft.source) = id;
 }
 
@@ -96,8 +103,7 @@ static bool replace_link(LiteralTable *table, DraftStack *stack, Diagnostic *err
     Link *link = literal_link(draft->kind, draft->block, draft->next_link, &kind);
 
     if (link) {
-        Word_t id = kind == LITERAL_STRING ? add_bytes(table, kind, string_slice(link->pointer))
-                                           : *id_place(table, link->pointer);
+        Word_t id = kind == LITERAL_STRING ? add_string(table, link->pointer) : *id_place(table, link->pointer);
         if (id == BEING_DRAFTED)
             return fail(error, "an array shape contains itself");
         if (id == NOT_SEEN)
@@ -111,7 +117,7 @@ static bool replace_link(LiteralTable *table, DraftStack *stack, Diagnostic *err
 uint32_t literals_add(LiteralTable *table, LiteralKind kind, const void *source, Diagnostic *error)
 {
     if (kind == LITERAL_STRING)
-        return add_bytes(table, kind, string_slice(source));
+        return add_string(table, source);
 
     DraftStack stack = {0};
     if (*id_place(table, source) == NOT_SEEN && !begin_draft(table, &stack, kind, source, error))

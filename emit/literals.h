@@ -11,7 +11,8 @@
 
 typedef struct Literal {
     LiteralKind kind;
-    Slice bytes; /* a string's text, or a block for address 0 that has ids in place of its links */
+    uint32_t hash; /* of the bytes */
+    Slice bytes;   /* a string's text, or a block for address 0 that has ids in place of its links */
 } Literal;
 
 typedef VEC(Literal) LiteralList;

@@ -6,22 +6,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "emit/emit.h"
 
 static bool fail_to_write(const char *path, Diagnostic *error)
 {
     return fail(error, "cannot write %s: %s", path, strerror(errno));
-}
-
-static bool write_all(int file, Slice bytes)
-{
-    while (bytes.length) {
-        ssize_t written = write(file, bytes.data, bytes.length);
-        if (written < 0 && errno != EINTR)
-            return false;
-        bytes = slice_from(bytes, written < 0 ? 0 : (size_t)written);
-    }
-    return true;
 }
 
 static bool write_and_rename(const char *temporary, const char *path, Slice bytes, Diagnostic *error)
@@ -30,7 +20,7 @@ static bool write_and_rename(const char *temporary, const char *path, Slice byte
     if (file < 0)
         return fail_to_write(path, error);
 
-    bool written = write_all(file, bytes) || fail_to_write(path, error);
+    bool written = file_write_all(file, bytes) || fail_to_write(path, error);
     bool closed = close(file) == 0 || fail_to_write(path, error);
     if (written && closed && (rename(temporary, path) == 0 || fail_to_write(path, error)))
         return true;

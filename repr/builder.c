@@ -37,13 +37,15 @@ uint32_t builder_here(Builder *builder)
     return label;
 }
 
-static bool branches(Opcode op)
+/* Most blocks are filled in one go, so they lie end to end in the unit's arena of code, with no room to spare. */
+static void make_room(Arena *arena, Block *block)
 {
-    for (const uint8_t *kind = op_info[op].immediates; *kind != IMM_NONE; kind++) {
-        if (*kind == IMM_TARGET || *kind == IMM_INT_CASES || *kind == IMM_STRING_CASES)
-            return true;
+    if (!block->code.items) {
+        block->code.items = arena_alloc_unset(arena, sizeof(Instruction));
+        block->code.capacity = 1;
+    } else if (block->code.count == block->code.capacity) {
+        block->code.capacity += arena_extend(arena, block->code.items + block->code.count, sizeof(Instruction));
     }
-    return false;
 }
 
 Instruction *builder_append(Builder *builder, Opcode op)
@@ -52,10 +54,12 @@ Instruction *builder_append(Builder *builder, Opcode op)
         builder_here(builder);
 
     Block *block = builder->block;
-    VEC_PUSH(builder->arena, block->code, (Instruction){.op = op, .range = builder->range});
+    Arena *arena = &builder->func->unit->code_arena;
+    make_room(arena, block);
+    VEC_PUSH(arena, block->code, (Instruction){.op = op, .range = builder->range});
     if (op_info[op].flags & OP_ENDS_FLOW) {
         builder->block = NULL;
-    } else if (branches(op)) {
+    } else if (op_branches(op)) {
         builder->block = NULL;
         builder->unfinished = block;
     }

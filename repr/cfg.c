@@ -7,17 +7,6 @@ typedef struct CfgVisit {
     bool is_node;
 } CfgVisit;
 
-uint32_t block_successor(const Block *block, uint32_t which)
-{
-    const Instruction *last = block->code.count ? &VEC_LAST(block->code) : NULL;
-    const uint32_t *target = last ? instruction_target(last, which) : NULL;
-
-    if (target)
-        return *target;
-    bool follows_last_target = which == 0 || (last && instruction_target(last, which - 1));
-    return follows_last_target ? block->fallthrough : NO_INDEX;
-}
-
 uint32_t block_skip_empty(const Func *func, uint32_t index)
 {
     const int most_hops = 8;

@@ -8,7 +8,16 @@
 #include "repr/repr.h"
 
 /* Normal successor number `which`, or NO_INDEX past the last: the branch targets, and then the fallthrough. */
-uint32_t block_successor(const Block *block, uint32_t which);
+static inline uint32_t block_successor(const Block *block, uint32_t which)
+{
+    if (!block->code.count || !op_branches(VEC_LAST(block->code).op))
+        return which == 0 ? block->fallthrough : NO_INDEX;
+
+    const uint32_t *target = instruction_target(&VEC_LAST(block->code), which);
+    if (target)
+        return *target;
+    return instruction_target(&VEC_LAST(block->code), which - 1) ? block->fallthrough : NO_INDEX;
+}
 
 /* The first block from `index` on, by fallthrough, that has code. It gives up after a few, as they may form a loop. */
 uint32_t block_skip_empty(const Func *func, uint32_t index);
@@ -25,7 +34,7 @@ typedef struct CfgWalk {
     Arena *arena;
     bool *reached_blocks, *reached_nodes;
     const uint32_t *sole_successors; /* if set: for each block, the only successor to follow, or NO_INDEX for all */
-    IndexList postorder; /* of the blocks reached so far */
+    IndexList postorder;             /* of the blocks reached so far */
     VEC(struct CfgVisit) path;
 } CfgWalk;
 

@@ -16,6 +16,7 @@ Unit *unit_new(Slice path)
 
 void unit_free(Unit *unit)
 {
+    arena_free(&unit->code_arena);
     arena_free(&unit->arena);
     free(unit);
 }

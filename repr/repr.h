@@ -1,6 +1,6 @@
 /* repr/repr.h: the whole-program representation: units of classes and functions, and functions as graphs of blocks.
  *
- * A unit owns everything in it through its arena, and interns its literals, so equal strings in one unit are one
+ * A unit owns everything in it through its arenas, and interns its literals, so equal strings in one unit are one
  * pointer. Units share nothing, which lets each be built, rewritten and emitted on its own thread.
  */
 #pragma once
@@ -45,6 +45,7 @@ typedef struct Func {
 typedef struct Unit {
     UnitInfo info;
     Arena arena;
+    Arena code_arena; /* of the instructions that a Builder appends */
     LiteralPool literals;
     VEC(Func *) functions; /* the pseudomain first */
     VEC(ClassInfo *) classes;

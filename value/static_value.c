@@ -14,15 +14,19 @@ size_t static_string_size(size_t length)
     return align_up(sizeof(String) + length + 1, 8);
 }
 
-String *static_string_init(void *memory, Slice text)
+static String *init_string(String *string, Slice text, uint32_t hash)
 {
-    String *string = memory;
     string->header = (Header){STATIC_COUNT, KIND_STRING, HEADER_STATIC, 0};
     string->length = (uint32_t)text.length;
-    string->hash = hash_text(text);
+    string->hash = hash;
     if (text.length)
         memcpy(string->data, text.data, text.length);
     return string;
+}
+
+String *static_string_init(void *memory, Slice text)
+{
+    return init_string(memory, text, hash_text(text));
 }
 
 /* A map that lost its highest integer key stays one, as a list would forget that key at the next write. */
@@ -75,27 +79,34 @@ String *literal_string(LiteralPool *pool, Slice text)
 {
     if (text.length <= 1)
         return text.length ? string_of_byte((uint8_t)text.data[0]) : string_empty();
-    String *string = name_map_find(&pool->strings, text);
-    if (!string) {
-        string = static_string_init(arena_alloc(pool->arena, static_string_size(text.length)), text);
-        *name_map_place(pool->arena, &pool->strings, string_slice(string)) = string;
+    NameEntry *entry = name_map_enter(pool->arena, &pool->strings, text, hash_text(text));
+    if (!entry->value) {
+        String *string = init_string(arena_alloc(pool->arena, static_string_size(text.length)), text, entry->hash);
+        entry->name = string->data;
+        entry->value = string;
     }
-    return string;
+    return entry->value;
+}
+
+static char *sign_value(char *at, Value value)
+{
+    *at = (char)value_kind(value);
+    return mempcpy(at + 1, &value.integer, sizeof value.integer);
 }
 
 /* Equal for arrays with the very same keys and values, pointer for pointer. */
 static Buffer signature_of(const Array *array)
 {
     Buffer signature = {0};
-    int64_t state[] = {array_next_index(array), values_before_pointer(array)};
+    bool has_keys = needs_keys(array);
+    int64_t state[] = {array_next_index(array), values_before_pointer(array), has_keys};
+    char *at = buffer_extend(&signature, sizeof state + (size_t)array->count * (1 + has_keys) * (1 + sizeof(int64_t)));
 
-    buffer_append_bytes(&signature, state, sizeof state);
+    at = mempcpy(at, state, sizeof state);
     ARRAY_EACH (position, array) {
-        Value pair[] = {key_value(array_key_at(array, position)), without_stray_bits(array->values[position])};
-        for (size_t i = 0; i < COUNT_OF(pair); i++) {
-            buffer_append_byte(&signature, value_kind(pair[i]));
-            buffer_append_bytes(&signature, &pair[i].integer, sizeof pair[i].integer);
-        }
+        if (has_keys)
+            at = sign_value(at, key_value(array_key_at(array, position)));
+        at = sign_value(at, without_stray_bits(array->values[position]));
     }
     return signature;
 }
@@ -108,23 +119,28 @@ static Array *find_array(const LiteralPool *pool, const Array *array)
     return found;
 }
 
-static Array *add_array(LiteralPool *pool, const Array *array)
+/* Its keys and values are the pool's. */
+static Array *intern_array(LiteralPool *pool, const Array *array)
 {
     Buffer signature = signature_of(array);
-    Slice name = {arena_copy(pool->arena, signature.data, signature.length), signature.length};
+    NameEntry *entry =
+        name_map_enter(pool->arena, &pool->arrays, buffer_slice(&signature), hash_text(buffer_slice(&signature)));
+
+    if (!entry->value) {
+        entry->name = arena_copy(pool->arena, signature.data, signature.length);
+        entry->value = static_array_init(arena_alloc(pool->arena, static_array_size(array)), array);
+    }
     buffer_free(&signature);
-    Array *added = static_array_init(arena_alloc(pool->arena, static_array_size(array)), array);
-    *name_map_place(pool->arena, &pool->arrays, name) = added;
-    return added;
+    return entry->value;
 }
 
-/* An array whose elements are interned is found without looking into them. So this recurses only through the levels
+/* One of the pool's own arrays is found without looking into its elements. So this recurses only through the levels
  * that are new to the pool, whose depth the maker of the array limits. */
 static Array *literal_array(LiteralPool *pool, const Array *array)
 {
     if (!array->count && array->next_index == INT64_MIN)
         return array_empty();
-    Array *found = find_array(pool, array);
+    Array *found = array->header.flags & HEADER_STATIC ? find_array(pool, array) : NULL;
     if (found)
         return found;
 
@@ -137,9 +153,7 @@ static Array *literal_array(LiteralPool *pool, const Array *array)
         if (key.string)
             draft->keys->entries[at].string = literal_string(pool, string_slice(key.string));
     }
-    found = find_array(pool, draft);
-    if (!found)
-        found = add_array(pool, draft);
+    found = intern_array(pool, draft);
     buffer_free(&memory);
     return found;
 }

@@ -138,10 +138,12 @@ static void rewrite_block(Rewriter *rewriter, Block *block)
         rewriter_feed(rewriter, *instruction);
     }
 
+    if (rewriter->code.count > block->code.capacity)
+        VEC_ALLOCATE(&rewriter->optimizer->unit->code_arena, block->code, rewriter->code.count);
     block->code.count = 0;
     VEC_EACH (each, rewriter->code) {
         if (each->instruction.op != OP_Nop)
-            VEC_PUSH(&rewriter->optimizer->unit->arena, block->code, each->instruction);
+            block->code.items[block->code.count++] = each->instruction;
     }
 }
 
