@@ -32,6 +32,8 @@ final class Body
     private int $nesting = 0;
     private int $counters = 0;
     private bool $mayBreak = false;
+    /** @var array<string, list<string>> */
+    private array $dialect = [];
 
     /**
      * @param list<Callee> $callees
@@ -48,8 +50,9 @@ final class Body
     /** @param list<string> $given the variables that have a value as it starts */
     public function draw(int $statements, array $given): string
     {
+        $this->dialect = DIALECTS[$this->dice->pick(['mixed', 'mixed', 'numbers', 'values'])];
         $text = '';
-        for ($i = 0; $i < $statements; $i++) {
+        for ($i = 0; $i < $statements * ($this->dialect ? 2 : 1); $i++) {
             $text .= $this->expand('<statement>') . "\n";
         }
         $text .= $this->expand("show(<$>); show(<$>);\nreturn $this->result;\n");
@@ -93,11 +96,12 @@ final class Body
             $this->steps += $this->repeats;
             return $this->expand($this->dice->pick($this->nesting < 2 ? RULES[$name] : LEAVES[$name]));
         }
+        $choices = $this->dialect[$name] ?? RULES[$name] ?? null;
         if (!isset(LEAVES[$name])) {
-            return isset(RULES[$name]) ? $this->expand($this->dice->pick(RULES[$name])) : $this->special($name);
+            return $choices ? $this->expand($this->dice->pick($choices)) : $this->special($name);
         }
         $isLeaf = $this->dice->chance(20 + 30 * $this->depth++);
-        $text = $this->expand($this->dice->pick($isLeaf ? LEAVES[$name] : RULES[$name]));
+        $text = $this->expand($this->dice->pick($isLeaf ? LEAVES[$name] : $choices));
         $this->depth--;
         return $text;
     }
@@ -113,10 +117,12 @@ final class Body
             'scope' => $dice->pick($this->isMethod ? ['self', 'static', 'A'] : RULES['class']),
             'call' => $this->call(),
             'block' => $this->block($this->mayBreak),
-            'cleanup' => $this->block(false),
+            'fenced' => $this->block(false), // neither break nor continue may leave it
             'loop' => $this->loop(),
             'closure' => $this->closure(),
-            'leave' => $this->mayBreak && $dice->chance(70) ? 'break;' : $this->expand("return $this->result;"),
+            'leave' => $this->mayBreak && $dice->chance(70) 
+                ? $dice->pick(['break;', 'break;', 'continue;'])
+                : $this->expand("return $this->result;"),
             'throw' => $isSealed ? 'intdiv(1, 0);' : "throw new \\Exception('thrown');",
             'late' => $this->expand($this->world === World::Open && $dice->chance(30) ? "late()" : '<any>'),
             'by_name' => $this->byName(),
@@ -148,7 +154,7 @@ final class Body
         $isHot = $this->repeats === 1 && $this->dice->chance(15);
         $head = $isHot ? 'for (# = 0; # < ' . self::HOT_ITERATIONS . '; #++)' : $this->dice->pick(LOOPS);
         if ($this->world !== World::Sealed && $this->dice->chance(8)) {
-            return $this->expand('<$array> = <list>; foreach (<$array> as &<$any>) { <$any> = <constant>; }');
+            return $this->expand('$a = <list>; foreach ($a as &<$any>) { <$any> = <constant>; }');
         }
         $iterations = $isHot ? self::HOT_ITERATIONS : 4;
         $counts = (int) str_contains($head, '#');
@@ -180,8 +186,9 @@ final class Body
 
     private function byName(): string
     {
-        $choices = ["extract(['i' => <any>]);", "\${'v'} = <any>;", "\$name = 'j'; \$\$name = <any>;", 'global $w;'];
+        $choices = ["\${'v'} = <any>;", "\$name = 'j'; \$\$name = <any>;", 'global $w;'];
         if ($this->world !== World::Sealed) {
+            $choices[] = "extract(['i' => <any>]);";
             $choices[] = "\$name = '<property>'; <receiver>->\$name = <any>;";
             $choices[] = "(function (\$v) { \$this->p = \$v; })->call(<\$object>, <any>);";
         }
