@@ -36,8 +36,9 @@ static void optimize_function(Optimizer *optimizer)
     run_pass(optimizer, PASS_ASSERT, assert_local_types);
     run_pass(optimizer, PASS_REGIONS, remove_quiet_regions);
     run_pass(optimizer, PASS_THREAD, thread_jumps);
+    optimizer->liveness = liveness_new(&optimizer->flow);
     run_pass(optimizer, PASS_LAST_USE, optimize_last_uses);
-    run_pass(optimizer, PASS_LOCALS, remove_unused_locals);
+    run_pass(optimizer, PASS_LOCALS, compact_locals);
 }
 
 static void assert_function(Optimizer *optimizer)
@@ -65,6 +66,7 @@ OptimizeStats optimize_unit(const Index *index, Unit *unit)
     workspace_init(&optimizer.workspace, index, index_unit(index, unit));
     optimizer.captures = ARENA_ARRAY(&optimizer.workspace.constant_arena, const Type *, unit->functions.count);
     for_each_function(&optimizer, optimize_function);
+    run_pass(&optimizer, PASS_ASSERT, assert_property_types);
     if (index->options.asserts_all)
         for_each_function(&optimizer, assert_function);
     if (index->is_closed)

@@ -40,7 +40,7 @@ static Callee resolve_function(Walk *walk, const String *name, const String *fal
     return callee;
 }
 
-/* An overrider is compatible with the method, unless that is a constructor. */
+/* An overrider is compatible with the method, unless that is a constructor or its return type is tentative. */
 static Callee resolve_method(const Walk *walk, Type instances, const String *name, bool is_through_class)
 {
     Scope scope = {walk->scope.class, walk->scope.is_unknown, is_through_class};
@@ -54,7 +54,7 @@ static Callee resolve_method(const Walk *walk, Type instances, const String *nam
                             instances.class->info->kind == CLASS_PLAIN && !found.owner->has_opaque_heirs;
     bool is_exact = instances.is_exact || (has_known_family && !method->overriders.count) ||
                     (method->func->info.modifiers & (is_constructor ? MOD_FINAL : MOD_PRIVATE | MOD_FINAL));
-    if (is_constructor && !is_exact)
+    if (!is_exact && (is_constructor || (method->func->info.flags & FUNC_TENTATIVE_RETURN)))
         return (Callee){0};
 
     Callee callee = callee_of(method, is_exact);

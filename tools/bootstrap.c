@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "analysis/optimize.h"
 #include "base/file.h"
 #include "bytecode/repo.h"
 #include "emit/emit.h"
@@ -82,12 +83,23 @@ static void bind_natives(Bootstrap *state, const Unit *unit, uint32_t unit_index
     }
 }
 
+/* Each function alone, and knowing no builtins, as these are they. */
+static EmittedUnit *optimize_and_emit(Unit *unit, Diagnostic *error)
+{
+    Program program = {.units = {&unit, 1, 1}};
+    Index *index = index_new(&program, &(OptimizeOptions){.level = OPTIMIZE_FUNCTIONS, .has_host = true});
+
+    optimize_unit(index, unit);
+    index_free(index);
+    return emit_unit(unit, error);
+}
+
 static bool add_unit(Bootstrap *state, const char *path, Slice source, Diagnostic *error)
 {
     const char *folder = strstr(path, "runtime/systemlib/");
     const char *stored_path = folder ? folder + strlen("runtime/") : basename(path);
     Unit *unit = php_compile(slice_of(stored_path), source, &(PhpOptions){.is_system = true}, error);
-    EmittedUnit *emitted = !error->message && declare_all(state, unit, path, error) ? emit_unit(unit, error) : NULL;
+    EmittedUnit *emitted = !error->message && declare_all(state, unit, path, error) ? optimize_and_emit(unit, error) : NULL;
 
     if (emitted) {
         /* All have one priority, so the repo keeps them in this order. */

@@ -7,6 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifndef KILN_PLAIN_MALLOC
+#include <mimalloc.h>
+#endif
+
 #include "driver/embed.h"
 #include "model/system.h"
 #include "runtime/lib/fold.h"
@@ -90,6 +94,14 @@ static void lend_builtins(Arguments *arguments, BuiltinRunner *runner)
     arguments->build.optimize.fold_context = runner;
 }
 
+/* A build touches much fresh memory once, so faults of small pages would be a fifth of its time. */
+static void prefer_large_pages(void)
+{
+#ifndef KILN_PLAIN_MALLOC
+    mi_option_enable(mi_option_large_os_pages);
+#endif
+}
+
 int kiln_build(Arguments *arguments)
 {
     if (!arguments->output)
@@ -99,6 +111,7 @@ int kiln_build(Arguments *arguments)
     Build build = {.options = &arguments->build,
                    .lists_needs = !arguments->quiet,
                    .progress.terminal = !arguments->quiet && isatty(STDERR_FILENO) ? stderr : NULL};
+    prefer_large_pages();
     lend_builtins(arguments, &runner);
     int status = build_to_file(arguments, &build);
     builtin_runner_free(&runner);

@@ -40,6 +40,22 @@ void assert_local_types(Optimizer *optimizer)
     }
 }
 
+/* A fact covers all the inferable properties of one name. */
+void assert_property_types(Optimizer *optimizer)
+{
+    const Index *index = optimizer->workspace.index;
+
+    VEC_EACH (class, optimizer->unit->classes) {
+        VEC_EACH (property, (*class)->properties) {
+            const Fact *fact = property_is_inferable(property) ? find_exactly(&index->properties, property->name) : NULL;
+            if (!fact || (kinds_of(fact->type) & MAY_BE_ANY) == MAY_BE_ANY)
+                continue;
+            property->inferred = type_to_inferred(fact->type);
+            count_change(optimizer, PASS_ASSERT);
+        }
+    }
+}
+
 /* Everything, for --check-types */
 
 static const ArrayShape *stored_shape(Unit *unit, Shape shape)

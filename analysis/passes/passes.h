@@ -7,6 +7,7 @@
 
 #include "analysis/flow.h"
 #include "analysis/optimize.h"
+#include "analysis/passes/liveness.h"
 
 /* The work on one unit, and on its current function. */
 typedef struct Optimizer {
@@ -14,6 +15,7 @@ typedef struct Optimizer {
     Unit *unit;
     Func *func;
     Flow flow;
+    Liveness liveness; /* for the last passes */
     const Type **captures; /* for each closure whose only maker has been rewritten: what it captures */
     bool may_inline;
     VEC(struct InlineSite) inline_sites;
@@ -102,7 +104,10 @@ void thread_jumps(Optimizer *optimizer);
 void merge_blocks(Optimizer *optimizer);
 void optimize_last_uses(Optimizer *optimizer);
 void assert_local_types(Optimizer *optimizer);
-void remove_unused_locals(Optimizer *optimizer);
+void compact_locals(Optimizer *optimizer);
+
+/* Over the unit. */
+void assert_property_types(Optimizer *optimizer);
 
 /* For the runtime to check. It needs a flow of the finished function. */
 void assert_everything(Optimizer *optimizer);
