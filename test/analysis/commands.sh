@@ -154,3 +154,24 @@ test_an_element_in_place_of_a_typed_property_has_its_type() {
     expect 255 kiln run main.php
     grep -q 'Cannot assign string to property Bag::$size of type int' out
 }
+
+test_a_sealed_world_records_the_types_of_private_properties() {
+    script main.php 'class Counter { private $count = 0; function reset() { $this->count = "none"; } } new Counter;'
+    expect 0 kiln build main.php -o app.kiln
+    kiln dump app.kiln | grep -Eq 'property "count" .* inferred int\|(static.)?string'
+    expect 0 kiln build --hosted main.php -o app.kiln
+    test "$(kiln dump app.kiln | grep -c inferred)" = 0
+}
+
+test_large_functions_build_in_time() {
+    kiln run /dev/stdin >main.php <<<'<?php
+        function repeat($form) { for ($i = 1; $i <= 20000; $i++) echo str_replace("#", $i, $form), "\n"; }
+        echo "<?php function arms(\$x) { switch (\$x) {"; repeat("case #: \$y = #; break;");
+        echo "} if (!\$x) {}"; repeat("elseif (\$x == #) \$y += #;");
+        echo "\$v = \$y;"; repeat("\$v# = \$v; \$v = \$v# + 1;");
+        echo "return \$v"; repeat(". \$x . \"#\""); echo "; }";
+        repeat("function f#() { return #; }");
+        echo "echo strlen(arms(f7()));";'
+    expect 0 timeout 60 kiln run main.php
+    test "$(cat out)" = 108899
+}

@@ -213,6 +213,21 @@ Test(passes, last_use_moves_what_is_not_read_again)
     expect_no_change(ONLY(LAST_USE), "NewList ($int); SetLocal $a, _; SetLocal $any, $a; Get $a[0]; Return");
 }
 
+Test(passes, locals_that_are_never_live_together_share_a_slot)
+{
+    expect_pass(ONLY(LOCALS), "SetLocal $a, $int; Echo $a; SetLocal $b, $int; Push $b; Return",
+                "SetLocal %3, $int; Echo %3; SetLocal %3, $int; Push %3; Return");
+    expect_no_change(ONLY(LOCALS), "SetLocal $a, $int; SetLocal $b, 1; Echo $a; Push $b; Return");
+    expect_no_change(ONLY(LOCALS),
+                     "SetLocal $a, 1; @loop: Echo $a; SetLocal $b, 2; JumpIf $any, @loop; Push $b; Return");
+}
+
+Test(passes, locals_keep_their_slots_for_warnings_and_destructors)
+{
+    expect_no_change(ONLY(LOCALS), "SetLocal $a, 1; Echo $a; JumpIf $any, @end; SetLocal $b, 2; @end: Push $b; Return");
+    expect_no_change(ONLY(LOCALS), "SetLocal $a, $any; Echo $a; SetLocal $b, $any; Push $b; Return");
+}
+
 Test(passes, locals_that_nothing_names_go)
 {
     expect_pass(ONLY(LOCALS), "local %x; SetLocal %x, 1; Push %x; Return", "SetLocal %3, 1; Push %3; Return");
