@@ -263,8 +263,9 @@ void lower_return(Lowering *lower, Ast *node)
         check_return_statement(lower, &info->returns, node, value);
     is_checked =
         is_checked && node && info->returns.kinds != MAY_BE_ANY && !operand_is_literal(value, info->returns.kinds);
-    /* PHP reads a variable once to check it and once to return it, so an unset one that passes warns twice. */
-    if (is_checked && operand_kind(value) == OPERAND_LOCAL && (info->returns.kinds & MAY_BE_NULL)) {
+    /* Outside a try with finally, PHP reads a variable to check it and again to return it: an unset one warns twice. */
+    if (is_checked && operand_kind(value) == OPERAND_LOCAL && (info->returns.kinds & MAY_BE_NULL) &&
+        !has_finally(lower->region)) {
         emit_push(lower, value);
         emit(lower, OP_Pop);
     }

@@ -5,8 +5,9 @@
 #include "runtime/vm/call.h"
 
 enum {
-    /* This also bounds the time that a builtin takes. It is checked for each call, whatever the Vm holds already. */
+    /* It is checked for each call, whatever the Vm holds already. */
     MEMORY_BUDGET = 1 << 20,
+    LONGEST_ARGUMENT_STRING = 4096,
     MOST_RESULT_VALUES = 256,
     LONGEST_RESULT_STRING = 1024
 };
@@ -54,6 +55,16 @@ static bool fits(Value value, int *room)
     return true;
 }
 
+/* The memory budget bounds the time of all but a builtin that is quadratic in its arguments, or slow on purpose. */
+static bool ends_soon(const Folding *folding)
+{
+    for (const Value *argument = folding->args; argument < folding->args + folding->argc; argument++) {
+        if (value_kind(*argument) == KIND_STRING && argument->string->length > LONGEST_ARGUMENT_STRING)
+            return false;
+    }
+    return !slice_equal(string_slice(folding->name), SLICE("hash_pbkdf2"));
+}
+
 static void start_vm(BuiltinRunner *runner)
 {
     runner->vm = vm_new(&(VmOptions){.repo = system_repo()});
@@ -70,6 +81,8 @@ bool builtin_runner_fold(void *context, const String *name, const Value *args, u
     Folding folding = {name, args, argc, VALUE_NULL};
     bool is_folded = false;
 
+    if (!ends_soon(&folding))
+        return false;
     pthread_mutex_lock(&runner->lock);
     if (!runner->vm)
         start_vm(runner);

@@ -41,8 +41,10 @@ static NOINLINE void evaluate_default(Vm *vm, const Function *function, uint32_t
 {
     const ParamInfo *param = &function->info->params.items[position];
     NativeParameter *known = &function->signature->params[position];
+    /* Making an enum's case would use up an object's id, so C supplies such a default itself. */
+    bool is_object = param->constraint.classes.count && param->default_value.function;
 
-    if (!(param->flags & PARAM_NO_DEFAULT) && initializer_is_present(&param->default_value))
+    if (!(param->flags & PARAM_NO_DEFAULT) && !is_object && initializer_is_present(&param->default_value))
         known->default_value = initializer_evaluate(vm, &param->default_value, function->unit, function->scope);
     known->has_default = !vm_threw(vm);
 }

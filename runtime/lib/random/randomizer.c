@@ -58,7 +58,7 @@ static double draw_float(Vm *vm, Engine engine, double low, double high, bool ha
 
 NATIVE_METHOD(Random_Randomizer, getFloat)
 {
-    const char *boundary = args[2].object->slots[0].string->data;
+    const char *boundary = native_argc(args) < 3 ? "ClosedOpen" : args[2].object->slots[0].string->data;
     bool has_low = boundary[0] == 'C', has_high = strstr(boundary + 1, "Closed");
     double low = args[0].number, high = args[1].number;
 

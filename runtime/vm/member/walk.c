@@ -58,10 +58,12 @@ static void deprecate_false_to_array(Vm *vm)
     diagnose(vm->cx, E_DEPRECATED, "Automatic conversion of false to array is deprecated");
 }
 
-static bool aim_at_new_array(Walk *walk)
+static bool aim_at_new_array(Walk *walk, Purpose purpose)
 {
     Value *base = place_deref(walk->place.value);
-    bool was_false = base->tag == KIND_FALSE;
+    /* PHP overlooks a false behind a reference, unless it assigns to or unsets the element itself. */
+    bool is_direct = purpose == PURPOSE_ASSIGN || purpose == PURPOSE_OPERATE || purpose == PURPOSE_UNSET;
+    bool was_false = base->tag == KIND_FALSE && (is_direct || walk->place.value->tag != TAG_REF);
 
     if (walk->mode == MODE_UNSET) {
         if (was_false)
@@ -94,7 +96,7 @@ static bool aim_at_element(Walk *walk, Purpose purpose)
         return true;
     case KIND_UNINIT:
     case KIND_NULL:
-    case KIND_FALSE: return aim_at_new_array(walk);
+    case KIND_FALSE: return aim_at_new_array(walk, purpose);
     case KIND_OBJECT:
         if (!hold_take(walk, value_object(object_dup(base->object))))
             return false;

@@ -14,3 +14,12 @@ try {
 } catch (TypeError $error) {
     echo $error->getMessage(), "\n";
 }
+function guarded(): ?int
+{
+    try {
+        return $unset;
+    } finally {
+        echo "finally\n";
+    }
+}
+var_dump(guarded());
