@@ -282,8 +282,11 @@ static bool is_swappable(Opcode op)
            op == OP_NotSame || op == OP_Equal || op == OP_NotEqual;
 }
 
-static int operand_rank(Operand operand)
+/* PHP folds no conditional. */
+static int operand_rank(Operand operand, const Ast *node)
 {
+    if (node->kind == AST_TERNARY)
+        return 1;
     return operand_kind(operand) == OPERAND_LITERAL ? 0 : operand_kind(operand) == OPERAND_LOCAL ? 2 : 1;
 }
 
@@ -297,7 +300,8 @@ static Operand apply_binary(Lowering *lower, Ast *node, Operand left)
     Operand right = lower_operand(lower, node->binary.right);
     relocate(lower, node);
     Opcode op = op_for_operator(binary_operator(node->binary.op));
-    bool swaps = is_swappable(op) && operand_rank(left) < operand_rank(right);
+    bool swaps = is_swappable(op) && !(is_on_stack(left) && is_on_stack(right)) &&
+                 operand_rank(left, node->binary.left) < operand_rank(right, node->binary.right);
     return emit_binary(lower, op, swaps ? right : left, swaps ? left : right);
 }
 

@@ -65,7 +65,8 @@ final class Body
         $start = '';
         $this->depth = 9;
         foreach (array_reverse(self::FIRST_VALUES) as $variable => $value) {
-            if (!in_array($variable, $given, true) && str_contains($start . $text, $variable) && $this->dice->chance(96)) {
+            $isNeeded = !in_array($variable, $given, true) && str_contains($start . $text, $variable);
+            if ($isNeeded && $this->dice->chance(96)) {
                 $start = $this->expand("$variable = $value; ") . $start;
             }
         }

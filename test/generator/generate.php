@@ -27,25 +27,32 @@ const ERROR_HANDLER = <<<'PHP'
 
     PHP;
 
-function file_text(int $first, int $end): string
+// The number of the group decides all that its programs share.
+function write_group(string $directory, int $first, int $end): void
 {
     $group = intdiv($first, PROGRAMS_PER_FILE);
     $world = World::cases()[$group % 3];
-    $text = file_get_contents(__DIR__ . '/prelude.php');
-    if ($group % 5 === 0) {
-        $text = str_replace('<?php', '<?php declare(strict_types=1);', $text);
-    }
+    $start = $group % 5 === 0 ? '<?php declare(strict_types=1);' : '<?php';
+    $text = str_replace('<?php', $start, file_get_contents(__DIR__ . '/prelude.php'));
     if ($world !== World::Sealed && $group % 2 === 0) {
         $text .= ERROR_HANDLER;
     }
+
+    $library = $scripts = '';
     for ($seed = $first; $seed < $end; $seed++) {
-        $text .= new Program($seed, $world)->draw();
+        $program = new Program($seed, $world);
+        $library .= $program->library;
+        $scripts .= $program->script;
     }
-    return $text;
+    if ($group % 7 < 2) {
+        file_put_contents("$directory/$first.inc", "$start\n$library");
+        $library = "namespace { require __DIR__ . '/$first.inc'; }\n";
+    }
+    file_put_contents("$directory/$first.php", $text . $library . $scripts);
 }
 
 [, $directory, $first, $count] = $argv;
 for ($seed = (int) $first, $last = $seed + (int) $count; $seed < $last; $seed = $end) {
     $end = min($last, $seed - $seed % PROGRAMS_PER_FILE + PROGRAMS_PER_FILE);
-    file_put_contents("$directory/$seed.php", file_text($seed, $end));
+    write_group($directory, $seed, $end);
 }

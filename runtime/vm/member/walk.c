@@ -5,6 +5,7 @@
 #include "runtime/vm/member/path.h"
 #include "runtime/vm/member/shortcut.h"
 #include "runtime/vm/variables.h"
+#include "value/number_text.h"
 
 static Input local_input(Execution *run, Operand operand)
 {
@@ -331,11 +332,23 @@ static const char *byte_refusal(Purpose purpose)
     }
 }
 
+static bool starts_with_int(Value key)
+{
+    Value number;
+
+    return value_kind(key) == KIND_STRING && text_to_number(string_slice(key.string), &number, NULL) != NUMERIC_NO &&
+           number.tag == KIND_INT;
+}
+
 static bool refuse_byte(Walk *walk, Purpose purpose)
 {
+    Value key = walk->key.value;
     int64_t offset;
 
-    if (input_settle(walk->run, &walk->key) && string_offset_of(walk->vm, walk->key.value, false, &offset))
+    if (walk->mode == MODE_UNSET && value_is(key, MAY_BE_STRING | MAY_BE_ARRAY | MAY_BE_OBJECT))
+        throw_error(walk->vm->cx, "Error", "%s",
+                    starts_with_int(key) ? byte_refusal(purpose) : "Cannot unset string offsets");
+    else if (input_settle(walk->run, &walk->key) && string_offset_of(walk->vm, walk->key.value, false, &offset))
         throw_error(walk->vm->cx, "Error", "%s", byte_refusal(purpose));
     return false;
 }
