@@ -621,6 +621,40 @@ runtime/lib/date/scanner.c: runtime/lib/date/scanner.re
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(RE2C) -W -Wno-sentinel-in-midrule --no-generation-date -o $@ \
 	    $(srcdir)/runtime/lib/date/scanner.re
 
+# The stencils (runtime/vm/stitch/stencil.h). Their flags are fixed: shape.awk relies on the code that these give.
+if STENCILS
+noinst_PROGRAMS += kiln-stencils
+kiln_stencils_SOURCES = tools/stencils.c
+kiln_stencils_LDADD = libcommon.a $(MIMALLOC_LIBS)
+nodist_libruntime_a_SOURCES += stencil_table.c
+CLEANFILES += stencil_table.c stencils-*
+else
+EXTRA_libruntime_a_SOURCES = runtime/vm/stitch/no_stencils.c
+libruntime_a_LIBADD = runtime/vm/stitch/no_stencils.$(OBJEXT)
+endif
+EXTRA_DIST += runtime/vm/stitch/shape.awk runtime/vm/stitch/stencils.c
+
+STENCIL_CFLAGS = -std=gnu11 -O2 -DNDEBUG -U_FORTIFY_SOURCE -fno-pic -mcmodel=medium -mlarge-data-threshold=1 \
+	-fno-strict-aliasing -fno-tree-vectorize -fno-math-errno -ffp-contract=off -fno-jump-tables -fno-ipa-icf \
+	-fno-partial-inlining -fno-tree-loop-distribute-patterns -fno-reorder-blocks-and-partition -fno-shrink-wrap \
+	-fno-align-functions -fno-align-jumps -fno-align-loops -fno-align-labels -fcf-protection=none -fno-stack-protector \
+	-fno-stack-clash-protection -fno-asynchronous-unwind-tables -fomit-frame-pointer -mno-red-zone \
+	-ffixed-rbp -ffixed-r12 -ffixed-r13 -Wall -Wextra $(WERROR_CFLAGS)
+STENCIL_OBJECTS = stencils-pieces.o stencils-0.o stencils-1.o
+COMPILE_STENCILS = $(CC) -D_GNU_SOURCE -I. -I$(srcdir) $(STENCIL_CPPFLAGS) $(STENCIL_CFLAGS) -MMD -MT $@ -S -o $@ $<
+
+stencils-%.list: kiln-stencils$(EXEEXT)
+	$(AM_V_GEN)./kiln-stencils list $* 2 >$@
+stencils-0.asm stencils-1.asm: stencils-%.asm: runtime/vm/stitch/stencils.c stencils-%.list
+	$(AM_V_GEN)$(COMPILE_STENCILS) -DSTENCIL_LIST='"stencils-$*.list"'
+stencils-pieces.asm: runtime/vm/stitch/stencils.c
+	$(AM_V_GEN)$(COMPILE_STENCILS)
+$(STENCIL_OBJECTS): %.o: %.asm runtime/vm/stitch/shape.awk
+	$(AM_V_GEN)$(AWK) -f $(word 2,$^) $< >$*.shaped && $(CC) -c -x assembler -o $@ $*.shaped
+stencil_table.c: kiln-stencils$(EXEEXT) $(STENCIL_OBJECTS)
+	$(AM_V_GEN)./kiln-stencils pack $(STENCIL_OBJECTS) >$@.tmp && mv $@.tmp $@
+-include $(wildcard stencils-*.d)
+
 COMMON_LIBS = libcommon.a libsystem.a $(MIMALLOC_LIBS) -lm
 COMPILER_LIBS = libcompiler.a $(JUDY_LIBS)
 RUNTIME_LIBS = libruntime.a $(RUNTIME_DEPS_LIBS) $(UNISTRING_LIBS)

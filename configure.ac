@@ -17,9 +17,18 @@ AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])
 
 AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan, without mimalloc])])
 AS_IF([test "$enable_sanitizers" = yes],
-      [AC_SUBST([SANITIZER_CFLAGS], ["-fsanitize=address,undefined -fno-sanitize-recover=all"])],
+      [AC_SUBST([SANITIZER_CFLAGS], ["-fsanitize=address,undefined -fno-sanitize-recover=all"])
+       AC_SUBST([STENCIL_CPPFLAGS], [-DKILN_PLAIN_MALLOC])],
       [AC_CHECK_LIB([mimalloc], [mi_heap_new], [AC_SUBST([MIMALLOC_LIBS], [-lmimalloc])],
                     [AC_MSG_ERROR([mimalloc is missing])])])
+
+# Stencils need gcc's global register variables, and are x86-64 ELF code. Without them the runtime only interprets.
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+#if defined(__clang__) || !defined(__x86_64__) || !defined(__ELF__) || defined(__ILP32__)
+#error
+#endif
+]])], [has_stencils=yes])
+AM_CONDITIONAL([STENCILS], [test "$has_stencils" = yes && test "$cross_compiling" = no])
 
 AC_CHECK_LIB([Judy], [JudyLIns], [AC_SUBST([JUDY_LIBS], [-lJudy])], [AC_MSG_ERROR([Judy is missing])])
 AC_CHECK_HEADER([xxhash.h], [], [AC_MSG_ERROR([xxhash is missing])])

@@ -29,14 +29,6 @@ Transfer transfer_increment(Constants *constants, Type operand, bool adds);
 /* Reading `container[key]`. A quiet read gives null for what is missing. */
 Transfer transfer_element(Type container, Type key, bool is_quiet_read);
 
-static inline KindMask cast_kinds(Cast cast)
-{
-    static const KindMask targets[] = {
-        [CAST_BOOL] = MAY_BE_BOOL,     [CAST_INT] = MAY_BE_INT,     [CAST_DOUBLE] = MAY_BE_DOUBLE,
-        [CAST_STRING] = MAY_BE_STRING, [CAST_ARRAY] = MAY_BE_ARRAY, [CAST_OBJECT] = MAY_BE_OBJECT};
-    return targets[cast];
-}
-
 /* The kinds of array key that such a value turns into. */
 KindMask key_kinds(Type key);
 

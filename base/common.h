@@ -9,7 +9,6 @@
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NOINLINE __attribute__((noinline))
 #define COLD __attribute__((cold))
 #define UNUSED __attribute__((unused))
@@ -30,6 +29,13 @@
 #if __has_feature(address_sanitizer)
 #define KILN_PLAIN_MALLOC 1
 #endif
+#endif
+
+/* With ASan's checks in all of them, inlining every operation into the interpreter takes the compiler many minutes. */
+#if defined(__SANITIZE_ADDRESS__) && !defined(__clang__)
+#define ALWAYS_INLINE static inline
+#else
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #endif
 
 /* `alignment` is a power of two. */

@@ -61,6 +61,14 @@ typedef enum Cast {
     CAST_OBJECT
 } Cast;
 
+static inline KindMask cast_kinds(Cast cast)
+{
+    static const KindMask targets[] = {
+        [CAST_BOOL] = MAY_BE_BOOL,     [CAST_INT] = MAY_BE_INT,     [CAST_DOUBLE] = MAY_BE_DOUBLE,
+        [CAST_STRING] = MAY_BE_STRING, [CAST_ARRAY] = MAY_BE_ARRAY, [CAST_OBJECT] = MAY_BE_OBJECT};
+    return targets[cast];
+}
+
 typedef enum IncludeKind {
     INCLUDE,
     INCLUDE_ONCE,

@@ -117,13 +117,20 @@ struct Class {
     NameMap stand_ins[2];  /* the runtime's: the Functions that forward to __call and to __callStatic, by exact name */
 };
 
+ALWAYS_INLINE bool class_has_ancestor(const Class *class, const Class *ancestor, uint32_t depth)
+{
+    return class->depth >= depth && class->ancestors[depth] == ancestor;
+}
+
+ALWAYS_INLINE bool class_has_interface(const Class *class, uint32_t id)
+{
+    return id / 64 < class->interface_words && class->interface_bits[id / 64] >> id % 64 & 1;
+}
+
 /* Whether `class` is `other`, extends it or implements it. */
 ALWAYS_INLINE bool class_is_a(const Class *class, const Class *other)
 {
-    uint32_t id = other->interface_id;
-    if (id == NO_INDEX)
-        return class->depth >= other->depth && class->ancestors[other->depth] == other;
-    return id / 64 < class->interface_words && class->interface_bits[id / 64] >> id % 64 & 1;
+    return other->interface_id == NO_INDEX ? class_has_ancestor(class, other, other->depth) : class_has_interface(class, other->interface_id);
 }
 
 /* The rule for protected members. `scope` may be NULL. */

@@ -17,6 +17,7 @@ typedef struct Function {
      * `direct_span`, may start at `entry`. */
     const struct Op *entry;
     uint32_t direct_min, direct_span;
+    uint32_t machine_entries[2]; /* offsets in the machine code: for any arguments, and for checked ones */
     NativeFunction *native;
     struct NativeSignature *signature;
     struct HostBinding *binding; /* of a native function that is not builtin */

@@ -3,7 +3,7 @@
 #include "runtime/vm/arguments.h"
 #include "runtime/vm/enter.h"
 #include "runtime/vm/interpreter.h"
-#include "runtime/vm/register/op_calls.h"
+#include "runtime/vm/native.h"
 #include "runtime/vm/stack.h"
 #include "runtime/vm/variables.h"
 
@@ -60,10 +60,10 @@ ALWAYS_INLINE Value call(Vm *vm, Function *function, Value self, const Value *ar
         return VALUE_NULL;
     for (uint32_t i = 0; i < argc; i++)
         value_store(&frame->cells[i], value_dup(value_deref(value_load(&args[i]))));
-    if (!frame_enter_directly(vm, frame, function, argc))
+    if (!frame_may_start_at_entry(vm, frame))
         return frame_run(vm, frame);
     frame->flags |= FRAME_ENTRY;
-    return interpret(vm, frame, function->entry);
+    return run_frame_at(vm, frame, function->entry);
 }
 
 Value vm_call_function(Vm *vm, Function *function, Value self, const Value *args, uint32_t argc)

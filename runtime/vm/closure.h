@@ -31,6 +31,22 @@ static inline Callable closure_callable_peek(Object *object)
 /* Borrows `self`. The caller stores a value, a reference or KIND_UNINIT in a slot for each capture. */
 Object *closure_new(Vm *vm, Function *function, Value self);
 
+/* The same, bound as one that is written in the frame's function is. */
+static inline Object *closure_new_in(Vm *vm, Function *function, const Frame *frame)
+{
+    return closure_new(vm, function, frame_this(frame) ? value_object(frame->self.object) : frame->self);
+}
+
+/* The last of entering a closure's function: moves the Closure from `self` to a cell, and borrows its bound `self`. */
+ALWAYS_INLINE void frame_adopt_closure(Frame *frame, Value *cell)
+{
+    Value closure = value_load(&frame->self), bound = value_load(&closure_of(closure.object)->self);
+
+    value_store(cell, closure);
+    bound.tag &= ~(uint64_t)COUNTED;
+    value_store(&frame->self, bound);
+}
+
 /* What `f(...)` and Closure::fromCallable give. */
 Object *closure_from_callable(Vm *vm, const Callable *callable);
 

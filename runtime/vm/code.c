@@ -56,8 +56,10 @@ static void link_step(Code *code, uint32_t index)
         step->site = code->steps[body->fpi.items[body->states[index].fpi].push].site;
     if (flags & OP_ENDS_CALL)
         step->base = step->site->offset;
-    for (uint32_t which = 0; (target = instruction_target(instruction, which)); which++)
+    for (uint32_t which = 0; (target = instruction_target(instruction, which)); which++) {
         code->steps[*target].is_label = true;
+        code->steps[*target].gains_heat |= *target <= index;
+    }
     /* One register operation has one handler, so none may span two regions. */
     if (index && body->states[index].eh != body->states[index - 1].eh)
         step->is_label = true;
@@ -65,7 +67,7 @@ static void link_step(Code *code, uint32_t index)
 
 static void mark_entries(Code *code)
 {
-    code->steps[0].is_label = true;
+    code->steps[0].is_label = code->steps[0].gains_heat = true;
     VEC_EACH (entry, code->body->default_entries) {
         if (*entry != NO_INDEX)
             code->steps[*entry].is_label = true;

@@ -38,6 +38,7 @@ typedef struct Step {
         const Value *constant; /* that a Constant has resolved to */
     };
     bool is_label; /* control can arrive other than from the step before */
+    bool gains_heat; /* it starts the function or a loop */
     bool has_moves;
 } Step;
 
@@ -45,7 +46,10 @@ typedef struct Code {
     Step *steps;
     const Body *body;
     FrameLayout layout;
-    const Op *checked_entry; /* as Function.entry, for arguments that are known to have their declared types */
+    Op *ops; /* the latest register code */
+    uint32_t op_count;
+    const Op *checked_entry; /* as Function.entry, for a call that passes all arguments, with their declared types */
+    int64_t heat;            /* how many more calls and turns of its loops it takes to be stitched */
     /* How many more steps may run that lowering could not bind, before it is worth lowering again. */
     int64_t patience;
     uint32_t generation;

@@ -37,7 +37,7 @@ void frame_forward(Vm *vm, Frame *frame)
     frame->argc = 2;
 }
 
-void frame_enter_closure(Frame *frame)
+static void frame_enter_closure(Frame *frame)
 {
     const Code *code = frame->function->code;
     const FuncInfo *info = frame->function->info;
@@ -47,9 +47,7 @@ void frame_enter_closure(Frame *frame)
         Value *local = frame_cell(frame, code->layout.locals[info->captures.items[i].local]);
         value_store(local, value_dup(value_load(&closure->slots[i])));
     }
-    value_store(frame_cell(frame, code_closure_offset(code)), value_load(&frame->self));
-    value_store(&frame->self, value_load(&closure_of(closure)->self));
-    frame->self.tag &= ~(uint64_t)COUNTED;
+    frame_adopt_closure(frame, frame_cell(frame, code_closure_offset(code)));
 }
 
 /* Gives the frame its layout, and runs no PHP code. */
@@ -180,5 +178,5 @@ Value frame_run(Vm *vm, Frame *frame)
     if (frame->function->native)
         return native_invoke(vm, frame);
     frame->flags |= FRAME_ENTRY;
-    return interpret(vm, frame, frame_enter(vm, frame));
+    return run_frame_at(vm, frame, frame_enter(vm, frame));
 }

@@ -10,8 +10,16 @@ const Op *frame_enter(Vm *vm, Frame *frame);
 /* Turns a call to a stand-in into the call to __call or __callStatic. */
 void frame_forward(Vm *vm, Frame *frame);
 
-/* For a frame whose `self` is its Closure: copies the captured values, and takes on the bound `self`. */
-void frame_enter_closure(Frame *frame);
+/* Whether there is stack for a small frame, and it has from `least` arguments to fewer than `least` + `span`. */
+ALWAYS_INLINE bool frame_may_enter_directly(const Vm *vm, const Frame *callee, uint32_t least, uint32_t span)
+{
+    return LIKELY(callee->argc - least < span) && LIKELY((const char *)callee < vm->stack.limit);
+}
+
+ALWAYS_INLINE bool frame_may_start_at_entry(const Vm *vm, const Frame *callee)
+{
+    return frame_may_enter_directly(vm, callee, callee->function->direct_min, callee->function->direct_span);
+}
 
 /* For the current frame, whose function is #[\Deprecated]. */
 void frame_warn_deprecated(Vm *vm, Frame *frame);

@@ -209,7 +209,7 @@ ALWAYS_INLINE void run_take(Vm *vm, Generator *generator, Frame *caller, Value s
     generator->running = frame;
     generator->state = GENERATOR_RUNNING;
 
-    Value result = interpret(vm, frame, vm_threw(vm) ? NULL : step[1].op);
+    Value result = run_frame_at(vm, frame, vm_threw(vm) ? NULL : step[1].op);
     vm->frame = resumer;
     if (generator->state == GENERATOR_RUNNING) {
         generator->result = vm_threw(vm) ? VALUE_UNINIT : result;

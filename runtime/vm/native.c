@@ -29,11 +29,8 @@ static NOINLINE NativeSignature *make_signature(Vm *vm, Function *function)
     signature->fixed_count = info->params.count - function_is_variadic(info);
     signature->most_count = function_is_variadic(info) ? UINT32_MAX : signature->fixed_count;
     signature->is_plain = !(info->flags & FUNC_DEPRECATED) && !(info->effects & EFFECT_USES_CALLER);
-    for (uint32_t i = 0; i < info->params.count; i++) {
-        const Constraint *constraint = &info->params.items[i].constraint;
-        bool is_checked = constraint->spelling && !(info->params.items[i].flags & PARAM_UNCHECKED);
-        signature->params[i].kinds = is_checked ? constraint->kinds : MAY_BE_ANY | MAY_BE_REF;
-    }
+    for (uint32_t i = 0; i < info->params.count; i++)
+        signature->params[i].kinds = native_parameter_kinds(&info->params.items[i]);
     return function->signature = signature;
 }
 

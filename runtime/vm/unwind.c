@@ -176,17 +176,22 @@ static const Op *unwind_within(Vm *vm, Frame *frame, const Step *step)
     return NULL;
 }
 
+const Op *unwind_frame(Vm *vm, Frame *frame)
+{
+    const Step *step = frame_step(frame);
+
+    vm->frame = frame;
+    const Op *handler = step ? unwind_within(vm, frame, step) : NULL;
+    if (!handler)
+        frame_leave(vm, frame);
+    return handler;
+}
+
 const Op *unwind(Vm *vm, Frame **frame)
 {
     for (;; *frame = (*frame)->caller) {
-        const Step *step = frame_step(*frame);
-
-        vm->frame = *frame;
-        const Op *handler = step ? unwind_within(vm, *frame, step) : NULL;
-        if (handler)
+        const Op *handler = unwind_frame(vm, *frame);
+        if (handler || ((*frame)->flags & FRAME_ENTRY))
             return handler;
-        frame_leave(vm, *frame);
-        if ((*frame)->flags & FRAME_ENTRY)
-            return NULL;
     }
 }

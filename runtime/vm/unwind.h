@@ -9,6 +9,9 @@
  */
 const Op *unwind(Vm *vm, Frame **frame);
 
+/* The same for one frame: NULL once it has been left. */
+const Op *unwind_frame(Vm *vm, Frame *frame);
+
 /* Visits the counted values that a suspended frame owns. */
 void frame_visit(const Frame *frame, ValueVisitor *visit, void *context);
 

@@ -24,6 +24,7 @@ typedef struct VmOptions {
     Repo *repo;            /* borrowed */
     LateCompiler *compile; /* NULL where there is no compiler */
     void *compile_context;
+    bool only_interprets; /* make no machine code */
     bool checks_types; /* test every type assertion as it is reached */
     /* A host's, or NULL. */
     void *host;
@@ -74,6 +75,8 @@ struct Vm {
     ObjectTable objects;
     VEC(struct Guard) guards; /* see runtime/vm/member/guard.h */
     struct MemberCache *member_cache;
+    const uint8_t *machine_code; /* see runtime/vm/stitch/stitch.h; NULL until there is some */
+    int64_t stitch_after;        /* or 0 for never */
 
     VmOptions options;
     Arena arena; /* units, classes, functions and their code */

@@ -1,9 +1,8 @@
-/* runtime/vm/lower/calls.c: lowering calls, from the push to the callee's prologue and its return. */
+/* runtime/vm/lower/calls.c: lowering calls, from the push to the call. */
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/arguments.h"
 #include "runtime/vm/lower/lowering.h"
 #include "runtime/vm/register/op_calls.h"
-#include "runtime/vm/stack.h"
 #include "runtime/vm/step/run.h"
 
 enum {
@@ -126,7 +125,7 @@ static bool select_new(Lowering *l, Operand operand)
     current_step(l)->site->is_cautious |= constructor && constructor->takes_refs;
     Draft *push = draft_push(l, R_PushNew, cell_input(0));
     push->op.x.class = class;
-    push->op.method = constructor ? constructor : empty_constructor(l->vm);
+    push->op.y.function = constructor ? constructor : empty_constructor(l->vm);
     return true;
 }
 
@@ -143,6 +142,11 @@ bool select_push(Lowering *l, Opcode op)
     site->is_cautious |= l->code->surprises > MOST_SURPRISES;
     if (op == OP_PushMethod && operand_is_literal(imm[1].operand, MAY_BE_STRING))
         return draft_push(l, R_PushMethod, operand_input(l, imm[0].operand));
+    if (op == OP_PushMethod && !current_step(l)->has_moves) {
+        Input receiver = operand_input(l, imm[0].operand), name = operand_input(l, imm[1].operand);
+        set_input(draft_push(l, R_PushNamedMethod, receiver), FIELD_C, name);
+        return true;
+    }
     if (op == OP_PushCallable)
         return draft_push(l, R_PushClosure, operand_input(l, imm[0].operand));
     return op == OP_PushNew && select_new(l, imm[0].operand);
@@ -209,8 +213,7 @@ bool select_pass(Lowering *l, Opcode op)
     return true;
 }
 
-/* Where the result is only passed on by value, no reference needs keeping. True if that was so. */
-static bool absorb_pass_result(Lowering *l)
+bool absorb_pass_result(Lowering *l)
 {
     const Instruction *next = upcoming(l);
 
@@ -221,230 +224,101 @@ static bool absorb_pass_result(Lowering *l)
     return true;
 }
 
-typedef struct Intrinsic {
-    char name[18];
-    uint8_t argc, op;
-    KindMask kinds;
-} Intrinsic;
-
-static const Intrinsic *find_intrinsic(const Function *function, uint32_t argc)
-{
-    static const Intrinsic intrinsics[] = {
-        {"strlen", 1, R_StringLength, 0},
-        {"count", 1, R_Count, 0},
-        {"sizeof", 1, R_Count, 0},
-        {"ord", 1, R_Ord, 0},
-        {"chr", 1, R_Chr, 0},
-        {"abs", 1, R_Abs, 0},
-        {"sqrt", 1, R_Sqrt, 0},
-        {"intdiv", 2, R_Intdiv, 0},
-        {"min", 2, R_Min, 0},
-        {"max", 2, R_Max, 0},
-        {"array_key_exists", 2, R_KeyExists, 0},
-        {"is_null", 1, R_IsKind, MAY_BE_NULL},
-        {"is_bool", 1, R_IsKind, MAY_BE_BOOL},
-        {"is_int", 1, R_IsKind, MAY_BE_INT},
-        {"is_float", 1, R_IsKind, MAY_BE_DOUBLE},
-        {"is_string", 1, R_IsKind, MAY_BE_STRING},
-        {"is_array", 1, R_IsKind, MAY_BE_ARRAY},
-        {"is_object", 1, R_IsKind, MAY_BE_OBJECT},
-        {"is_scalar", 1, R_IsKind, MAY_BE_BOOL | MAY_BE_NUMBER | MAY_BE_STRING},
-    };
-
-    if (!function->is_builtin || function->scope)
-        return NULL;
-    for (const Intrinsic *each = intrinsics; each < intrinsics + COUNT_OF(intrinsics); each++) {
-        if (each->argc == argc && strcmp(each->name, function->name->data) == 0)
-            return each;
-    }
-    return NULL;
-}
-
-static void select_intrinsic(Lowering *l, const Intrinsic *intrinsic)
-{
-    uint32_t first = current_step(l)->base + (uint32_t)sizeof(Frame);
-    Draft *made = draft_with(l, intrinsic->op, stack_input(l, first));
-
-    if (intrinsic->argc == 2)
-        set_input(made, FIELD_C, stack_input(l, first + sizeof(Value)));
-    else
-        made->op.c = (int32_t)intrinsic->kinds;
-    absorb_pass_result(l);
-    if (intrinsic->op == R_IsKind || intrinsic->op == R_KeyExists)
-        draft_test(l, made, false);
-    else
-        draft_result(l, made);
-}
-
 static bool arguments_are_checked(const Lowering *l, const CallSite *site, uint32_t argc)
 {
-    const FuncInfo *info = site->function->info;
-
-    if (site->binding == BINDING_VIRTUAL || argc > info->params.count)
+    if (l->index && instruction_at(l, l->index - 1)->op == OP_AssertArguments)
+        return true;
+    if (site->binding == BINDING_NONE || argc > site->function->info->params.count)
         return false;
     for (uint32_t i = 0; i < argc; i++) {
-        const Constraint *constraint = &info->params.items[i].constraint;
+        const Constraint *constraint = &site->function->info->params.items[i].constraint;
         Input input = stack_input(l, site->offset + (uint32_t)(sizeof(Frame) + i * sizeof(Value)));
-        KindMask kinds = input.source == SOURCE_LITERAL
-                             ? 1U << value_kind(input.literal)
-                             : type_kinds(asserted_type(l, l->index, OP_AssertStack, argc - 1 - i));
-        if (constraint->spelling && (kinds & ~constraint->kinds))
+        if (constraint->spelling && (input.type & TYPE_KINDS & ~constraint->kinds))
             return false;
     }
     return true;
 }
 
-static RegisterOp call_op(const CallSite *site)
+static void set_callee(Draft *call, const CallSite *site)
 {
-    switch (site->binding) {
-    case BINDING_NONE: return R_Call;
-    case BINDING_OWN: return R_CallOwn;
-    case BINDING_VIRTUAL: return R_CallVirtual;
-    default: return site->self.tag == KIND_UNINIT ? R_CallFunction : R_CallFixed;
+    Function *function = site->function;
+
+    if (site->binding == BINDING_FIXED && site->self.tag == KIND_UNINIT) {
+        call->kind = R_CallFunction;
+        call->op.x.function = function;
+    } else if (site->binding == BINDING_FIXED) {
+        call->kind = R_CallFixed;
+        call->op.x.site = site;
+    } else if (site->binding != BINDING_NONE) {
+        call->kind = function->modifiers & MOD_STATIC ? R_CallOnStatic : R_CallOnThis;
+        call->op.choice = site->binding == BINDING_VIRTUAL ? CHOICE_VIRTUAL : 0;
+        call->op.x = site->binding == BINDING_VIRTUAL ? (Datum){.integer = function->slot} : (Datum){.function = function};
     }
+}
+
+/* The builtin function that the current Call passes positional arguments to, or NULL. */
+static Function *called_builtin(const Lowering *l)
+{
+    const CallSite *site = current_step(l)->site;
+    Function *function = site->binding == BINDING_FIXED ? site->function : NULL;
+
+    return function && function->is_builtin && !function->scope && is_called_directly_from_c(function) ? function : NULL;
+}
+
+static bool select_builtin_call(Lowering *l, Function *builtin, uint32_t argc)
+{
+    const Constraint *returns = &builtin->info->returns;
+
+    if (returns->spelling && !returns->flags && !returns->classes.count)
+        l->result_type = returns->kinds;
+    if (select_intrinsic(l, builtin, argc))
+        return true;
+    flush_deferred(l);
+    Draft *call = draft_builtin_call(l, builtin, argc);
+    if (!call)
+        return false;
+    absorb_pass_result(l);
+    if (absorb_pop(l))
+        call->op.options |= OPTION_DISCARDS;
+    else
+        draft_result(l, call);
+    return true;
 }
 
 bool select_call(Lowering *l)
 {
     const Immediate *imm = current_immediates(l);
     const CallSite *site = current_step(l)->site;
-    bool is_bound = site->binding != BINDING_NONE;
-    RegisterOp kind = imm[2].keys || (imm[1].index & CALL_SPREADS) ? R_CallSlowly : call_op(site);
-    const Intrinsic *intrinsic = kind == R_CallFunction ? find_intrinsic(site->function, imm[0].index) : NULL;
+    bool is_positional = !imm[2].keys && !(imm[1].index & CALL_SPREADS);
+    Function *builtin = is_positional ? called_builtin(l) : NULL;
 
-    if (intrinsic) {
-        select_intrinsic(l, intrinsic);
+    if (builtin && select_builtin_call(l, builtin, imm[0].index))
         return true;
-    }
-    bool is_checked = is_bound && arguments_are_checked(l, site, imm[0].index);
     flush_deferred(l);
 
-    Draft *call = draft_with(l, kind, cell_input(site->offset));
+    Draft *call = draft_with(l, is_positional ? R_Call : R_CallSlowly, cell_input(site->offset));
     call->op.c = (int32_t)imm[0].index;
     call->op.d = (int32_t)call_frame_flags(l->code, current_step(l));
-    call->op.options = is_checked ? OPTION_CHECKED : 0;
-    if (kind == R_CallFunction)
-        call->op.x.function = site->function;
-    else
-        call->op.x.site = site;
+    if (is_positional) {
+        call->op.options = arguments_are_checked(l, site, imm[0].index) ? OPTION_CHECKED : 0;
+        set_callee(call, site);
+    }
+    if (builtin)
+        call->kind = R_CallNative;
     if (absorb_pass_result(l))
         call->op.d &= ~FRAME_KEEPS_REF;
-    if (absorb_pop(l)) {
+    if (absorb_pop(l))
         call->op.options |= OPTION_DISCARDS;
-        return true;
-    }
-    if (kind == R_CallFunction && site->function->native && !(site->function->info->flags & FUNC_NO_DISCARD))
-        call->kind = R_CallNative;
-    draft_result(l, call);
+    else
+        draft_result(l, call);
     return true;
 }
 
-static KindMask admitted_kinds(const Constraint *constraint)
+bool select_closure(Lowering *l)
 {
-    return constraint->spelling ? constraint->kinds : MAY_BE_ANY;
-}
+    const Immediate *imm = current_immediates(l);
 
-static uint32_t skip_assertions(const Lowering *l, uint32_t index)
-{
-    while (!l->vm->options.checks_types && op_is_assertion(instruction_at(l, index)->op))
-        index++;
-    return index;
-}
-
-/* `index` is the current step, or the target of the current Jump. */
-bool select_return(Lowering *l, uint32_t index)
-{
-    uint32_t first = skip_assertions(l, index);
-    bool checks = instruction_at(l, first)->op == OP_CheckReturn;
-    uint32_t last = checks ? skip_assertions(l, first + 1) : first;
-
-    if (instruction_at(l, last)->op != OP_Return || (l->function->info->flags & FUNC_RETURNS_REF))
-        return false;
-
-    Input input = stack_input(l, l->code->steps[last].base);
-    l->deferred_count = 0;
-    Draft *exit = draft_with(l, R_Return, input);
-    exit->op.a = (int32_t)l->code->layout.first_counted;
-    exit->op.c = (int32_t)l->code->layout.starts[AREA_COUNTED + 1];
-    exit->op.d = (int32_t)(checks ? admitted_kinds(&l->function->info->returns) : MAY_BE_ANY);
-    while (index == l->index && l->next <= last && !l->code->steps[l->next].is_label)
-        l->next++;
-    return true;
-}
-
-bool select_check_return(Lowering *l)
-{
     flush_deferred(l);
-    draft_with(l, R_CheckValue, cell_input(current_step(l)->base))->op.d =
-        (int32_t)admitted_kinds(&l->function->info->returns);
-    return true;
-}
-
-/* What a parameter's cell may hold at a direct entry. */
-static KindMask entry_kinds(const FuncInfo *info, uint32_t position)
-{
-    if (position >= info->params.count || !info->params.items[position].constraint.spelling)
-        return UINT32_MAX;
-    return info->params.items[position].constraint.kinds | (position >= info->required_count ? MAY_BE_UNINIT : 0);
-}
-
-static bool needs_own_check(const FuncInfo *info, uint32_t position)
-{
-    const ParamInfo *param = position < info->params.count ? &info->params.items[position] : NULL;
-    return param && param->constraint.spelling &&
-           (param->constraint.classes.count || param->constraint.flags || (param->flags & PARAM_BY_REF));
-}
-
-static void select_parameter_checks(Lowering *l, const FuncInfo *info)
-{
-    for (uint32_t position = 0; position < info->params.count; position++) {
-        if (needs_own_check(info, position))
-            draft_with(l, R_CheckParameter, cell_input(position))->op.d = (int32_t)entry_kinds(info, position);
-    }
-    for (uint32_t position = 0; position < info->params.count; position++) {
-        if (needs_own_check(info, position) || (entry_kinds(info, position) & MAY_BE_ANY) == MAY_BE_ANY)
-            continue;
-        Op *check = &draft(l, R_CheckKinds)->op;
-        int32_t *masks[] = {&check->b, &check->c, &check->d};
-        check->a = (int32_t)l->code->layout.locals[position];
-        for (uint32_t i = 0; i < COUNT_OF(masks); i++)
-            *masks[i] = needs_own_check(info, position + i) ? -1 : (int32_t)entry_kinds(info, position + i);
-        position += COUNT_OF(masks) - 1;
-    }
-}
-
-static void select_default_dispatch(Lowering *l, uint32_t param_count)
-{
-    Array *entries = array_new(l->vm->cx, param_count + 1);
-
-    for (uint32_t argc = 0; argc <= param_count; argc++) {
-        uint32_t entry = argc < param_count ? l->code->body->default_entries.items[argc] : NO_INDEX;
-        array_append_take(l->vm->cx, entries, value_int(entry == NO_INDEX ? 0 : entry));
-    }
-    draft(l, R_EnterDefaults)->op.x.table = entries;
-}
-
-uint32_t select_prologue(Lowering *l)
-{
-    Function *function = l->function;
-    const FuncInfo *info = function->info;
-    const FrameLayout *layout = &l->code->layout;
-    uint32_t count = info->params.count;
-
-    if (function_is_variadic(info) || (info->flags & (FUNC_DEPRECATED | FUNC_NO_DISCARD)) ||
-        layout->starts[AREA_COUNT] > STACK_SLACK / 2 || info->required_count > count)
-        return 0;
-    function->direct_min =
-        MAX(info->required_count, MAX(count, (uint32_t)CELLS_CLEARED_BY_CALL) - CELLS_CLEARED_BY_CALL);
-    function->direct_span = count - function->direct_min + 1;
-
-    select_parameter_checks(l, info);
-    uint32_t check_count = l->drafts.count;
-    if (layout->starts[AREA_INTS] > sizeof(Frame) + (function->direct_min + CELLS_CLEARED_BY_CALL) * sizeof(Value))
-        draft_with(l, R_ClearLocals, cell_input(layout->starts[AREA_INTS]));
-    if (info->flags & FUNC_CLOSURE)
-        draft(l, R_EnterClosure);
-    if (function->direct_min < count)
-        select_default_dispatch(l, count);
-    return check_count;
+    Function *function = unit_function(l->vm, l->function->unit, imm[0].index, l->scope);
+    return select_list(l, R_NewClosure, imm[1].operands, (InputList){.function = function});
 }

@@ -1,13 +1,34 @@
 /* runtime/vm/lower/draft.c: deferring pushes, drafting Ops, absorbing what follows them, and writing them out. */
 #include "runtime/vm/lower/lowering.h"
 
+static struct CellType *cell_type(const Lowering *l, uint32_t cell)
+{
+    return &l->cell_types[(cell - l->code->layout.starts[AREA_STACK]) / sizeof(Value)];
+}
+
+void note_result_type(Lowering *l, uint32_t index, uint32_t type)
+{
+    uint32_t pushes = instruction_pushes(instruction_at(l, index));
+
+    if (pushes)
+        *cell_type(l, l->code->steps[index].base + (pushes - 1) * sizeof(Value)) = (struct CellType){type, index + 1};
+}
+
+/* A temporary that is not counted need not be consumed. */
 Input stack_input(const Lowering *l, uint32_t cell)
 {
     for (uint32_t i = 0; i < l->deferred_count; i++) {
         if (l->deferred[i].cell == cell)
             return l->deferred[i].input;
     }
-    return (Input){.source = SOURCE_TEMP, .offset = (int32_t)cell};
+    uint32_t type = cell_type(l, cell)->until > l->label ? cell_type(l, cell)->type : TYPE_KINDS;
+    bool is_counted = type_may_be_counted((InferredType){.bits = type});
+    return (Input){.source = is_counted ? SOURCE_TEMP : SOURCE_CELL, .offset = (int32_t)cell, .type = type};
+}
+
+static Input local_input(const Lowering *l, uint32_t local, Source source)
+{
+    return (Input){.source = source, .offset = (int32_t)l->code->layout.locals[local], .type = l->code->body->locals.items[local].type.bits};
 }
 
 Input operand_input(Lowering *l, Operand operand)
@@ -15,9 +36,8 @@ Input operand_input(Lowering *l, Operand operand)
     switch (operand_kind(operand)) {
     case OPERAND_LITERAL: return literal_input(*operand.literal);
     case OPERAND_STACK: l->next_operand += sizeof(Value); return stack_input(l, l->next_operand - sizeof(Value));
-    case OPERAND_LOCAL: return cell_input(l->code->layout.locals[operand_local(operand)]);
-    case OPERAND_MOVE:
-        return (Input){.source = SOURCE_TEMP, .offset = (int32_t)l->code->layout.locals[operand_local(operand)]};
+    case OPERAND_LOCAL: return local_input(l, operand_local(operand), SOURCE_CELL);
+    case OPERAND_MOVE: return local_input(l, operand_local(operand), SOURCE_TEMP);
     default: return cell_input(offsetof(Frame, self));
     }
 }
@@ -28,6 +48,7 @@ void set_input(Draft *draft, Field field, Input input)
 
     *fields[field] = input.offset;
     draft->op.sources |= (uint8_t)(input.source << 2 * field);
+    draft->op.proofs |= (uint8_t)(input_proof(input) << 2 * field);
     if (input.source == SOURCE_LITERAL && !input.is_place)
         draft->literals[field] = input.literal;
 }
@@ -41,21 +62,13 @@ static Draft *add_draft(Lowering *l, RegisterOp kind, uint32_t step)
     return &VEC_LAST(l->drafts);
 }
 
-/* Copies up to three deferred values that lie side by side with one Op, and returns how many. */
-static uint32_t copy_deferred(Lowering *l, const Deferred *first, uint32_t available)
+static void copy_deferred(Lowering *l, const Deferred *deferred)
 {
-    static const RegisterOp kinds[FIELD_COUNT] = {R_Copy, R_Copy2, R_Copy3};
-    uint32_t count = 1;
+    Draft *copy = add_draft(l, R_Copy, deferred->step);
 
-    while (count < MIN(available, (uint32_t)FIELD_COUNT) && first[count].cell == first->cell + count * sizeof(Value))
-        count++;
-
-    Draft *copy = add_draft(l, kinds[count - 1], first[count - 1].step);
-    copy->op.a = (int32_t)first->cell;
-    for (Field field = 0; field < count; field++)
-        set_input(copy, field, first[field].input);
-    l->group = first[count - 1].step + 1;
-    return count;
+    copy->op.a = (int32_t)deferred->cell;
+    set_input(copy, FIELD_B, deferred->input);
+    l->group = deferred->step + 1;
 }
 
 /* Copies the deferred values that lie below `cell`. */
@@ -64,9 +77,7 @@ static void flush_below(Lowering *l, uint32_t cell)
     uint32_t count = 0;
 
     while (count < l->deferred_count && l->deferred[count].cell < cell)
-        count++;
-    for (uint32_t done = 0; done < count;)
-        done += copy_deferred(l, &l->deferred[done], count - done);
+        copy_deferred(l, &l->deferred[count++]);
     l->deferred_count -= count;
     memmove(l->deferred, l->deferred + count, l->deferred_count * sizeof(Deferred));
 }
@@ -80,6 +91,7 @@ void defer(Lowering *l, Input input)
 {
     if (l->deferred_count == MAX_DEFERRED)
         flush_deferred(l);
+    l->result_type = input_read_type(input);
     l->deferred[l->deferred_count++] = (Deferred){input, current_step(l)->base, l->index};
 }
 
@@ -105,15 +117,11 @@ Draft *draft_with(Lowering *l, RegisterOp kind, Input b)
     return made;
 }
 
-static bool is_assertion(const Instruction *instruction)
-{
-    return op_is_assertion(instruction->op);
-}
 
 static uint32_t upcoming_index(const Lowering *l)
 {
     for (uint32_t index = l->next; index < l->code->body->code.count && !l->code->steps[index].is_label; index++) {
-        if (!is_assertion(instruction_at(l, index)) || l->vm->options.checks_types)
+        if (!op_is_assertion(instruction_at(l, index)->op) || l->vm->options.checks_types)
             return index;
     }
     return NO_INDEX;
@@ -140,15 +148,6 @@ bool absorb_pop(Lowering *l)
     return true;
 }
 
-InferredType asserted_type(const Lowering *l, uint32_t index, Opcode assertion, uint32_t which)
-{
-    for (; index && !l->code->steps[index].is_label && is_assertion(instruction_at(l, index - 1)); index--) {
-        const Instruction *before = instruction_at(l, index - 1);
-        if (before->op == assertion && before->imm[0].index == which)
-            return *before->imm[1].type;
-    }
-    return assertion == OP_AssertLocal ? l->code->body->locals.items[which].type : TYPE_UNKNOWN;
-}
 
 void draft_store_to_local(const Lowering *l, Draft *draft, uint32_t index)
 {
@@ -156,7 +155,7 @@ void draft_store_to_local(const Lowering *l, Draft *draft, uint32_t index)
     uint32_t local = store->imm[0].index;
 
     draft->op.a = (int32_t)l->code->layout.locals[local];
-    draft->op.mode = store->op == OP_SetLocal && type_may_be_counted(asserted_type(l, index, OP_AssertLocal, local));
+    draft->op.overwrites = store->op == OP_SetLocal && type_may_be_counted(l->code->body->locals.items[local].type);
 }
 
 void draft_result_at(Lowering *l, Draft *draft, uint32_t cell)
@@ -183,6 +182,7 @@ static bool tests_the_stack(const Instruction *instruction, Opcode op)
 
 void draft_test(Lowering *l, Draft *draft, bool negated)
 {
+    l->result_type = MAY_BE_BOOL;
     for (; tests_the_stack(upcoming(l), OP_Not); negated = !negated)
         absorb_upcoming(l);
 
@@ -197,12 +197,11 @@ void draft_test(Lowering *l, Draft *draft, bool negated)
     }
 }
 
-/* Picks the narrowest handler that the inputs allow, moving a literal into the Op where one can take it there. */
-static void choose_handler(Draft *draft, HandlerTable *handlers)
+/* A literal that is only copied needs no place beside the Ops. */
+static void finish_op(Draft *draft, HandlerTable *handlers)
 {
     Op *op = &draft->op;
-    Value *b = &draft->literals[FIELD_B], *c = &draft->literals[FIELD_C];
-    const uint8_t outside_frame = 2 << 2 * FIELD_B | 2 << 2 * FIELD_C | 2 << 2 * FIELD_D, field_c = 3 << 2 * FIELD_C;
+    Value *b = &draft->literals[FIELD_B];
 
     if (draft->kind == R_Copy && b->tag != KIND_UNINIT && !value_is_counted(*b)) {
         draft->kind = R_Literal;
@@ -210,14 +209,9 @@ static void choose_handler(Draft *draft, HandlerTable *handlers)
         op->c = (int32_t)b->tag;
         *b = VALUE_UNINIT;
     }
-    const void *const *by_shape = (*handlers)[draft->kind][draft->variant];
-    Shape shape = !(op->sources & outside_frame) && by_shape[SHAPE_CELLS] ? SHAPE_CELLS : SHAPE_ANY;
-    if (by_shape[SHAPE_CELL_INT] && c->tag == KIND_INT && !(op->sources & outside_frame & ~field_c)) {
-        shape = SHAPE_CELL_INT;
-        op->x.integer = c->integer;
-        *c = VALUE_UNINIT;
-    }
-    op->handler = by_shape[shape];
+    op->kind = draft->kind;
+    op->variant = draft->variant;
+    op->handler = (*handlers)[draft->kind][draft->variant != VARIANT_PLAIN];
 }
 
 static int32_t displacement(const Lowering *l, uint32_t from, uint32_t step)
@@ -237,13 +231,13 @@ static void place_literals(const Draft *draft, Op *op, Value **pool)
     }
 }
 
-Op *finish_drafts(Lowering *l)
+void finish_drafts(Lowering *l)
 {
     HandlerTable *handlers = interpreter_handlers();
     size_t literal_count = 0;
 
     VEC_EACH (each, l->drafts) {
-        choose_handler(each, handlers);
+        finish_op(each, handlers);
         for (Field field = 0; field < FIELD_COUNT; field++)
             literal_count += each->literals[field].tag != KIND_UNINIT;
     }
@@ -259,7 +253,7 @@ Op *finish_drafts(Lowering *l)
         place_literals(each, &ops[i], &pool);
         if (each->target != NO_INDEX)
             ops[i].a = displacement(l, i, each->target);
-        if (each->kind == R_Switch || each->kind == R_EnterDefaults) {
+        if (each->kind == R_Switch) {
             ARRAY_EACH (position, ops[i].x.table) {
                 Value *entry = &ops[i].x.table->values[position];
                 entry->integer = displacement(l, i, (uint32_t)entry->integer);
@@ -268,5 +262,6 @@ Op *finish_drafts(Lowering *l)
     }
     for (uint32_t step = 0; step < l->code->body->code.count; step++)
         l->code->steps[step].op = l->starts[step] ? &ops[l->starts[step] - 1] : NULL;
-    return ops;
+    l->code->ops = ops;
+    l->code->op_count = l->drafts.count;
 }

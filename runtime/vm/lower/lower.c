@@ -89,9 +89,8 @@ static bool select_branch(Lowering *l, Opcode op)
 static bool select_null_branch(Lowering *l, Opcode op)
 {
     flush_deferred(l);
-    Draft *test = draft_with(l, R_IsKind, cell_input(current_step(l)->base));
+    Draft *test = draft_with(l, R_IsNull, cell_input(current_step(l)->base));
 
-    test->op.c = MAY_BE_NULL;
     test->op.options = OPTION_NO_POLL;
     test->variant = op == OP_JumpIfNull ? VARIANT_IF : VARIANT_UNLESS;
     test->target = current_immediates(l)[0].index;
@@ -133,10 +132,12 @@ static bool select_iteration(Lowering *l, Opcode op)
             (int32_t)code_iterator_offset(l->code, imm[0].index);
     } else if (op == OP_IterNext) {
         bool has_key = imm[2].index != NO_INDEX;
-        Draft *next = draft_with(l, has_key ? R_IterNextPair : R_IterNext,
+        Draft *next = draft_with(l, R_IterNext,
                                  cell_input(code_iterator_offset(l->code, imm[0].index)));
         next->op.c = (int32_t)locals[imm[1].index];
         next->op.d = has_key ? (int32_t)locals[imm[2].index] : 0;
+        next->op.options = has_key ? OPTION_HAS_KEY : 0;
+        next->variant = VARIANT_IF;
         next->target = imm[3].index;
     } else if (imm[0].indexes->count == 1) {
         draft_with(l, R_IterFree, cell_input(code_iterator_offset(l->code, imm[0].indexes->items[0])));
@@ -156,7 +157,32 @@ static bool select_yield(Lowering *l, bool has_key)
     Draft *yield = draft_with(l, R_Yield, operand_input(l, imm[has_key].operand));
 
     set_input(yield, FIELD_C, key);
-    yield->op.options = has_key ? OPTION_KEEPS : 0;
+    yield->op.options = has_key ? OPTION_HAS_KEY : 0;
+    yield->op.x.step = current_step(l);
+    return true;
+}
+
+/* A closure has its own static variables. Once a function's is initialized it stays so, as the same reference. */
+static bool select_static(Lowering *l, Opcode op)
+{
+    const Immediate *imm = current_immediates(l);
+    Value *variable = l->function->statics ? &l->function->statics[imm[0].index] : NULL;
+
+    if (!variable || variable->tag != TAG_REF || (l->function->info->flags & FUNC_CLOSURE))
+        return false;
+    if (op == OP_BindStatic)
+        draft_with(l, R_BindStatic, cell_input(l->code->layout.locals[imm[1].index]))->op.x.place = variable;
+    else
+        draft(l, R_Jump)->target = imm[1].index;
+    return true;
+}
+
+static bool select_assertion_test(Lowering *l)
+{
+    Draft *test = draft(l, R_AssertsAreOff);
+
+    test->variant = VARIANT_IF;
+    test->target = current_immediates(l)[0].index;
     return true;
 }
 
@@ -209,13 +235,13 @@ static bool select_instruction(Lowering *l, const Instruction *instruction)
     case OP_UnsetLocal: draft_with(l, R_Release, cell_input(l->code->layout.locals[imm[0].index])); return true;
     case OP_Not: draft_test(l, draft_with(l, R_IsTrue, operand_input(l, imm[0].operand)), true); return true;
     case OP_Cast: return select_cast(l);
-    case OP_Join: return select_list(l, R_Join, imm[0].operands, NULL);
+    case OP_Join: return select_list(l, R_Join, imm[0].operands, (InputList){0});
     case OP_IsKind:
         return imm[0].index != MAY_BE_RESOURCE &&
                select_kind_test(l, operand_input(l, imm[1].operand), imm[0].index, false);
     case OP_InstanceOf: return select_instance_of(l);
-    case OP_NewList: return select_list(l, R_NewArray, imm[0].operands, NULL);
-    case OP_NewRecord: return select_list(l, R_NewArray, imm[1].operands, imm[0].keys);
+    case OP_NewList: return select_list(l, R_NewArray, imm[0].operands, (InputList){0});
+    case OP_NewRecord: return select_list(l, R_NewArray, imm[1].operands, (InputList){.keys = imm[0].keys});
     case OP_AddElement:
     case OP_AppendElement: return select_element_store(l, op == OP_AddElement);
     case OP_ListGet: return select_list_get(l);
@@ -247,6 +273,10 @@ static bool select_instruction(Lowering *l, const Instruction *instruction)
     case OP_Call: return select_call(l);
     case OP_Yield:
     case OP_YieldPair: return select_yield(l, op == OP_YieldPair);
+    case OP_JumpIfStatic:
+    case OP_BindStatic: return select_static(l, op);
+    case OP_JumpNoAsserts: return select_assertion_test(l);
+    case OP_Closure: return select_closure(l);
     case OP_Constant: return select_constant(l);
     case OP_ClassConstant: return select_class_constant(l);
     default:
@@ -265,6 +295,10 @@ static void select_step(Lowering *l, uint32_t index)
         start_group(l, index);
     l->index = index;
     l->next = index + 1;
+    l->label = step->is_label ? index : l->label;
+    l->result_type = TYPE_KINDS;
+    if (step->gains_heat && l->vm->stitch_after)
+        draft(l, R_Heat);
     l->has_drafted = false;
     l->next_operand = step->base + op_info[instruction->op].pop_count * (uint32_t)sizeof(Value);
 
@@ -273,6 +307,7 @@ static void select_step(Lowering *l, uint32_t index)
         l->deferred_count = 0;
         draft(l, R_Steps);
     }
+    note_result_type(l, index, l->result_type);
     if (l->has_drafted) {
         l->deferred_count = 0;
         l->group = l->next;
@@ -290,11 +325,16 @@ void lower_function(Vm *vm, Function *function)
     l.has_this = l.has_self && !(function->modifiers & MOD_STATIC);
     l.starts = ARENA_ARRAY(&l.scratch, uint32_t, count + 1);
 
+    l.cell_types = ARENA_ARRAY(&l.scratch, struct CellType, (code->layout.starts[AREA_COUNT] - code->layout.starts[AREA_STACK]) / sizeof(Value));
+
     uint32_t check_count = select_prologue(&l);
     l.starts[0] = 0;
     for (uint32_t index = 0; index < count; index = l.next)
         select_step(&l, index);
-    function->entry = finish_drafts(&l);
+    finish_drafts(&l);
+    function->entry = code->ops;
+    memset(function->machine_entries, 0, sizeof function->machine_entries);
+    code->heat = code->generation ? vm->stitch_after / 4 : vm->stitch_after;
     code->checked_entry = function->entry + check_count;
     arena_free(&l.scratch);
 

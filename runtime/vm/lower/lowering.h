@@ -13,6 +13,7 @@ typedef struct Input {
     Source source;
     int32_t offset;
     Value literal;
+    uint32_t type; /* the bits of an InferredType */
     bool is_place; /* SOURCE_PLACE rather than SOURCE_LITERAL */
 } Input;
 
@@ -51,6 +52,14 @@ typedef struct Lowering {
     uint32_t next_operand;
     Deferred deferred[MAX_DEFERRED]; /* always the top of the stack */
     uint32_t deferred_count;
+
+    /* The types of the stack's cells, as far as the steps since the last label show them. */
+    struct CellType {
+        uint32_t type;
+        uint32_t until; /* one more than the step that pushed it */
+    } *cell_types;
+    uint32_t label;
+    uint32_t result_type; /* of the current step */
 } Lowering;
 
 static inline Step *current_step(const Lowering *l)
@@ -70,12 +79,30 @@ static inline const Immediate *current_immediates(const Lowering *l)
 
 static inline Input cell_input(uint32_t offset)
 {
-    return (Input){.source = SOURCE_CELL, .offset = (int32_t)offset};
+    return (Input){.source = SOURCE_CELL, .offset = (int32_t)offset, .type = TYPE_KINDS};
 }
 
 static inline Input literal_input(Value value)
 {
-    return (Input){.source = SOURCE_LITERAL, .literal = value};
+    uint32_t type = 1U << value_kind(value) | (value_is_counted(value) ? 0 : TYPE_STATIC_STRINGS | TYPE_STATIC_ARRAYS);
+    return (Input){.source = SOURCE_LITERAL, .literal = value, .type = type};
+}
+
+/* The type of the value that reading it gives, whichever way that is done. */
+static inline uint32_t input_read_type(Input input)
+{
+    if (input.type & MAY_BE_REF)
+        return MAY_BE_ANY;
+    return input.type & MAY_BE_UNINIT ? (input.type & ~MAY_BE_UNINIT) | MAY_BE_NULL : input.type;
+}
+
+static inline Proof input_proof(Input input)
+{
+    if (input.source != SOURCE_CELL || (input.type & (MAY_BE_UNINIT | MAY_BE_REF)))
+        return PROOF_NONE;
+    if (type_may_be_counted((InferredType){.bits = input.type}))
+        return PROOF_VALUE;
+    return (input.type & TYPE_KINDS) == MAY_BE_INT ? PROOF_INT : PROOF_UNCOUNTED;
 }
 
 static inline bool input_is_literal(Input input, KindMask kinds)
@@ -117,18 +144,18 @@ void draft_result_at(Lowering *l, Draft *draft, uint32_t cell);
 void draft_store_to_local(const Lowering *l, Draft *draft, uint32_t index);
 void draft_test(Lowering *l, Draft *draft, bool negated);
 
-/* What the assertions just before step `index` say of a local or a cell of the stack. */
-InferredType asserted_type(const Lowering *l, uint32_t index, Opcode assertion, uint32_t which);
+/* Notes the type of what a step has left on the stack. */
+void note_result_type(Lowering *l, uint32_t index, uint32_t type);
 
-/* Writes the Ops to the Vm's arena, points the steps to them, and returns the first. */
-Op *finish_drafts(Lowering *l);
+/* Writes the Ops to the Vm's arena, and points the Code and its steps to them. */
+void finish_drafts(Lowering *l);
 
 /* Each of the rest lowers the current step, or returns false, having drafted nothing, to leave it to a Steps. */
 
 /* operators.c */
 bool select_binary(Lowering *l, Opcode op, Operator kind);
 bool select_cast(Lowering *l);
-bool select_list(Lowering *l, RegisterOp kind, const OperandList *operands, const Array *keys);
+bool select_list(Lowering *l, RegisterOp kind, const OperandList *operands, InputList header);
 bool select_kind_test(Lowering *l, Input input, KindMask kinds, bool negated);
 bool select_instance_of(Lowering *l);
 
@@ -143,8 +170,21 @@ Class *known_class_operand(const Lowering *l, Operand operand);
 bool select_push(Lowering *l, Opcode op);
 bool select_pass(Lowering *l, Opcode op);
 bool select_call(Lowering *l);
+bool select_closure(Lowering *l);
+
+/* Where the result is only passed on by value, no reference needs keeping. True if that was so. */
+bool absorb_pass_result(Lowering *l);
+
+/* builtins.c */
+bool select_intrinsic(Lowering *l, const Function *builtin, uint32_t argc);
+
+/* The arguments are in their cells. NULL, having drafted nothing, if the call needs more than their kinds checked. */
+Draft *draft_builtin_call(Lowering *l, Function *builtin, uint32_t argc);
+
+/* entry.c */
 bool select_return(Lowering *l, uint32_t index);
 bool select_check_return(Lowering *l);
+void set_class_test(Draft *test, Class *class);
 
-/* Drafts the Ops that a direct call starts with, and returns how many of them only check types. */
+/* Drafts the Ops that a direct call starts with, and returns how many of them only concern the arguments. */
 uint32_t select_prologue(Lowering *l);

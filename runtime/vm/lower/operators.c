@@ -1,5 +1,6 @@
 /* runtime/vm/lower/operators.c: lowering operators, tests and the construction of strings and arrays. */
 #include "runtime/vm/lower/lowering.h"
+#include "runtime/vm/register/op_tests.h"
 
 /* R_Steps where there is none. */
 static RegisterOp checked_op(Operator kind)
@@ -65,11 +66,30 @@ static RegisterOp mirrored(RegisterOp kind)
 
 bool select_kind_test(Lowering *l, Input input, KindMask kinds, bool negated)
 {
-    Draft *test = draft_with(l, R_IsKind, input);
+    Draft *test = draft_with(l, kinds == MAY_BE_NULL ? R_IsNull : R_IsKind, input);
 
     test->op.c = (int32_t)kinds;
     draft_test(l, test, negated);
     return true;
+}
+
+static uint32_t result_type(Opcode op, Operator kind, Input left, Input right)
+{
+    KindMask shared = input_read_type(left) & input_read_type(right);
+
+    if (op == OP_AddInt || op == OP_SubtractInt)
+        return MAY_BE_INT;
+    switch (kind) {
+    case OPERATOR_ADD: return MAY_BE_NUMBER | (shared & MAY_BE_ARRAY);
+    case OPERATOR_CONCAT: return MAY_BE_STRING;
+    case OPERATOR_BIT_AND:
+    case OPERATOR_BIT_OR:
+    case OPERATOR_BIT_XOR: return MAY_BE_INT | (shared & MAY_BE_STRING);
+    case OPERATOR_MODULO:
+    case OPERATOR_SHIFT_LEFT:
+    case OPERATOR_SHIFT_RIGHT: return MAY_BE_INT;
+    default: return MAY_BE_NUMBER;
+    }
 }
 
 bool select_binary(Lowering *l, Opcode op, Operator kind)
@@ -81,6 +101,7 @@ bool select_binary(Lowering *l, Opcode op, Operator kind)
 
     if (chosen == R_Steps)
         return false;
+    l->result_type = result_type(op, kind, left, right);
     /* A proved type is that of the value read, and a property's slot may still be unset or a reference. */
     if (left.source != SOURCE_THIS && right.source != SOURCE_THIS)
         chosen = typed_op(op, chosen);
@@ -97,6 +118,12 @@ bool select_binary(Lowering *l, Opcode op, Operator kind)
     if (chosen == R_Same && input_is_literal(right, MAY_BE_STRING)) {
         made->kind = R_SameString;
         made->op.x.string = right.literal.string;
+        made->op.c = (int32_t)right.literal.string->length;
+        made->op.d = (uint8_t)right.literal.string->data[0];
+        made->op.choice = right.literal.string->length > 1 ? CHOICE_LONG_STRING : 0;
+    } else if (chosen == R_Same && input_is_literal(right, MAY_BE_INT)) {
+        made->kind = R_SameInt;
+        made->op.x.integer = right.literal.integer;
     } else {
         set_input(made, FIELD_C, right);
     }
@@ -115,6 +142,7 @@ bool select_cast(Lowering *l)
 
     if (imm[0].index >= COUNT_OF(ops))
         return false;
+    l->result_type = cast_kinds(imm[0].index);
     Draft *cast = draft_with(l, ops[imm[0].index], operand_input(l, imm[1].operand));
     if (imm[0].index == CAST_BOOL)
         draft_test(l, cast, false);
@@ -123,13 +151,11 @@ bool select_cast(Lowering *l)
     return true;
 }
 
-bool select_list(Lowering *l, RegisterOp kind, const OperandList *operands, const Array *keys)
+bool select_list(Lowering *l, RegisterOp kind, const OperandList *operands, InputList header)
 {
-    if (keys && keys->count != operands->count)
-        return false;
-
+    l->result_type = kind == R_Join ? MAY_BE_STRING : MAY_BE_ARRAY | MAY_BE_OBJECT;
     InputList *list = arena_alloc(&l->vm->arena, sizeof *list + operands->count * sizeof list->items[0]);
-    list->keys = keys;
+    *list = header;
     VEC_EACH (operand, *operands) {
         Input input = operand_input(l, *operand);
         list->items[list->count++] = (struct ListedInput){input.source, input.offset, input.literal};
@@ -148,7 +174,8 @@ bool select_instance_of(Lowering *l)
     if (!class && !operand_is_literal(imm[1].operand, MAY_BE_STRING))
         return false;
     Draft *test = draft_with(l, class ? R_InstanceOf : R_InstanceOfName, operand_input(l, imm[0].operand));
-    test->op.x.class = class;
+    if (class)
+        set_class_test(test, class);
     draft_test(l, test, false);
     return true;
 }

@@ -71,9 +71,13 @@ static const Property *own_property(const Chain *chain, bool for_write)
     return plain_property(l->scope, access_name(chain), l->scope, for_write);
 }
 
+/* A declared type holds for whatever a read gives. */
 static Input slot_input(const Property *property)
 {
-    return (Input){.source = SOURCE_THIS, .offset = slot_offset(property)};
+    const Constraint *constraint = &property->info->constraint;
+    KindMask kinds = constraint->kinds | (constraint->classes.count ? MAY_BE_OBJECT : 0);
+
+    return (Input){.source = SOURCE_THIS, .offset = slot_offset(property), .type = constraint->spelling ? kinds : MAY_BE_ANY};
 }
 
 static Input borrow(Chain *chain, Input input)
@@ -104,6 +108,7 @@ static Draft *draft_read(Chain *chain, RegisterOp element, RegisterOp field, Reg
     } else if (is_field(key)) {
         read = draft_with(chain->l, field, holder);
         read->op.x.string = key.literal.string;
+        read->op.c = (int32_t)string_hash(key.literal.string);
     } else {
         read = draft_with(chain->l, element, holder);
         set_input(read, FIELD_C, is_last ? key : borrow(chain, key));
@@ -169,12 +174,13 @@ static bool select_presence_test(Chain *chain, Opcode op)
         finish_with_result(chain, draft_read(chain, R_IssetElement, R_IssetField, R_Steps, true), true, false);
         return true;
     }
+    if (!path->count && operand_kind(path->base) == OPERAND_STACK)
+        return false;
     peek_through(chain, path->count);
-    Draft *test = draft_with(chain->l, op == OP_Isset ? R_IsKind : R_IsTrue, chain->holder);
-    test->op.c = MAY_BE_ANY & ~MAY_BE_NULL;
+    Draft *test = draft_with(chain->l, op == OP_Isset ? R_IsNull : R_IsTrue, chain->holder);
     /* An unset property may have a magic accessor. */
     test->op.options = chain->holder.source == SOURCE_THIS ? 0 : OPTION_QUIET;
-    finish_with_result(chain, test, true, op == OP_Empty);
+    finish_with_result(chain, test, true, true);
     return true;
 }
 
@@ -289,7 +295,12 @@ static Draft *draft_store(Chain *chain)
         if (last->kind == ACCESS_ELEMENT)
             set_input(store, FIELD_C, operand_input(l, last->key));
     }
-    set_input(store, FIELD_D, operand_input(l, current_immediates(l)[1].operand));
+    Input value = operand_input(l, current_immediates(l)[1].operand);
+    set_input(store, FIELD_D, value);
+    if (!last || own) {
+        const PropertyCache *cache = store->op.x.property;
+        store->op.options = (input_read_type(value) & MAY_BE_ANY & ~cache->kinds ? 0 : OPTION_CHECKED) | (cache->is_readonly ? OPTION_READONLY : 0);
+    }
     return store;
 }
 

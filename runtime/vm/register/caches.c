@@ -60,6 +60,8 @@ const Value *cache_property(Vm *vm, const Frame *frame, Op *op, const Object *ob
     Class *class = object->class;
     MemberEntry first = {0}, *entry = &first;
 
+    if (class == op->x.class)
+        return (const Value *)((const char *)object + op->c);
     if (!class->properties.entries.count)
         return object->dynamic && !class->native && !(object->flags & OBJECT_LAZY)
                    ? array_find_name(object->dynamic, name)
@@ -82,7 +84,7 @@ void property_cache_fill(PropertyCache *cache, const Property *property)
     cache->property = property;
     cache->offset = (uint32_t)slot_offset(property);
     cache->kinds = constraint->spelling ? constraint->kinds : MAY_BE_ANY;
-    cache->replaceable = property->modifiers & MOD_READONLY ? MAY_BE_UNINIT : MAY_BE_UNINIT | MAY_BE_ANY;
+    cache->is_readonly = property->modifiers & MOD_READONLY;
 }
 
 bool cache_written_property(Vm *vm, const Frame *frame, PropertyCache *cache, const Class *class)
@@ -107,33 +109,58 @@ bool method_is_plainly_callable(const Function *method, const Class *scope)
     return (method->modifiers & MOD_PROTECTED) && class_is_related(scope, method->scope);
 }
 
+static bool may_be_called_by(const Op *op, const Function *method, const Class *scope)
+{
+    return !(method->modifiers & MOD_STATIC) && method_is_plainly_callable(method, scope) &&
+           (!method->takes_refs || (op->options & OPTION_CAUTIOUS));
+}
+
 static Function *plain_method(const Op *op, const Class *class, Slice name, const Class *scope)
 {
     Function *own = scope && class_is_a(class, scope) ? class_find_method(scope, name) : NULL;
     Function *method =
         own && own->scope == scope && (own->modifiers & MOD_PRIVATE) ? own : class_find_method(class, name);
 
-    if (!method || (method->modifiers & MOD_STATIC) || !method_is_plainly_callable(method, scope))
-        return NULL;
-    return !method->takes_refs || (op->options & OPTION_CAUTIOUS) ? method : NULL;
+    return method && may_be_called_by(op, method, scope) ? method : NULL;
 }
 
-bool cache_method(Vm *vm, const Frame *frame, Op *op, Class *class)
+static NOINLINE Function *remember_method(const Frame *frame, Op *op, Class *class, MemberEntry *entry)
 {
-    MemberEntry first = {0}, *entry = &first;
+    const String *name = immediates(frame, op)[1].operand.literal->string;
+    Function *method = plain_method(op, class, string_slice(name), frame->function->scope);
 
-    if (!op->x.class || !recall(vm, op, class, &entry)) {
-        const String *name = immediates(frame, op)[1].operand.literal->string;
-        entry->answer = plain_method(op, class, string_slice(name), frame->function->scope);
+    entry->answer = method;
+    if (method) {
+        op->x.class = class;
+        op->y.function = method;
     }
-    if (!entry->answer)
-        return false;
-    op->x.class = class;
-    op->method = (Function *)entry->answer;
-    return true;
+    return method;
 }
 
-bool cache_late_constant(Vm *vm, const Frame *frame, Op *op, Class *class)
+/* A site that meets many classes keeps the latest new one, and finds the others in the table. */
+Function *cache_method(Vm *vm, const Frame *frame, Op *op, Class *class)
+{
+    MemberEntry first, *entry = &first;
+
+    if (op->x.class && recall(vm, op, class, &entry))
+        return (Function *)entry->answer;
+    return remember_method(frame, op, class, entry);
+}
+
+/* The name's hash tells the entries of one site apart. Since two may share it, a hit is checked by its name. */
+Function *cache_named_method(Vm *vm, const Frame *frame, const Op *op, const Class *class, const String *name)
+{
+    MemberEntry *entry;
+    uintptr_t key = (uintptr_t)op ^ (uint64_t)string_hash(name) << 32;
+    bool is_recalled = recall(vm, (const void *)key, class, &entry); // NOLINT(performance-no-int-to-ptr)
+    const Function *method = entry->answer;
+
+    if (!is_recalled || !method || !string_equal(method->name, name) || !may_be_called_by(op, method, frame->function->scope))
+        entry->answer = plain_method(op, class, string_slice(name), frame->function->scope);
+    return (Function *)entry->answer;
+}
+
+const Value *cache_late_constant(Vm *vm, const Frame *frame, Op *op, Class *class)
 {
     MemberEntry *entry;
 
@@ -141,22 +168,21 @@ bool cache_late_constant(Vm *vm, const Frame *frame, Op *op, Class *class)
     if (!recall(vm, op, class, &entry) || !entry->answer)
         entry->answer =
             class_constant_find(class, immediates(frame, op)[1].operand.literal->string, frame->function->scope);
-    if (!entry->answer)
-        return false;
-    op->x.class = class;
-    op->constant = entry->answer;
-    return true;
+    if (entry->answer) {
+        op->x.class = class;
+        op->y.constant = entry->answer;
+    }
+    return entry->answer;
 }
 
-const Class *cache_named_class(Vm *vm, const Frame *frame, Op *op, const Class *subject)
+bool cache_is_instance(Vm *vm, const Frame *frame, Op *op, const Class *subject)
 {
     MemberEntry *entry;
 
     /* A class cannot gain an ancestor that was not declared before it. */
-    if (recall(vm, op, subject, &entry))
-        return NULL;
-    op->x.class = class_find(vm, string_slice(immediates(frame, op)[1].operand.literal->string));
-    return op->x.class;
+    if (!op->x.class && !recall(vm, op, subject, &entry))
+        op->x.class = class_find(vm, string_slice(immediates(frame, op)[1].operand.literal->string));
+    return op->x.class && class_is_a(subject, op->x.class);
 }
 
 /* Remembers the class that a constraint names where that is all it says; otherwise the class of the value. */
@@ -192,14 +218,11 @@ bool cache_property_admits(Vm *vm, PropertyCache *cache, Value value)
            admits_class(vm, &cache->admitted, &property->info->constraint, value.object->class, property->owner);
 }
 
-bool cache_frame_admits(Vm *vm, const Frame *frame, Op *op, const ParamInfo *param, Value value)
+bool cache_frame_admits(Vm *vm, const Frame *frame, Op *op, Value value)
 {
     const Function *function = frame->function;
-    const Constraint *constraint = param ? &param->constraint : &function->info->returns;
+    const Constraint *constraint = op->c ? &function->info->params.items[op->c - 1].constraint : &function->info->returns;
 
-    /* A reference in a temporary is being returned as one. */
-    if (value.tag == TAG_REF && !param && is_temp(op, FIELD_B))
-        return false;
     value = value_deref(value);
     if (value_is(value, (KindMask)op->d))
         return true;
@@ -207,5 +230,5 @@ bool cache_frame_admits(Vm *vm, const Frame *frame, Op *op, const ParamInfo *par
         return false;
     if ((constraint->flags & CONSTRAINT_STATIC) && value.object->class == frame_static_class(frame))
         return true;
-    return admits_class(vm, &op->x.admitted, constraint, value.object->class, function->scope);
+    return (op->x.admitted && class_is_a(value.object->class, op->x.admitted)) || admits_class(vm, &op->x.admitted, constraint, value.object->class, function->scope);
 }

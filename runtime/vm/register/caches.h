@@ -12,19 +12,22 @@ const Value *cache_property(Vm *vm, const Frame *frame, Op *op, const Object *ob
 
 /* False where the Op cannot handle the class. */
 bool cache_written_property(Vm *vm, const Frame *frame, PropertyCache *cache, const Class *class);
-bool cache_method(Vm *vm, const Frame *frame, Op *op, Class *class);
-bool cache_late_constant(Vm *vm, const Frame *frame, Op *op, Class *class);
+
+/* NULL where the Op cannot handle the class. */
+Function *cache_method(Vm *vm, const Frame *frame, Op *op, Class *class);
+Function *cache_named_method(Vm *vm, const Frame *frame, const Op *op, const Class *class, const String *name);
+const Value *cache_late_constant(Vm *vm, const Frame *frame, Op *op, Class *class);
 
 /* For when a class gains a name, which some answers assumed that it would not. */
 void member_cache_clear(Vm *vm);
 
-/* The class that an InstanceOf names, or NULL if it is not declared or `subject` is known not to be one. */
-const Class *cache_named_class(Vm *vm, const Frame *frame, Op *op, const Class *subject);
+/* Whether `subject` is, or derives from, the class that an InstanceOf names. */
+bool cache_is_instance(Vm *vm, const Frame *frame, Op *op, const Class *subject);
 
-/* Whether a value, which may be a reference or unset, meets a declared type without coercion. For the frame's function
- * that is the type of `param`, or the return type if that is NULL. */
+/* Whether a value, which may be a reference or unset, meets a declared type without coercion: that of a property, or
+ * the one that a CheckConstraint names. */
 bool cache_property_admits(Vm *vm, PropertyCache *cache, Value value);
-bool cache_frame_admits(Vm *vm, const Frame *frame, Op *op, const ParamInfo *param, Value value);
+bool cache_frame_admits(Vm *vm, const Frame *frame, Op *op, Value value);
 
 /* A property that plain reads, or writes, of its slot are right for; or NULL. */
 const Property *plain_property(const Class *class, const String *name, const Class *scope, bool for_write);

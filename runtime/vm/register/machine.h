@@ -1,6 +1,7 @@
 /* runtime/vm/register/machine.h: what every register operation is written with.
  *
- * Each operation is one inline function. `shape` is a constant wherever it is called, so the tests on it vanish.
+ * Each operation is one inline function of an Op's Fields. The interpreter reads those from the Op. In a stencil they
+ * are constants, or holes that are filled in with constants, so most tests on them vanish.
  */
 #pragma once
 
@@ -13,6 +14,17 @@ typedef struct Machine {
     Value *place;
 } Machine;
 
+/* In a stencil, these are as they were when it was stitched. An inline cache lives on in `at`. */
+typedef struct Fields {
+    Op *at;
+    intptr_t a, b, c, d;
+    Datum x, y;
+    uint8_t options, choice;
+    bool is_stencil;
+    InputForm forms[FIELD_COUNT];
+    Value literals[FIELD_COUNT]; /* for INPUT_LITERAL and INPUT_INT_LITERAL */
+} Fields;
+
 typedef enum Outcome {
     OUTCOME_FALSE,
     OUTCOME_TRUE,
@@ -22,65 +34,102 @@ typedef enum Outcome {
 } Outcome;
 
 /* Call it before anything that may allocate, free, warn or call. */
-ALWAYS_INLINE void save_position(const Machine *m, const Op *op)
+ALWAYS_INLINE void save_position(const Machine *m, const Fields *op)
 {
-    m->frame->position = op;
+    m->frame->position = op->at;
     m->vm->frame = m->frame;
 }
 
-ALWAYS_INLINE int32_t field_offset(const Op *op, Field field)
+/* Whether the stencil is the one that expects this case. */
+ALWAYS_INLINE bool expects(const Fields *op, uint8_t choice)
 {
+    return op->is_stencil ? op->choice == choice : choice == 0;
+}
+
+/* The interpreter has met this case, so the stencil should expect it. */
+ALWAYS_INLINE void note_choice(const Fields *op, uint8_t choice)
+{
+    if (!op->is_stencil)
+        op->at->choice = choice;
+}
+
+/* Inputs */
+
+ALWAYS_INLINE intptr_t field_offset(const Fields *op, Field field)
+{
+    if (op->forms[field] == INPUT_SELF)
+        return 0;
     if (field == FIELD_B)
         return op->b;
     return field == FIELD_C ? op->c : op->d;
 }
 
-ALWAYS_INLINE Value *locate(const Machine *m, const Op *op, Shape shape, Field field, const void *fourth_base)
+ALWAYS_INLINE Value *locate(const Machine *m, const Fields *op, Field field, const void *fourth_base)
 {
     const char *base = (const char *)m->frame;
 
-    if (shape == SHAPE_ANY) {
-        const char *other = op->sources & 1 << 2 * field ? fourth_base : (const char *)m->frame->self.object;
+    if (op->forms[field] == INPUT_ANY) {
+        const char *other = op->at->sources & 1 << 2 * field ? fourth_base : (const char *)m->frame->self.object;
         /* Choosing without a branch: one handler serves inputs of all sources, so a branch would be mispredicted. */
         __asm__("" : "+r"(other));
-        base = op->sources & 2 << 2 * field ? other : base;
+        base = op->at->sources & 2 << 2 * field ? other : base;
+    } else if (op->forms[field] == INPUT_SLOT) {
+        base = (const char *)m->frame->self.object;
+    } else if (op->forms[field] == INPUT_PLACE) {
+        return m->place;
     }
     return (Value *)(base + field_offset(op, field));
 }
 
-ALWAYS_INLINE Value *input_cell(const Machine *m, const Op *op, Shape shape, Field field)
+/* What `b` names, in an operation that writes there. */
+ALWAYS_INLINE Value *written_cell(const Machine *m, const Fields *op)
 {
-    return locate(m, op, shape, field, op);
+    return locate(m, op, FIELD_B, m->place);
 }
 
-/* What `b` names, in an operation that writes there. */
-ALWAYS_INLINE Value *written_cell(const Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE bool is_known_literal(const Fields *op, Field field)
 {
-    return locate(m, op, shape, FIELD_B, m->place);
+    return op->forms[field] == INPUT_LITERAL || op->forms[field] == INPUT_INT_LITERAL;
 }
 
 /* Borrowed and as it lies: it may be unset or a reference. */
-ALWAYS_INLINE Value raw_input(const Machine *m, const Op *op, Shape shape, Field field)
+ALWAYS_INLINE Value raw_input(const Machine *m, const Fields *op, Field field)
 {
-    if (shape == SHAPE_CELL_INT && field == FIELD_C)
-        return value_int(op->x.integer);
-    return value_load(input_cell(m, op, shape, field));
+    Value value = is_known_literal(op, field) ? op->literals[field] : value_load(locate(m, op, field, op->at));
+    return op->forms[field] == INPUT_INT || op->forms[field] == INPUT_INT_LITERAL ? value_int(value.integer) : value;
 }
 
-enum {
-    /* What a cell may hold in place of a value. A frame without $this has a class there. */
-    NOT_A_VALUE = MAY_BE_UNINIT | MAY_BE_REF | 1 << KIND_CLASS
-};
+ALWAYS_INLINE bool is_known_uncounted(const Fields *op, Field field)
+{
+    return op->forms[field] == INPUT_UNCOUNTED || op->forms[field] == INPUT_INT || op->forms[field] == INPUT_INT_LITERAL;
+}
+
+ALWAYS_INLINE bool is_temp(const Fields *op, Field field)
+{
+    if (op->forms[field] == INPUT_ANY || op->forms[field] == INPUT_IN_FRAME)
+        return op_source(op->at, field) == SOURCE_TEMP;
+    return op->forms[field] == INPUT_TEMP || op->forms[field] == INPUT_MOVE;
+}
+
+/* A frame's `self` may be a class, or an object that is borrowed and lacks the COUNTED bit. */
+ALWAYS_INLINE bool may_be_self(const Fields *op, Field field)
+{
+    return op->forms[field] == INPUT_ANY || op->forms[field] == INPUT_IN_FRAME || op->forms[field] == INPUT_SELF;
+}
+
+ALWAYS_INLINE bool is_local(const Fields *op, Field field)
+{
+    if (op->forms[field] == INPUT_ANY || op->forms[field] == INPUT_IN_FRAME)
+        return op_source(op->at, field) == SOURCE_CELL && field_offset(op, field);
+    return op->forms[field] == INPUT_CELL;
+}
 
 /* Looks through a reference. False if there is no value. */
 ALWAYS_INLINE bool settle(Value *value)
 {
-    if (UNLIKELY(value_is(*value, NOT_A_VALUE))) {
-        if (value->tag != TAG_REF)
-            return false;
+    if (UNLIKELY(value->tag == TAG_REF))
         *value = value_load(&value->ref->value);
-    }
-    return true;
+    return LIKELY(value->tag != KIND_UNINIT);
 }
 
 /* The same, and false unless the value is of this kind. */
@@ -94,71 +143,74 @@ ALWAYS_INLINE bool settle_as(Value *value, Kind kind)
     return value_kind(*value) == kind;
 }
 
-/* Owns a settled value that was borrowed from a cell. A borrowed $this lacks the COUNTED bit. */
-ALWAYS_INLINE Value own(Value value)
+/* Borrows the input's value. False if there is none. The temporaries that are read so are never references. */
+ALWAYS_INLINE bool read_input(const Machine *m, const Fields *op, Field field, Value *value)
 {
-    if (value.tag == KIND_OBJECT)
-        value.tag = TAG_OBJECT;
-    return value_dup(value);
+    InputForm form = op->forms[field];
+
+    *value = raw_input(m, op, field);
+    if (may_be_self(op, field))
+        return settle(value) && LIKELY(value->tag != KIND_CLASS);
+    return (form != INPUT_CELL && form != INPUT_SLOT) || settle(value);
 }
 
-/* Owns the value in `cell`. False, with nothing done, if there is none. A reference in a temporary stays one. */
-ALWAYS_INLINE bool take_cell(Value *cell, bool is_temp, Value *value)
+ALWAYS_INLINE void unset_if_moved(const Machine *m, const Fields *op, Field field)
 {
-    *value = value_load(cell);
-    if (is_temp) {
-        cell->tag = KIND_UNINIT;
+    if (op->forms[field] != INPUT_TEMP)
+        frame_cell(m->frame, field_offset(op, field))->tag = KIND_UNINIT;
+}
+
+/* Owns the input's value. False, with nothing done, if there is none. A reference in a temporary stays one. */
+ALWAYS_INLINE bool take_input(const Machine *m, const Fields *op, Field field, Value *value)
+{
+    if (is_temp(op, field)) {
+        *value = raw_input(m, op, field);
+        unset_if_moved(m, op, field);
         return true;
     }
-    if (UNLIKELY(value_is(*value, NOT_A_VALUE | MAY_BE_OBJECT))) {
-        if (value_kind(*value) == KIND_OBJECT)
-            value->tag = TAG_OBJECT;
-        else if (!settle(value))
-            return false;
-    }
-    value_dup(*value);
+    if (!read_input(m, op, field, value))
+        return false;
+    if (may_be_self(op, field) && value->tag == KIND_OBJECT)
+        value->tag = TAG_OBJECT;
+    if (!is_known_uncounted(op, field))
+        value_dup(*value);
     return true;
 }
 
-ALWAYS_INLINE bool is_temp(const Op *op, Field field)
-{
-    return (op->sources & 3 << 2 * field) == SOURCE_TEMP << 2 * field;
-}
-
-ALWAYS_INLINE bool take_input(const Machine *m, const Op *op, Shape shape, Field field, Value *value)
-{
-    return take_cell(input_cell(m, op, shape, field), is_temp(op, field), value);
-}
-
-ALWAYS_INLINE bool cell_has_value(const Value *cell)
-{
-    return !value_is(value_load(cell), NOT_A_VALUE & ~MAY_BE_REF);
-}
+/* Releasing */
 
 /* False if a destructor threw. */
 bool destroy_at(Vm *vm, Frame *frame, const Op *op, Header *header);
 
-ALWAYS_INLINE bool drop(const Machine *m, const Op *op, Value value)
+ALWAYS_INLINE bool drop(const Machine *m, const Fields *op, Value value)
 {
-    return !value_is_counted(value) || LIKELY(--value.header->count) || destroy_at(m->vm, m->frame, op, value.header);
+    return !value_is_counted(value) || LIKELY(--value.header->count) || LIKELY(destroy_at(m->vm, m->frame, op->at, value.header));
 }
 
 /* Releases an input that has been read, if it is a temporary. False if that threw. */
-ALWAYS_INLINE bool consume(const Machine *m, const Op *op, Shape shape, Field field)
+ALWAYS_INLINE bool consume(const Machine *m, const Fields *op, Field field)
 {
-    if ((shape == SHAPE_CELL_INT && field == FIELD_C) || !is_temp(op, field))
+    if (!is_temp(op, field))
         return true;
-    Value *cell = frame_cell(m->frame, field_offset(op, field));
-    Value value = value_load(cell);
-    cell->tag = KIND_UNINIT;
+    Value value = value_load(frame_cell(m->frame, field_offset(op, field)));
+    unset_if_moved(m, op, field);
     return drop(m, op, value);
 }
 
-ALWAYS_INLINE bool consume_both(const Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE bool consume_both(const Machine *m, const Fields *op)
 {
-    bool first = consume(m, op, shape, FIELD_B);
-    return consume(m, op, shape, FIELD_C) && first;
+    bool first = consume(m, op, FIELD_B);
+    return consume(m, op, FIELD_C) && first;
 }
+
+/* The Fields of an Op, as the interpreter has them. */
+ALWAYS_INLINE Fields fields_of(const Op *op)
+{
+    return (Fields){.at = (Op *)op, .a = op->a, .b = op->b, .c = op->c, .d = op->d, .x = op->x, .y = op->y,
+                    .options = op->options, .choice = op->choice, .forms = {INPUT_ANY, INPUT_ANY, INPUT_ANY}};
+}
+
+/* Outcomes */
 
 /* The outcome of an operation that has its owned result, and has then released its inputs. */
 ALWAYS_INLINE Outcome result_unless_thrown(const Machine *m, bool released, Value result)
@@ -181,34 +233,22 @@ ALWAYS_INLINE Outcome done_unless_thrown(bool released)
     return LIKELY(released) ? OUTCOME_DONE : OUTCOME_THREW;
 }
 
+ALWAYS_INLINE Outcome done_if(bool succeeded)
+{
+    return LIKELY(succeeded) ? OUTCOME_DONE : OUTCOME_SLOW;
+}
+
+/* Storing */
+
 bool assign_through_ref_at(Vm *vm, Frame *frame, const Op *op, Value *cell, Value value);
 
-/* Assigns an owned value to a variable that holds something counted. False if that threw. */
-ALWAYS_INLINE bool assign_over(const Machine *m, const Op *op, Value *cell, Value value)
+/* Assigns an owned value to a variable. False if that threw. */
+ALWAYS_INLINE bool assign(const Machine *m, const Fields *op, Value *cell, Value value)
 {
     Value old = value_load(cell);
 
     if (UNLIKELY(old.tag == TAG_REF))
-        return assign_through_ref_at(m->vm, m->frame, op, cell, value);
+        return assign_through_ref_at(m->vm, m->frame, op->at, cell, value);
     value_store(cell, value);
-    return LIKELY(--old.header->count) || destroy_at(m->vm, m->frame, op, old.header);
-}
-
-ALWAYS_INLINE bool assign(const Machine *m, const Op *op, Value *cell, Value value)
-{
-    if (value_is_counted(value_load(cell)))
-        return assign_over(m, op, cell, value);
-    value_store(cell, value);
-    return true;
-}
-
-/* A result goes to a dead cell or to a local, with the same code: `mode` masks the old COUNTED bit. */
-ALWAYS_INLINE bool put_result(const Machine *m, const Op *op, Value result)
-{
-    Value *cell = frame_cell(m->frame, op->a);
-
-    if (UNLIKELY((uint8_t)(cell->tag >> 8) & op->mode))
-        return assign_over(m, op, cell, result);
-    value_store(cell, result);
-    return true;
+    return drop(m, op, old);
 }

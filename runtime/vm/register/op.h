@@ -1,7 +1,8 @@
 /* runtime/vm/register/op.h: register code, the form in which functions run.
  *
  * An Op names frame cells directly and holds its own inline cache. A *group* of one or more Ops stands for a run of
- * bytecode steps, and only does their common cases.
+ * bytecode steps, and only does their common cases. The interpreter runs Ops, and once their function is hot
+ * runtime/vm/stitch turns them into machine code.
  *
  * Invariant: until the last Op of a group commits, nothing has happened that a program could see. So any Op may give
  * up, and the group's steps are then run in full from the first (runtime/vm/step.h). PHP's rules live there alone.
@@ -9,13 +10,7 @@
 #pragma once
 
 #include "runtime/vm/code.h"
-
-typedef enum RegisterOp {
-#define REGISTER_OP(name, ...) R_##name,
-#include "runtime/vm/register/ops.def"
-#undef REGISTER_OP
-    REGISTER_OP_COUNT
-} RegisterOp;
+#include "runtime/vm/register/kinds.h"
 
 /* Where the input in `b`, `c` or `d` is. That field holds the offset. */
 typedef enum Source {
@@ -26,35 +21,18 @@ typedef enum Source {
     SOURCE_PLACE = SOURCE_LITERAL /* for what is written: where the Op before has pointed Machine.place */
 } Source;
 
-typedef enum Field {
-    FIELD_B,
-    FIELD_C,
-    FIELD_D,
-    FIELD_COUNT
-} Field;
-
-/* A handler for a narrower shape skips finding out where its inputs are. */
-typedef enum Shape {
-    SHAPE_ANY,
-    SHAPE_CELLS,    /* all inputs are in the frame */
-    SHAPE_CELL_INT, /* so are all but `c`, which is the int in `x` */
-    SHAPE_COUNT
-} Shape;
-
-typedef enum OpOptions {
-    OPTION_QUIET = 1,     /* what is missing reads as null */
-    OPTION_KEEPS = 2,     /* a store also leaves the value in the cell `a` */
-    OPTION_DISCARDS = 4,  /* a call's result is released */
-    OPTION_CHECKED = 8,   /* a call's arguments are known to have the declared types */
-    OPTION_CAUTIOUS = 16, /* the callee may take references */
-    OPTION_NO_POLL = 32,
-    OPTION_POSTFIX = 64,
-    OPTION_NEGATES = 128 /* a test gives the opposite of its outcome */
-} OpOptions;
+/* What is proved of an input in a cell. Each implies those before it. */
+typedef enum Proof {
+    PROOF_NONE,
+    PROOF_VALUE, /* it is set, and no reference */
+    PROOF_UNCOUNTED,
+    PROOF_INT
+} Proof;
 
 /* The inputs of an Op that has any number of them. */
 typedef struct InputList {
     const Array *keys;
+    Function *function;
     uint32_t count;
     struct ListedInput {
         Source source;
@@ -67,12 +45,27 @@ typedef struct InputList {
 typedef struct PropertyCache {
     const Class *class; /* that the rest holds for; NULL at first */
     uint32_t offset;
-    KindMask kinds;       /* of a new value that needs no check */
-    KindMask replaceable; /* of an old value that may be overwritten */
+    KindMask kinds; /* of a new value that needs no check */
+    bool is_readonly;
     const Class *admitted;
     const Property *property;
     String *name;
 } PropertyCache;
+
+typedef union Datum {
+    int64_t integer;
+    String *string;
+    Class *class;
+    const Class *admitted; /* a class whose instances are known to meet a constraint, or NULL */
+    Function *function;
+    const CallSite *site;
+    const Step *step;
+    Value *place;
+    const Value *constant;
+    PropertyCache *property;
+    const InputList *list;
+    const Array *table;
+} Datum;
 
 struct Op {
     const void *handler;
@@ -82,41 +75,52 @@ struct Op {
         struct {
             int32_t c, d;
         };
-        Function *method;
-        const Value *constant;
+        Datum y;
     };
-    union {
-        int64_t integer;
-        String *string;
-        Class *class;
-        const Class *admitted; /* a class whose instances are known to meet a constraint, or NULL */
-        Function *function;
-        const CallSite *site;
-        Value *place;
-        PropertyCache *property;
-        const InputList *list;
-        const Array *table;
-    } x;
-    uint32_t step;   /* the one that it throws and calls as */
-    uint8_t sources; /* two bits for each Field */
+    Datum x;
+    uint32_t step;         /* the one that it throws and calls as */
+    uint32_t machine_code; /* its offset in the Vm's machine code, or 0 */
+    uint8_t kind;          /* a RegisterOp */
+    uint8_t variant;
+    uint8_t sources, proofs; /* two bits for each Field */
     uint8_t options;
-    uint8_t mode; /* 1 if the cell of the result may hold a counted value */
-    uint8_t lead; /* how many steps before `step` its group starts */
+    uint8_t choice;  /* picks one of the cases that its operation lists. The interpreter may note one that it meets */
+    bool overwrites; /* the cell of the result may hold a counted value */
+    uint8_t lead;    /* how many steps before `step` its group starts */
 };
 
-/* What a TEST does with its outcome. Other forms are plain. */
-typedef enum Variant {
-    VARIANT_PLAIN,
-    VARIANT_IF,
-    VARIANT_UNLESS,
-    VARIANT_COUNT
-} Variant;
-
-/* The interpreter's entry points. A missing one is NULL. */
-typedef const void *const HandlerTable[REGISTER_OP_COUNT][VARIANT_COUNT][SHAPE_COUNT];
+/* The interpreter's entry points: for VARIANT_PLAIN, and for the others. */
+typedef const void *const HandlerTable[REGISTER_OP_COUNT][2];
 HandlerTable *interpreter_handlers(void);
 
 static inline Source op_source(const Op *op, Field field)
 {
     return op->sources >> 2 * field & 3;
+}
+
+static inline Proof op_proof(const Op *op, Field field)
+{
+    return op->proofs >> 2 * field & 3;
+}
+
+static inline int32_t op_offset(const Op *op, Field field)
+{
+    if (field == FIELD_B)
+        return op->b;
+    return field == FIELD_C ? op->c : op->d;
+}
+
+static inline const Op *op_displaced(const Op *op, int64_t bytes)
+{
+    return (const Op *)((const char *)op + bytes);
+}
+
+static inline bool op_polls(const Op *op)
+{
+    return op->a <= 0 && !(op->options & OPTION_NO_POLL);
+}
+
+static inline bool op_is_in_prologue(const Op *op)
+{
+    return register_op_form(op->kind) == FORM_EFFECT && (op->options & OPTION_PROLOGUE);
 }

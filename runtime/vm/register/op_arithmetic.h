@@ -1,12 +1,21 @@
 /* runtime/vm/register/op_arithmetic.h: register operations on the numbers `b` and `c`. Numbers need no releasing. */
 #pragma once
 
-#include <math.h>
-
 #include "runtime/vm/register/machine.h"
 
-/* Any operator on numbers, perhaps behind references, where it raises nothing; otherwise KIND_UNINIT. */
-Value operate_on_numbers(Context *cx, Operator kind, Value left, Value right);
+/* Any operator on numbers or numeric strings, perhaps behind references, where it raises nothing; otherwise KIND_UNINIT.
+ * With a result, the inputs are consumed. */
+Value operate_on_inputs(Vm *vm, Frame *frame, const Op *op, Operator kind);
+
+/* The same for `*place op= right`, on numbers, where the kind stays the same so that no declared type needs checking. */
+bool update_number(Context *cx, Operator kind, Value *place, Value right);
+
+/* `(int)` of the Op's input, where that raises nothing; otherwise KIND_UNINIT. With a result, the input is consumed. */
+Value input_to_int(Vm *vm, Frame *frame, const Op *op);
+
+enum {
+    CHOICE_DOUBLES = 1
+};
 
 ALWAYS_INLINE bool operate_on_ints(Operator kind, int64_t left, int64_t right, int64_t *result)
 {
@@ -36,7 +45,7 @@ ALWAYS_INLINE bool operate_on_doubles(Operator kind, double left, double right, 
     case OPERATOR_SUBTRACT: *result = left - right; return true;
     case OPERATOR_MULTIPLY: *result = left * right; return true;
     case OPERATOR_DIVIDE:
-        if (UNLIKELY(right == 0))
+        if (UNLIKELY((uint64_t)value_double(right).integer << 1 == 0))
             return false;
         *result = left / right;
         return true;
@@ -44,52 +53,59 @@ ALWAYS_INLINE bool operate_on_doubles(Operator kind, double left, double right, 
     }
 }
 
-ALWAYS_INLINE bool operate_quickly(const Machine *m, Operator kind, Value left, Value right, Value *result)
+/* For two ints or two doubles. The result is of the same kind. */
+ALWAYS_INLINE bool operate_quickly(const Fields *op, Operator kind, Value left, Value right, Value *result)
 {
+    bool expects_doubles = kind == OPERATOR_DIVIDE || expects(op, CHOICE_DOUBLES);
     int64_t integer;
     double number;
 
-    if (LIKELY(left.tag == KIND_INT && right.tag == KIND_INT) &&
-        LIKELY(operate_on_ints(kind, left.integer, right.integer, &integer)))
+    if (!expects_doubles && LIKELY(left.tag == KIND_INT) && LIKELY(right.tag == KIND_INT) &&
+        LIKELY(operate_on_ints(kind, left.integer, right.integer, &integer))) {
         *result = value_int(integer);
-    else if (left.tag == KIND_DOUBLE && right.tag == KIND_DOUBLE &&
-             operate_on_doubles(kind, left.number, right.number, &number))
+        return true;
+    }
+    if (LIKELY(left.tag == KIND_DOUBLE) && LIKELY(right.tag == KIND_DOUBLE) &&
+        operate_on_doubles(kind, left.number, right.number, &number)) {
+        if (kind != OPERATOR_DIVIDE)
+            note_choice(op, CHOICE_DOUBLES);
         *result = value_double(number);
-    else
-        *result = operate_on_numbers(m->vm->cx, kind, left, right);
-    return LIKELY(result->tag != KIND_UNINIT);
+        return true;
+    }
+    return false;
 }
 
-ALWAYS_INLINE Outcome run_operator(const Machine *m, const Op *op, Shape shape, Operator kind, Value *result)
+ALWAYS_INLINE Outcome run_operator(const Machine *m, const Fields *op, Operator kind, Value *result)
 {
-    return operate_quickly(m, kind, raw_input(m, op, shape, FIELD_B), raw_input(m, op, shape, FIELD_C), result)
-               ? OUTCOME_DONE
-               : OUTCOME_SLOW;
+    if (LIKELY(operate_quickly(op, kind, raw_input(m, op, FIELD_B), raw_input(m, op, FIELD_C), result)))
+        return OUTCOME_DONE;
+    *result = operate_on_inputs(m->vm, m->frame, op->at, kind);
+    return done_if(result->tag != KIND_UNINIT);
 }
 
 /* The analysis has proved the kinds, and that the result fits. */
-ALWAYS_INLINE Outcome run_on_ints(const Machine *m, const Op *op, Shape shape, Operator kind, Value *result)
+ALWAYS_INLINE Outcome run_on_ints(const Machine *m, const Fields *op, Operator kind, Value *result)
 {
     *result = value_int(0);
-    operate_on_ints(kind, raw_input(m, op, shape, FIELD_B).integer, raw_input(m, op, shape, FIELD_C).integer,
+    operate_on_ints(kind, raw_input(m, op, FIELD_B).integer, raw_input(m, op, FIELD_C).integer,
                     &result->integer);
     return OUTCOME_DONE;
 }
 
-ALWAYS_INLINE Outcome run_on_doubles(const Machine *m, const Op *op, Shape shape, Operator kind, Value *result)
+ALWAYS_INLINE Outcome run_on_doubles(const Machine *m, const Fields *op, Operator kind, Value *result)
 {
     double number = 0;
 
-    operate_on_doubles(kind, input_cell(m, op, shape, FIELD_B)->number, input_cell(m, op, shape, FIELD_C)->number,
+    operate_on_doubles(kind, raw_input(m, op, FIELD_B).number, raw_input(m, op, FIELD_C).number,
                        &number);
     *result = value_double(number);
     return OUTCOME_DONE;
 }
 
 #define ARITHMETIC(function, how, kind)                                                                                \
-    ALWAYS_INLINE Outcome function(Machine *m, const Op *op, Shape shape, Value *result)                               \
+    ALWAYS_INLINE Outcome function(Machine *m, const Fields *op, Value *result)                               \
     {                                                                                                                  \
-        return how(m, op, shape, kind, result);                                                                        \
+        return how(m, op, kind, result);                                                                        \
     }
 
 ARITHMETIC(run_add, run_operator, OPERATOR_ADD)
@@ -110,58 +126,54 @@ ARITHMETIC(run_add_double, run_on_doubles, OPERATOR_ADD)
 ARITHMETIC(run_subtract_double, run_on_doubles, OPERATOR_SUBTRACT)
 ARITHMETIC(run_multiply_double, run_on_doubles, OPERATOR_MULTIPLY)
 
-ALWAYS_INLINE Outcome run_to_int(Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_to_int(Machine *m, const Fields *op, Value *result)
 {
-    Value value = value_deref(raw_input(m, op, shape, FIELD_B));
-
-    if (value.tag == KIND_DOUBLE && fabs(value.number) < 0x1p63)
-        value = value_int((int64_t)value.number);
-    else if (value_is(value, MAY_BE_NULL | MAY_BE_BOOL))
-        value = value_int(value.tag == KIND_TRUE);
-    *result = value;
-    return value.tag == KIND_INT ? OUTCOME_DONE : OUTCOME_SLOW;
+    *result = raw_input(m, op, FIELD_B);
+    if (result->tag != KIND_INT)
+        *result = input_to_int(m->vm, m->frame, op->at);
+    return done_if(result->tag == KIND_INT);
 }
 
-ALWAYS_INLINE Outcome run_to_double(Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_to_double(Machine *m, const Fields *op, Value *result)
 {
-    Value value = value_deref(raw_input(m, op, shape, FIELD_B));
+    Value value = value_deref(raw_input(m, op, FIELD_B));
 
     *result = value.tag == KIND_INT ? value_double((double)value.integer) : value;
     return result->tag == KIND_DOUBLE ? OUTCOME_DONE : OUTCOME_SLOW;
 }
 
-/* `b op= c`. The kind must stay the same, so that no declared type needs checking. */
-ALWAYS_INLINE Outcome update_in_place(const Machine *m, const Op *op, Shape shape, Operator kind)
+/* `b op= c`. */
+ALWAYS_INLINE Outcome update_in_place(const Machine *m, const Fields *op, Operator kind)
 {
-    Value *place = place_deref(written_cell(m, op, shape));
-    Value old = value_load(place), result;
+    Value *place = place_deref(written_cell(m, op));
+    Value right = raw_input(m, op, FIELD_C), result;
 
-    if (!operate_quickly(m, kind, old, raw_input(m, op, shape, FIELD_C), &result) || result.tag != old.tag)
-        return OUTCOME_SLOW;
+    if (UNLIKELY(!operate_quickly(op, kind, value_load(place), right, &result)))
+        return done_if(update_number(m->vm->cx, kind, place, right));
     place->integer = result.integer;
     return OUTCOME_DONE;
 }
 
-ALWAYS_INLINE Outcome run_add_to(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_add_to(Machine *m, const Fields *op)
 {
-    return update_in_place(m, op, shape, OPERATOR_ADD);
+    return update_in_place(m, op, OPERATOR_ADD);
 }
 
-ALWAYS_INLINE Outcome run_subtract_from(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_subtract_from(Machine *m, const Fields *op)
 {
-    return update_in_place(m, op, shape, OPERATOR_SUBTRACT);
+    return update_in_place(m, op, OPERATOR_SUBTRACT);
 }
 
 /* The Operator is `d`. */
-ALWAYS_INLINE Outcome run_update(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_update(Machine *m, const Fields *op)
 {
-    return update_in_place(m, op, shape, (Operator)op->d);
+    return done_if(update_number(m->vm->cx, (Operator)op->d, place_deref(written_cell(m, op)), raw_input(m, op, FIELD_C)));
 }
 
 /* Adds `x` to the int `b`, and gives the new value, or with OPTION_POSTFIX the old. */
-ALWAYS_INLINE Outcome run_inc_dec(Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_inc_dec(Machine *m, const Fields *op, Value *result)
 {
-    Value *place = place_deref(written_cell(m, op, shape));
+    Value *place = place_deref(written_cell(m, op));
     int64_t changed;
 
     if (UNLIKELY(place->tag != KIND_INT || __builtin_add_overflow(place->integer, op->x.integer, &changed)))

@@ -15,20 +15,28 @@ Array *collect_inputs(Vm *vm, Frame *frame, const InputList *list);
 /* Out of line, as lookups are long and most of their time is spent waiting for memory. */
 Value *array_find_text(const Array *array, const String *text);
 
-ALWAYS_INLINE Outcome run_new_array(Machine *m, const Op *op, UNUSED Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_new_array(Machine *m, const Fields *op, Value *result)
 {
     save_position(m, op);
     *result = (Value){.array = collect_inputs(m->vm, m->frame, op->x.list), .tag = TAG_ARRAY};
     return LIKELY(result->array) ? OUTCOME_DONE : OUTCOME_SLOW;
 }
 
+enum {
+    CHOICE_INT_KEY,
+    CHOICE_STRING_KEY,
+    CHOICE_STRING_OFFSET
+};
+
+Value *array_find_index_slowly(const Array *array, int64_t index);
+Value *array_find_name_slowly(const Array *array, const String *name);
+
 /* False for a key that is neither an int nor a string. */
-ALWAYS_INLINE bool find_element(const Array *array, Value key, Value **element)
+ALWAYS_INLINE bool find_element(const Fields *op, const Array *array, Value key, Value **element)
 {
-    if (UNLIKELY(key.tag == TAG_REF))
-        key = value_load(&key.ref->value);
-    if (key.tag == KIND_INT)
-        *element = array_find_index(array, key.integer);
+    if (__builtin_expect(key.tag == KIND_INT, !expects(op, CHOICE_STRING_KEY)) ||
+        (UNLIKELY(key.tag == TAG_REF) && (key = value_load(&key.ref->value)).tag == KIND_INT))
+        *element = LIKELY(!array->keys) ? array_find_index(array, key.integer) : array_find_index_slowly(array, key.integer);
     else if (LIKELY(value_kind(key) == KIND_STRING))
         *element = array_find_text(array, key.string);
     else
@@ -36,120 +44,139 @@ ALWAYS_INLINE bool find_element(const Array *array, Value key, Value **element)
     return true;
 }
 
-ALWAYS_INLINE bool read_found(const Op *op, const Value *element, Value *result)
+/* Mostly the key is the first in its bucket and the very same string, or the bucket is empty. Its hash is `c`. */
+ALWAYS_INLINE const Value *find_field(const Fields *op, const Array *array)
+{
+    const Keys *keys = array->keys;
+    uint32_t at = LIKELY(keys) ? *keys_bucket(keys, (uint32_t)op->c) : NO_INDEX;
+
+    if (at == NO_INDEX)
+        return NULL;
+    if (LIKELY(keys->entries[at].string == op->x.string) && LIKELY(keys->entries[at].hash == (uint32_t)op->c) &&
+        LIKELY(array_has_position(array, at)))
+        return &array->values[at];
+    return array_find_name_slowly(array, op->x.string);
+}
+
+ALWAYS_INLINE bool read_found(bool is_quiet, const Value *element, Value *result)
 {
     *result = LIKELY(element) ? value_deref(value_load(element)) : VALUE_NULL;
-    return LIKELY(element) || (op->options & OPTION_QUIET);
+    return LIKELY(element) || is_quiet;
 }
 
 /* Reading quietly from null, or from an unset local, gives null. */
-ALWAYS_INLINE bool read_nothing(const Op *op, Value base, Value *result)
+ALWAYS_INLINE bool read_nothing(const Fields *op, bool is_quiet, Value base, Value *result)
 {
     *result = VALUE_NULL;
-    return (op->options & OPTION_QUIET) &&
-           (base.tag == KIND_NULL || (base.tag == KIND_UNINIT && op_source(op, FIELD_B) == SOURCE_CELL && op->b));
+    return is_quiet && (base.tag == KIND_NULL || (base.tag == KIND_UNINIT && is_local(op, FIELD_B)));
 }
 
-ALWAYS_INLINE bool read_element(const Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE bool read_byte(const String *string, Value key, bool is_quiet, Value *result)
 {
-    Value base = raw_input(m, op, shape, FIELD_B), key = raw_input(m, op, shape, FIELD_C);
-    Value *element;
-
-    if (settle_as(&base, KIND_ARRAY))
-        return find_element(base.array, key, &element) && read_found(op, element, result);
-    if (UNLIKELY(value_kind(base) == KIND_OBJECT)) {
-        const Value *stored = offset_peek(m->vm, base.object, key);
-        return stored && read_found(op, stored, result);
-    }
-    if (value_kind(base) != KIND_STRING)
-        return value_is(key, MAY_BE_INT | MAY_BE_STRING) && read_nothing(op, base, result);
-    if (UNLIKELY(key.tag != KIND_INT))
+    if (!settle_as(&key, KIND_INT))
         return false;
 
-    uint64_t at = key.integer < 0 ? (uint64_t)key.integer + base.string->length : (uint64_t)key.integer;
-    if (UNLIKELY(at >= base.string->length))
-        return read_found(op, NULL, result);
-    *result = (Value){.string = string_of_byte((uint8_t)base.string->data[at]), .tag = KIND_STRING};
+    uint64_t at = (uint64_t)key.integer;
+    if (UNLIKELY(at >= string->length) && (key.integer >= 0 || (at += string->length) >= string->length))
+        return read_found(is_quiet, NULL, result);
+    *result = (Value){.string = string_of_byte((uint8_t)string->data[at]), .tag = KIND_STRING};
     return true;
 }
 
-ALWAYS_INLINE bool read_field(const Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE bool read_element(const Machine *m, const Fields *op, bool is_quiet, Value *result)
 {
-    Value base = raw_input(m, op, shape, FIELD_B);
+    Value base = raw_input(m, op, FIELD_B), key = raw_input(m, op, FIELD_C);
+    Value *element;
+
+    if (expects(op, CHOICE_STRING_OFFSET) && LIKELY(value_kind(base) == KIND_STRING))
+        return read_byte(base.string, key, is_quiet, result);
+    if (settle_as(&base, KIND_ARRAY)) {
+        note_choice(op, value_kind(key) == KIND_STRING ? CHOICE_STRING_KEY : CHOICE_INT_KEY);
+        return find_element(op, base.array, key, &element) && read_found(is_quiet, element, result);
+    }
+    if (value_kind(base) == KIND_STRING) {
+        note_choice(op, CHOICE_STRING_OFFSET);
+        return read_byte(base.string, key, is_quiet, result);
+    }
+    if (value_kind(base) == KIND_OBJECT) {
+        const Value *stored = offset_peek(m->vm, base.object, key);
+        return stored && read_found(is_quiet, stored, result);
+    }
+    return value_is(key, MAY_BE_INT | MAY_BE_STRING) && read_nothing(op, is_quiet, base, result);
+}
+
+ALWAYS_INLINE bool read_field(const Machine *m, const Fields *op, bool is_quiet, Value *result)
+{
+    Value base = raw_input(m, op, FIELD_B);
 
     if (!settle_as(&base, KIND_ARRAY))
-        return read_nothing(op, base, result);
-    return read_found(op, array_find_name(base.array, op->x.string), result);
+        return read_nothing(op, is_quiet, base, result);
+    return read_found(is_quiet, find_field(op, base.array), result);
 }
 
-ALWAYS_INLINE Outcome run_peek_element(Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_peek_element(Machine *m, const Fields *op, Value *result)
 {
-    return read_element(m, op, shape, result) ? OUTCOME_DONE : OUTCOME_SLOW;
+    return done_if(read_element(m, op, op->options & OPTION_QUIET, result));
 }
 
-ALWAYS_INLINE Outcome run_peek_field(Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_peek_field(Machine *m, const Fields *op, Value *result)
 {
-    return read_field(m, op, shape, result) ? OUTCOME_DONE : OUTCOME_SLOW;
+    return done_if(read_field(m, op, op->options & OPTION_QUIET, result));
 }
 
-ALWAYS_INLINE bool has_temps(const Op *op)
-{
-    /* A field is a temporary where its low bit is set and its high bit is not. */
-    return op->sources & ~(op->sources >> 1) & 0x15;
-}
 
-ALWAYS_INLINE Outcome run_get_element(Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_get_element(Machine *m, const Fields *op, Value *result)
 {
-    if (!read_element(m, op, shape, result))
+    if (!read_element(m, op, op->options & OPTION_QUIET, result))
         return OUTCOME_SLOW;
     value_dup(*result);
-    return has_temps(op) ? result_unless_thrown(m, consume_both(m, op, shape), *result) : OUTCOME_DONE;
+    return result_unless_thrown(m, consume_both(m, op), *result);
 }
 
-ALWAYS_INLINE Outcome run_get_field(Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_get_field(Machine *m, const Fields *op, Value *result)
 {
-    if (!read_field(m, op, shape, result))
+    if (!read_field(m, op, op->options & OPTION_QUIET, result))
         return OUTCOME_SLOW;
     value_dup(*result);
-    return result_unless_thrown(m, consume(m, op, shape, FIELD_B), *result);
+    return result_unless_thrown(m, consume(m, op, FIELD_B), *result);
 }
 
 /* Destructuring, in which a string has no elements. */
-ALWAYS_INLINE Outcome run_list_get(Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_list_get(Machine *m, const Fields *op, Value *result)
 {
-    return value_kind(*frame_cell(m->frame, op->b)) == KIND_ARRAY ? run_get_element(m, op, shape, result)
+    return value_kind(*frame_cell(m->frame, op->b)) == KIND_ARRAY ? run_get_element(m, op, result)
                                                                   : OUTCOME_SLOW;
 }
 
-ALWAYS_INLINE Outcome run_isset_element(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_isset_element(Machine *m, const Fields *op)
 {
     Value element;
 
-    if (!read_element(m, op, shape, &element))
+    if (!read_element(m, op, true, &element))
         return OUTCOME_SLOW;
-    return truth_unless_thrown(!has_temps(op) || consume_both(m, op, shape), element.tag != KIND_NULL);
+    return truth_unless_thrown(consume_both(m, op), element.tag != KIND_NULL);
 }
 
-ALWAYS_INLINE Outcome run_isset_field(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_isset_field(Machine *m, const Fields *op)
 {
     Value element;
 
-    if (!read_field(m, op, shape, &element))
+    if (!read_field(m, op, true, &element))
         return OUTCOME_SLOW;
-    return truth_unless_thrown(consume(m, op, shape, FIELD_B), element.tag != KIND_NULL);
+    return truth_unless_thrown(consume(m, op, FIELD_B), element.tag != KIND_NULL);
 }
 
 /* The place that holds the array `b`, or NULL if it is not one. */
-ALWAYS_INLINE Value *array_holder(const Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Value *array_holder(const Machine *m, const Fields *op)
 {
-    Value *holder = written_cell(m, op, shape);
+    Value *holder = written_cell(m, op);
 
     if (LIKELY(value_kind(*holder) == KIND_ARRAY))
         return holder;
     return holder->tag == TAG_REF && value_kind(holder->ref->value) == KIND_ARRAY ? &holder->ref->value : NULL;
 }
 
-ALWAYS_INLINE Array *writable_array(const Machine *m, const Op *op, Value *holder)
+ALWAYS_INLINE Array *writable_array(const Machine *m, const Fields *op, Value *holder)
 {
     if (LIKELY(holder->array->header.count == 1))
         return holder->array;
@@ -158,18 +185,18 @@ ALWAYS_INLINE Array *writable_array(const Machine *m, const Op *op, Value *holde
 }
 
 /* Only of an element that exists. Separating the array is not something that a program can see. */
-ALWAYS_INLINE Outcome run_place_element(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_place_element(Machine *m, const Fields *op)
 {
-    Value *holder = array_holder(m, op, shape), *element;
+    Value *holder = array_holder(m, op), *element;
 
-    if (!holder || !find_element(writable_array(m, op, holder), raw_input(m, op, shape, FIELD_C), &element) || !element)
+    if (!holder || !find_element(op, writable_array(m, op, holder), raw_input(m, op, FIELD_C), &element) || !element)
         return OUTCOME_SLOW;
     m->place = element;
     return OUTCOME_DONE;
 }
 
 /* Ends a store that has given `value` away, and has released what it replaced. */
-ALWAYS_INLINE Outcome finish_store(const Machine *m, const Op *op, Value value, bool released)
+ALWAYS_INLINE Outcome finish_store(const Machine *m, const Fields *op, Value value, bool released)
 {
     if (UNLIKELY(op->options & OPTION_KEEPS)) {
         value_store(frame_cell(m->frame, op->a), value);
@@ -179,9 +206,9 @@ ALWAYS_INLINE Outcome finish_store(const Machine *m, const Op *op, Value value, 
 }
 
 /* The value is taken before its container is separated, as it may be that very array. */
-ALWAYS_INLINE bool take_stored_value(const Machine *m, const Op *op, Shape shape, Value *value)
+ALWAYS_INLINE bool take_stored_value(const Machine *m, const Fields *op, Value *value)
 {
-    if (!take_input(m, op, shape, FIELD_D, value))
+    if (!take_input(m, op, FIELD_D, value))
         return false;
     if (UNLIKELY(op->options & OPTION_KEEPS))
         value_dup(*value);
@@ -189,25 +216,25 @@ ALWAYS_INLINE bool take_stored_value(const Machine *m, const Op *op, Shape shape
 }
 
 /* Where the native object `b` keeps the element that is about to be assigned, or NULL. */
-ALWAYS_INLINE Value *native_element(const Machine *m, const Op *op, Shape shape, Value key)
+ALWAYS_INLINE Value *native_element(const Machine *m, const Fields *op, Value key)
 {
-    Value base = value_deref(value_load(written_cell(m, op, shape)));
+    Value base = value_deref(value_load(written_cell(m, op))), value;
 
-    if (value_kind(base) != KIND_OBJECT || !cell_has_value(input_cell(m, op, shape, FIELD_D)))
+    if (value_kind(base) != KIND_OBJECT || !read_input(m, op, FIELD_D, &value))
         return NULL;
     save_position(m, op);
     return offset_peek_for_write(m->vm, base.object, key);
 }
 
 /* It gives up on an element that is a reference, which may have a type. */
-ALWAYS_INLINE Outcome run_set_element(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_set_element(Machine *m, const Fields *op)
 {
-    Value *holder = array_holder(m, op, shape), *element;
-    Value key = value_deref(raw_input(m, op, shape, FIELD_C)), value;
-    bool is_found = LIKELY(holder) ? find_element(holder->array, key, &element)
-                                   : (element = native_element(m, op, shape, key)) != NULL;
+    Value *holder = array_holder(m, op), *element;
+    Value key = value_deref(raw_input(m, op, FIELD_C)), value;
+    bool is_found = LIKELY(holder) ? find_element(op, holder->array, key, &element)
+                                   : (element = native_element(m, op, key)) != NULL;
 
-    if (!is_found || (element && UNLIKELY(element->tag == TAG_REF)) || !take_stored_value(m, op, shape, &value))
+    if (!is_found || (element && UNLIKELY(element->tag == TAG_REF)) || !take_stored_value(m, op, &value))
         return OUTCOME_SLOW;
 
     if (LIKELY(element && holder) && UNLIKELY(holder->array->header.count != 1)) {
@@ -220,16 +247,15 @@ ALWAYS_INLINE Outcome run_set_element(Machine *m, const Op *op, Shape shape)
     }
     Value old = value_load(element);
     value_store(element, value);
-    if (value_is_counted(key))
-        consume(m, op, shape, FIELD_C);
+    consume(m, op, FIELD_C);
     return finish_store(m, op, value, drop(m, op, old));
 }
 
-ALWAYS_INLINE Outcome run_append(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_append(Machine *m, const Fields *op)
 {
-    Value *holder = array_holder(m, op, shape), value;
+    Value *holder = array_holder(m, op), value;
 
-    if (!holder || !take_stored_value(m, op, shape, &value))
+    if (!holder || !take_stored_value(m, op, &value))
         return OUTCOME_SLOW;
     Array *array = writable_array(m, op, holder);
     if (LIKELY(array_can_append_quickly(array))) {
@@ -241,28 +267,28 @@ ALWAYS_INLINE Outcome run_append(Machine *m, const Op *op, Shape shape)
     return finish_store(m, op, value, !vm_threw(m->vm));
 }
 
-ALWAYS_INLINE Outcome run_unset_element(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_unset_element(Machine *m, const Fields *op)
 {
-    Value *holder = array_holder(m, op, shape), *element, old = VALUE_NULL;
+    Value *holder = array_holder(m, op), *element, old = VALUE_NULL;
 
-    if (!holder || !find_element(holder->array, raw_input(m, op, shape, FIELD_C), &element))
+    if (!holder || !find_element(op, holder->array, raw_input(m, op, FIELD_C), &element))
         return OUTCOME_SLOW;
     if (element) {
         uint32_t position = (uint32_t)(element - holder->array->values);
         save_position(m, op);
         old = array_extract_at(m->vm->cx, writable_array(m, op, holder), position);
     }
-    consume(m, op, shape, FIELD_C);
+    consume(m, op, FIELD_C);
     return done_unless_thrown(drop(m, op, old));
 }
 
 /* The iterator is `a`. */
-ALWAYS_INLINE Outcome run_iter_init(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_iter_init(Machine *m, const Fields *op)
 {
     Iterator *iterator = (Iterator *)frame_cell(m->frame, op->a);
-    Value source = raw_input(m, op, shape, FIELD_B);
+    Value source = raw_input(m, op, FIELD_B);
 
-    if (!settle_as(&source, KIND_ARRAY) || !take_input(m, op, shape, FIELD_B, &source))
+    if (!settle_as(&source, KIND_ARRAY) || !take_input(m, op, FIELD_B, &source))
         return OUTCOME_SLOW;
     value_store(&iterator->source, source);
     iterator->position = 0;
@@ -270,9 +296,10 @@ ALWAYS_INLINE Outcome run_iter_init(Machine *m, const Op *op, Shape shape)
     return OUTCOME_DONE;
 }
 
-/* The iterator is `b`, the value's local `c`, and the key's `d`. */
-ALWAYS_INLINE Outcome advance_iterator(const Machine *m, const Op *op, bool has_key)
+/* The iterator is `b`, the value's local `c`, and with OPTION_HAS_KEY the key's `d`. */
+ALWAYS_INLINE Outcome run_iter_next(Machine *m, const Fields *op)
 {
+    bool has_key = op->options & OPTION_HAS_KEY;
     Iterator *iterator = (Iterator *)frame_cell(m->frame, op->b);
     Value *key_local = has_key ? frame_cell(m->frame, op->d) : NULL;
 
@@ -283,7 +310,7 @@ ALWAYS_INLINE Outcome advance_iterator(const Machine *m, const Op *op, bool has_
     }
     const Array *array = iterator->source.array;
     uint32_t at = array_skip_holes(array, iterator->position);
-    if (at >= array->used) {
+    if (UNLIKELY(at >= array->used)) {
         iterator->kind = ITERATOR_ENDED;
         Value source = value_load(&iterator->source);
         iterator->source.tag = KIND_NULL;
@@ -296,18 +323,8 @@ ALWAYS_INLINE Outcome advance_iterator(const Machine *m, const Op *op, bool has_
     return truth_unless_thrown(assigned, true);
 }
 
-ALWAYS_INLINE Outcome run_iter_next(Machine *m, const Op *op, UNUSED Shape shape)
-{
-    return advance_iterator(m, op, false);
-}
-
-ALWAYS_INLINE Outcome run_iter_next_pair(Machine *m, const Op *op, UNUSED Shape shape)
-{
-    return advance_iterator(m, op, true);
-}
-
 /* The iterator is `b`. */
-ALWAYS_INLINE Outcome run_iter_free(Machine *m, const Op *op, UNUSED Shape shape)
+ALWAYS_INLINE Outcome run_iter_free(Machine *m, const Fields *op)
 {
     save_position(m, op);
     iterator_end(m->vm, (Iterator *)frame_cell(m->frame, op->b));

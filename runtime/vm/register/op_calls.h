@@ -1,4 +1,4 @@
-/* runtime/vm/register/op_calls.h: register operations that begin, make and end calls.
+/* runtime/vm/register/op_calls.h: register operations that begin and make calls.
  *
  * A push fills in the activation record at `a`. A call has its record at `b`, `c` arguments, and the frame flags `d`.
  */
@@ -8,36 +8,30 @@
 #include "runtime/vm/enter.h"
 #include "runtime/vm/register/op_objects.h"
 
-enum {
-    /* A direct call unsets this many cells after the arguments, which is all that most functions need. */
-    CELLS_CLEARED_BY_CALL = 4
-};
-
-ALWAYS_INLINE Frame *record_at(const Machine *m, int32_t offset)
+ALWAYS_INLINE Frame *record_at(const Machine *m, intptr_t offset)
 {
     return (Frame *)frame_cell(m->frame, offset);
 }
 
-/* Whether the call may go on at the function's `entry`. */
-ALWAYS_INLINE bool frame_enter_directly(const Vm *vm, Frame *callee, const Function *function, uint32_t argc)
-{
-    if (UNLIKELY(argc - function->direct_min >= function->direct_span || (char *)callee >= vm->stack.limit))
-        return false;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < CELLS_CLEARED_BY_CALL; i++)
-        callee->cells[argc + i].tag = KIND_UNINIT;
-    return true;
-}
-
 /* An instance of the plain class `x`, which has no constructor. */
-ALWAYS_INLINE Outcome run_new(Machine *m, const Op *op, UNUSED Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_new(Machine *m, const Fields *op, Value *result)
 {
     save_position(m, op);
     *result = value_object(object_new_plain(m->vm, op->x.class));
     return OUTCOME_DONE;
 }
 
-ALWAYS_INLINE Outcome push_constructor(const Machine *m, const Op *op, Class *class, Function *constructor)
+/* Of `list->function`. NULL, with nothing done, if it would warn. */
+Object *capture_inputs(Vm *vm, Frame *frame, const InputList *list);
+
+ALWAYS_INLINE Outcome run_new_closure(Machine *m, const Fields *op, Value *result)
+{
+    save_position(m, op);
+    *result = value_object(capture_inputs(m->vm, m->frame, op->x.list));
+    return done_if(result->object);
+}
+
+ALWAYS_INLINE Outcome push_constructor(const Machine *m, const Fields *op, Class *class, Function *constructor)
 {
     Frame *record = record_at(m, op->a);
 
@@ -49,18 +43,18 @@ ALWAYS_INLINE Outcome push_constructor(const Machine *m, const Op *op, Class *cl
     return OUTCOME_DONE;
 }
 
-/* The plain class is `x`, and its constructor `method`. */
-ALWAYS_INLINE Outcome run_push_new(Machine *m, const Op *op, UNUSED Shape shape)
+/* The plain class is `x`, and its constructor `y`. */
+ALWAYS_INLINE Outcome run_push_new(Machine *m, const Fields *op)
 {
-    return push_constructor(m, op, op->x.class, op->method);
+    return push_constructor(m, op, op->x.class, op->y.function);
 }
 
-ALWAYS_INLINE bool may_call(const Op *op, const Function *function)
+ALWAYS_INLINE bool may_call(const Fields *op, const Function *function)
 {
     return LIKELY(!function->takes_refs) || (op->options & OPTION_CAUTIOUS);
 }
 
-ALWAYS_INLINE Outcome run_push_new_static(Machine *m, const Op *op, UNUSED Shape shape)
+ALWAYS_INLINE Outcome run_push_new_static(Machine *m, const Fields *op)
 {
     Class *class = frame_static_class(m->frame);
     Function *constructor = class && class->is_plain ? class->magic[MAGIC_CONSTRUCT] : NULL;
@@ -72,117 +66,202 @@ ALWAYS_INLINE Outcome run_push_new_static(Machine *m, const Op *op, UNUSED Shape
 }
 
 /* Makes the object in `b` the record's `self`. The frame's own $this is only borrowed. */
-ALWAYS_INLINE void take_receiver(const Machine *m, const Op *op, Object *object, Frame *record)
+ALWAYS_INLINE void begin_call_on(const Machine *m, const Fields *op, Object *object, Function *function)
 {
-    uint64_t tag = op->b ? TAG_OBJECT : KIND_OBJECT;
+    Frame *record = record_at(m, op->a);
+    bool is_borrowed = may_be_self(op, FIELD_B) && !field_offset(op, FIELD_B);
 
     if (is_temp(op, FIELD_B))
-        frame_cell(m->frame, op->b)->tag = KIND_UNINIT;
+        unset_if_moved(m, op, FIELD_B);
     else
-        object->header.count += tag == TAG_OBJECT;
-    value_store(&record->self, (Value){.object = object, .tag = tag});
+        object->header.count += !is_borrowed;
+    value_store(&record->self, (Value){.object = object, .tag = is_borrowed ? KIND_OBJECT : TAG_OBJECT});
+    record->function = function;
 }
 
-/* `x` and `method` cache a class and its method. */
-ALWAYS_INLINE Outcome run_push_method(Machine *m, const Op *op, Shape shape)
+/* `x` and `y` cache a class and its method. */
+ALWAYS_INLINE Outcome run_push_method(Machine *m, const Fields *op)
 {
-    Value receiver = raw_input(m, op, shape, FIELD_B);
+    Value receiver = raw_input(m, op, FIELD_B);
+    Function *method = op->y.function;
 
-    if (!settle_as(&receiver, KIND_OBJECT) || (UNLIKELY(receiver.object->class != op->x.class) &&
-                                               !cache_method(m->vm, m->frame, (Op *)op, receiver.object->class)))
+    if (!settle_as(&receiver, KIND_OBJECT) ||
+        (UNLIKELY(receiver.object->class != op->x.class) && !(method = cache_method(m->vm, m->frame, op->at, receiver.object->class))))
         return OUTCOME_SLOW;
-    take_receiver(m, op, receiver.object, record_at(m, op->a));
-    record_at(m, op->a)->function = op->method;
+    begin_call_on(m, op, receiver.object, method);
     return OUTCOME_DONE;
 }
 
-ALWAYS_INLINE Outcome run_push_closure(Machine *m, const Op *op, Shape shape)
+/* The name is `c`. */
+ALWAYS_INLINE Outcome run_push_named_method(Machine *m, const Fields *op)
 {
-    Value callee = raw_input(m, op, shape, FIELD_B);
+    Value receiver = raw_input(m, op, FIELD_B), name = raw_input(m, op, FIELD_C);
+    Function *method;
 
-    if (!settle_as(&callee, KIND_OBJECT) || !object_is_closure(m->vm, callee.object))
+    if (!settle_as(&receiver, KIND_OBJECT) || !settle_as(&name, KIND_STRING) ||
+        !(method = cache_named_method(m->vm, m->frame, op->at, receiver.object->class, name.string)))
+        return OUTCOME_SLOW;
+    consume(m, op, FIELD_C);
+    begin_call_on(m, op, receiver.object, method);
+    return OUTCOME_DONE;
+}
+
+ALWAYS_INLINE Outcome run_push_closure(Machine *m, const Fields *op)
+{
+    Value callee = raw_input(m, op, FIELD_B);
+
+    if (!settle_as(&callee, KIND_OBJECT) || UNLIKELY(!object_is_closure(m->vm, callee.object)))
         return OUTCOME_SLOW;
 
     Function *function = closure_of(callee.object)->function;
-    if (!(function->info->flags & FUNC_CLOSURE) || !may_call(op, function))
+    if (UNLIKELY(!(function->info->flags & FUNC_CLOSURE)) || !may_call(op, function))
         return OUTCOME_SLOW;
-    take_receiver(m, op, callee.object, record_at(m, op->a));
-    record_at(m, op->a)->function = function;
+    begin_call_on(m, op, callee.object, function);
     return OUTCOME_DONE;
 }
 
 /* Gives up if the callee in the record at `b` takes argument `c` by reference. */
-ALWAYS_INLINE Outcome run_expect_by_value(Machine *m, const Op *op, UNUSED Shape shape)
+ALWAYS_INLINE Outcome run_expect_by_value(Machine *m, const Fields *op)
 {
     const ParamInfo *param = function_param_at(record_at(m, op->b)->function->info, (uint32_t)op->c);
-    return param && (param->flags & PARAM_BY_REF) ? OUTCOME_SLOW : OUTCOME_DONE;
+    return done_if(!param || !(param->flags & PARAM_BY_REF));
 }
 
-ALWAYS_INLINE Frame *complete_record(const Machine *m, const Op *op)
+ALWAYS_INLINE Frame *complete_record(const Machine *m, const Fields *op, uint32_t argc, uint32_t flags)
 {
     Frame *callee = record_at(m, op->b);
 
     callee->caller = m->frame;
-    callee->argc = (uint32_t)op->c;
-    callee->flags = (uint32_t)op->d;
-    m->frame->position = op;
+    callee->argc = argc;
+    callee->flags = flags;
+    m->frame->position = op->at;
     return callee;
 }
 
-/* The function is `x`. */
-ALWAYS_INLINE Outcome run_call_native(Machine *m, const Op *op, UNUSED Shape shape, Value *result)
+/* Each of these completes the record, and gives its function. */
+
+ALWAYS_INLINE Function *run_call(Machine *m, const Fields *op)
 {
-    Frame *callee = complete_record(m, op);
+    return complete_record(m, op, (uint32_t)op->c, (uint32_t)op->d)->function;
+}
+
+ALWAYS_INLINE Function *call_bound(Machine *m, const Fields *op, Function *function, Value self)
+{
+    Frame *callee = complete_record(m, op, (uint32_t)op->c, (uint32_t)op->d);
+
+    value_store(&callee->self, self);
+    return callee->function = function;
+}
+
+/* The function is `x`. */
+ALWAYS_INLINE Function *run_call_function(Machine *m, const Fields *op)
+{
+    Frame *callee = complete_record(m, op, (uint32_t)op->c, (uint32_t)op->d);
+
+    callee->self.tag = KIND_UNINIT;
+    return callee->function = op->x.function;
+}
+
+/* The site is `x`. */
+ALWAYS_INLINE Function *run_call_fixed(Machine *m, const Fields *op)
+{
+    return call_bound(m, op, op->x.site->function, value_class(op->x.site->self.class));
+}
+
+enum {
+    /* `x` is a slot of the vtable, rather than the function. */
+    CHOICE_VIRTUAL = 1
+};
+
+ALWAYS_INLINE Function *own_method(const Fields *op, const Class *class)
+{
+    return op->choice == CHOICE_VIRTUAL ? class->vtable[op->x.integer] : op->x.function;
+}
+
+ALWAYS_INLINE Function *run_call_on_this(Machine *m, const Fields *op)
+{
+    Object *self = m->frame->self.object;
+    return call_bound(m, op, own_method(op, self->class), (Value){.object = self, .tag = KIND_OBJECT});
+}
+
+ALWAYS_INLINE Function *run_call_on_static(Machine *m, const Fields *op)
+{
+    Class *class = m->frame->self.tag == KIND_CLASS ? m->frame->self.class : m->frame->self.object->class;
+    return call_bound(m, op, own_method(op, class), value_class(class));
+}
+
+/* Makes a call whose record is complete but which cannot start at `entry`, up to frame_enter. False if that threw. */
+bool call_prepare_at(Vm *vm, Frame *frame, const Op *op);
+
+static inline bool is_called_directly_from_c(const Function *function)
+{
+    return function->native && !function->forwards_to && !(function->info->flags & FUNC_NO_DISCARD);
+}
+
+/* Builtins */
+
+/* The function is `x`. */
+ALWAYS_INLINE Outcome run_call_native(Machine *m, const Fields *op, Value *result)
+{
+    run_call_function(m, op);
+    *result = native_invoke(m->vm, record_at(m, op->b));
+    return done_unless_thrown(!vm_threw(m->vm));
+}
+
+/* The `choice` of a CallBuiltin has these two bits for each argument. */
+enum {
+    ARGUMENT_MAY_NOT_FIT = 1,
+    ARGUMENT_MAY_BE_COUNTED = 2,
+    ARGUMENT_BITS = 2,
+    ARGUMENT_KIND_BITS = 16
+};
+
+void destroy_argument(Vm *vm, Frame *callee, Header *header);
+
+/* The function is `x`, and needs no more than its arguments checked: `c` and `d` have the kinds for each. The cells of the
+ * omitted ones have their defaults, none of which is counted. */
+ALWAYS_INLINE Outcome call_builtin(Machine *m, const Fields *op, int argc, Value *result)
+{
+    Frame *callee = complete_record(m, op, (uint32_t)argc, 0);
+    bool fits = true;
 
     callee->self.tag = KIND_UNINIT;
     callee->function = op->x.function;
-    *result = native_invoke(m->vm, callee);
-    return vm_threw(m->vm) ? OUTCOME_THREW : OUTCOME_DONE;
+#pragma GCC unroll 3
+    for (int i = 0; i < argc; i++) {
+        KindMask kinds = (KindMask)(i < 2 ? op->c : op->d) >> i % 2 * ARGUMENT_KIND_BITS;
+        if (op->choice >> i * ARGUMENT_BITS & ARGUMENT_MAY_NOT_FIT)
+            fits = fits && (LIKELY(value_is(callee->cells[i], kinds)) || value_is(value_deref(callee->cells[i]), kinds));
+    }
+    if (UNLIKELY(!fits)) {
+        *result = native_invoke(m->vm, callee);
+        return done_unless_thrown(!vm_threw(m->vm));
+    }
+    callee->position = NULL;
+    m->vm->frame = callee;
+    *result = op->x.function->native(m->vm, callee->cells);
+#pragma GCC unroll 3
+    for (int i = 0; i < argc; i++) {
+        if ((op->choice >> i * ARGUMENT_BITS & ARGUMENT_MAY_BE_COUNTED) && value_is_counted(callee->cells[i]) &&
+            UNLIKELY(--callee->cells[i].header->count == 0))
+            destroy_argument(m->vm, callee, callee->cells[i].header);
+    }
+    if (vm_threw(m->vm))
+        save_position(m, op);
+    return result_unless_thrown(m, !vm_threw(m->vm), *result);
 }
 
-/* Whether a value meets a parameter's or the return type as it is. `d` has its kinds and `x` caches a class. */
-ALWAYS_INLINE bool meets_constraint(const Machine *m, const Op *op, Value value, const ParamInfo *param)
+ALWAYS_INLINE Outcome run_call_builtin_1(Machine *m, const Fields *op, Value *result)
 {
-    return LIKELY(value_is(value, (KindMask)op->d)) || has_admitted_class(value, op->x.admitted) ||
-           cache_frame_admits(m->vm, m->frame, (Op *)op, param, value);
+    return call_builtin(m, op, 1, result);
 }
 
-/* Checks `b` against the return type. */
-ALWAYS_INLINE Outcome run_check_value(Machine *m, const Op *op, UNUSED Shape shape)
+ALWAYS_INLINE Outcome run_call_builtin_2(Machine *m, const Fields *op, Value *result)
 {
-    return meets_constraint(m, op, value_load(frame_cell(m->frame, op->b)), NULL) ? OUTCOME_DONE : OUTCOME_SLOW;
+    return call_builtin(m, op, 2, result);
 }
 
-/* The three parameters from `a` on have the kinds `b`, `c` and `d`. Those past the last admit any tag. */
-ALWAYS_INLINE bool parameters_have_kinds(const Machine *m, const Op *op)
+ALWAYS_INLINE Outcome run_call_builtin_3(Machine *m, const Fields *op, Value *result)
 {
-    const Value *cells = frame_cell(m->frame, op->a);
-    return ((uint32_t)op->b >> (cells[0].tag & 31)) & ((uint32_t)op->c >> (cells[1].tag & 31)) &
-           ((uint32_t)op->d >> (cells[2].tag & 31)) & 1;
-}
-
-/* Releases a cell of a frame that is returning. False if a destructor threw. */
-ALWAYS_INLINE bool release_on_return(const Machine *m, const Op *op, Value value)
-{
-    if (!value_is_counted(value) || LIKELY(--value.header->count))
-        return true;
-    m->frame->flags |= FRAME_LEAVING;
-    return destroy_at(m->vm, m->frame, op, value.header);
-}
-
-/* Gives `b`, and releases the cells from `a` up to `c` and the frame's `self`. Even if that throws there is a result.
- */
-ALWAYS_INLINE Outcome run_return(Machine *m, const Op *op, Shape shape, Value *result)
-{
-    Value *cell = input_cell(m, op, shape, FIELD_B);
-
-    if (UNLIKELY(m->frame->flags > (FRAME_KEEPS_REF | FRAME_DYNAMIC | FRAME_ENTRY)) ||
-        !meets_constraint(m, op, value_load(cell), NULL) || !take_cell(cell, is_temp(op, FIELD_B), result))
-        return OUTCOME_SLOW;
-
-    bool released = true;
-    for (intptr_t offset = op->a; offset < op->c; offset += sizeof(Value))
-        released &= release_on_return(m, op, value_load(frame_cell(m->frame, offset)));
-    released &= release_on_return(m, op, value_load(&m->frame->self));
-    return done_unless_thrown(released);
+    return call_builtin(m, op, 3, result);
 }

@@ -11,37 +11,37 @@ ALWAYS_INLINE Value *object_cell(const Object *object, intptr_t offset)
 }
 
 /* `x` and `c` cache a class and the offset of the slot in it; the literal `d` is the name. */
-ALWAYS_INLINE bool read_property(const Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE bool read_property(const Machine *m, const Fields *op, Value *result)
 {
-    Value base = raw_input(m, op, shape, FIELD_B);
+    Value base = raw_input(m, op, FIELD_B);
 
     if (!settle_as(&base, KIND_OBJECT))
-        return read_nothing(op, base, result);
+        return read_nothing(op, op->options & OPTION_QUIET, base, result);
 
     const Value *slot = object_cell(base.object, op->c);
-    if (UNLIKELY(base.object->class != op->x.class) && !(slot = cache_property(m->vm, m->frame, (Op *)op, base.object)))
+    if (UNLIKELY(base.object->class != op->x.class) && !(slot = cache_property(m->vm, m->frame, op->at, base.object)))
         return false;
     *result = value_load(slot);
     return settle(result);
 }
 
-ALWAYS_INLINE Outcome run_peek_property(Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_peek_property(Machine *m, const Fields *op, Value *result)
 {
-    return read_property(m, op, shape, result) ? OUTCOME_DONE : OUTCOME_SLOW;
+    return read_property(m, op, result) ? OUTCOME_DONE : OUTCOME_SLOW;
 }
 
-ALWAYS_INLINE Outcome run_get_property(Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_get_property(Machine *m, const Fields *op, Value *result)
 {
-    if (!read_property(m, op, shape, result))
+    if (!read_property(m, op, result))
         return OUTCOME_SLOW;
     value_dup(*result);
-    return result_unless_thrown(m, consume(m, op, shape, FIELD_B), *result);
+    return result_unless_thrown(m, consume(m, op, FIELD_B), *result);
 }
 
 /* The slot that the cache `x` describes, or NULL. */
-ALWAYS_INLINE Value *writable_slot(const Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Value *writable_slot(const Machine *m, const Fields *op)
 {
-    Value base = raw_input(m, op, shape, FIELD_B);
+    Value base = raw_input(m, op, FIELD_B);
     PropertyCache *cache = op->x.property;
 
     if (!settle_as(&base, KIND_OBJECT) || (UNLIKELY(base.object->class != cache->class) &&
@@ -50,80 +50,85 @@ ALWAYS_INLINE Value *writable_slot(const Machine *m, const Op *op, Shape shape)
     return object_cell(base.object, cache->offset);
 }
 
-ALWAYS_INLINE Outcome run_place_property(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_place_property(Machine *m, const Fields *op)
 {
-    Value *slot = writable_slot(m, op, shape);
+    Value *slot = writable_slot(m, op);
 
-    if (!slot || op->x.property->replaceable == MAY_BE_UNINIT)
+    if (!slot || op->x.property->is_readonly)
         return OUTCOME_SLOW;
     m->place = slot;
     return OUTCOME_DONE;
 }
 
-ALWAYS_INLINE bool has_admitted_class(Value value, const Class *admitted)
+ALWAYS_INLINE bool property_admits(const Machine *m, PropertyCache *cache, Value value)
 {
-    return value_kind(value) == KIND_OBJECT && admitted && class_is_a(value.object->class, admitted);
+    return LIKELY(value_is(value, cache->kinds)) ||
+           (value_kind(value) == KIND_OBJECT && cache->admitted && class_is_a(value.object->class, cache->admitted)) ||
+           cache_property_admits(m->vm, cache, value);
 }
 
-ALWAYS_INLINE Outcome store_property(const Machine *m, const Op *op, Shape shape, Value *slot, bool consumes_base)
+ALWAYS_INLINE Outcome store_property(const Machine *m, const Fields *op, Value *slot, bool is_readonly, bool consumes_base)
 {
-    PropertyCache *cache = op->x.property;
-    Value value = raw_input(m, op, shape, FIELD_D), old = value_load(slot);
+    Value old = value_load(slot), value;
 
-    if (UNLIKELY(!value_is(value, cache->kinds)) && !has_admitted_class(value, cache->admitted) &&
-        !cache_property_admits(m->vm, cache, value))
+    if (!(op->options & OPTION_CHECKED) && !property_admits(m, op->x.property, raw_input(m, op, FIELD_D)))
         return OUTCOME_SLOW;
-    if (UNLIKELY(!value_is(old, cache->replaceable)) || (old.tag == KIND_UNINIT && old.integer != SLOT_UNINITIALIZED) ||
-        !take_stored_value(m, op, shape, &value))
+    if (old.tag == KIND_UNINIT ? UNLIKELY(old.integer != SLOT_UNINITIALIZED) : UNLIKELY(is_readonly || old.tag == TAG_REF))
+        return OUTCOME_SLOW;
+    if (!take_stored_value(m, op, &value))
         return OUTCOME_SLOW;
 
     value_store(slot, value);
     bool released = drop(m, op, old);
-    return finish_store(m, op, value, (!consumes_base || consume(m, op, shape, FIELD_B)) && released);
+    return finish_store(m, op, value, (!consumes_base || consume(m, op, FIELD_B)) && released);
 }
 
-ALWAYS_INLINE Outcome run_set_property(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_set_property(Machine *m, const Fields *op)
 {
-    Value *slot = writable_slot(m, op, shape);
-    return slot ? store_property(m, op, shape, slot, true) : OUTCOME_SLOW;
+    Value *slot = writable_slot(m, op);
+    return LIKELY(slot) ? store_property(m, op, slot, op->x.property->is_readonly, true) : OUTCOME_SLOW;
 }
 
 /* The slot of $this at offset `c`. */
-ALWAYS_INLINE Outcome run_set_own_property(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_set_own_property(Machine *m, const Fields *op)
 {
-    return store_property(m, op, shape, object_cell(m->frame->self.object, op->c), false);
+    return store_property(m, op, object_cell(m->frame->self.object, op->c), op->options & OPTION_READONLY, false);
 }
 
 /* A static property's value is at `x`; for a store, its cache is. */
-ALWAYS_INLINE Outcome run_peek_static(UNUSED Machine *m, const Op *op, UNUSED Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_peek_static(UNUSED Machine *m, const Fields *op, Value *result)
 {
     *result = value_load(op->x.place);
     return settle(result) ? OUTCOME_DONE : OUTCOME_SLOW;
 }
 
-ALWAYS_INLINE Outcome run_get_static(UNUSED Machine *m, const Op *op, UNUSED Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_get_static(Machine *m, const Fields *op, Value *result)
 {
-    return take_cell(op->x.place, false, result) ? OUTCOME_DONE : OUTCOME_SLOW;
+    if (run_peek_static(m, op, result) != OUTCOME_DONE)
+        return OUTCOME_SLOW;
+    value_dup(*result);
+    return OUTCOME_DONE;
 }
 
-ALWAYS_INLINE Outcome run_place_static(Machine *m, const Op *op, UNUSED Shape shape)
+ALWAYS_INLINE Outcome run_place_static(Machine *m, const Fields *op)
 {
     m->place = op->x.place;
     return OUTCOME_DONE;
 }
 
-ALWAYS_INLINE Outcome run_set_static(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_set_static(Machine *m, const Fields *op)
 {
-    return store_property(m, op, shape, (Value *)&op->x.property->property->static_value, false);
+    return store_property(m, op, (Value *)&op->x.property->property->static_value, false, false);
 }
 
-/* `static::NAME`. `x` and `constant` cache a class and its value. */
-ALWAYS_INLINE Outcome run_late_constant(Machine *m, const Op *op, UNUSED Shape shape, Value *result)
+/* `static::NAME`. `x` and `y` cache a class and its value. */
+ALWAYS_INLINE Outcome run_late_constant(Machine *m, const Fields *op, Value *result)
 {
     Class *class = frame_static_class(m->frame);
+    const Value *constant = op->y.constant;
 
-    if (UNLIKELY(!class || (class != op->x.class && !cache_late_constant(m->vm, m->frame, (Op *)op, class))))
+    if (UNLIKELY(!class || (class != op->x.class && !(constant = cache_late_constant(m->vm, m->frame, op->at, class)))))
         return OUTCOME_SLOW;
-    *result = value_dup(value_load(op->constant));
+    *result = value_dup(value_load(constant));
     return OUTCOME_DONE;
 }

@@ -10,12 +10,12 @@ String *join_inputs(Vm *vm, Frame *frame, const InputList *list);
 /* `a . b` for strings or ints, or NULL. `left` is consumed if `takes_left`. */
 String *concat_plain_values(Context *cx, Value left, Value right, bool takes_left);
 
-ALWAYS_INLINE Outcome run_to_string(Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_to_string(Machine *m, const Fields *op, Value *result)
 {
-    Value value = value_deref(raw_input(m, op, shape, FIELD_B));
+    Value value = value_deref(raw_input(m, op, FIELD_B));
 
     if (value_kind(value) == KIND_STRING)
-        return take_input(m, op, shape, FIELD_B, result) ? OUTCOME_DONE : OUTCOME_SLOW;
+        return take_input(m, op, FIELD_B, result) ? OUTCOME_DONE : OUTCOME_SLOW;
     if (value.tag != KIND_INT)
         return OUTCOME_SLOW;
     save_position(m, op);
@@ -23,24 +23,24 @@ ALWAYS_INLINE Outcome run_to_string(Machine *m, const Op *op, Shape shape, Value
     return OUTCOME_DONE;
 }
 
-ALWAYS_INLINE Outcome run_concat(Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_concat(Machine *m, const Fields *op, Value *result)
 {
     bool takes_left = is_temp(op, FIELD_B);
 
     save_position(m, op);
     String *joined =
-        concat_plain_values(m->vm->cx, raw_input(m, op, shape, FIELD_B), raw_input(m, op, shape, FIELD_C), takes_left);
+        concat_plain_values(m->vm->cx, raw_input(m, op, FIELD_B), raw_input(m, op, FIELD_C), takes_left);
     if (UNLIKELY(!joined))
         return OUTCOME_SLOW;
     if (takes_left)
-        frame_cell(m->frame, op->b)->tag = KIND_UNINIT;
-    consume(m, op, shape, FIELD_C);
+        unset_if_moved(m, op, FIELD_B);
+    consume(m, op, FIELD_C);
     *result = value_string(joined);
     return OUTCOME_DONE;
 }
 
 /* The inputs are `x`. */
-ALWAYS_INLINE Outcome run_join(Machine *m, const Op *op, UNUSED Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_join(Machine *m, const Fields *op, Value *result)
 {
     save_position(m, op);
     String *joined = join_inputs(m->vm, m->frame, op->x.list);
@@ -62,10 +62,10 @@ ALWAYS_INLINE bool append_byte_in_place(String *string, char byte)
 }
 
 /* `b .= c`, where `b` is a string. */
-ALWAYS_INLINE Outcome run_concat_to(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_concat_to(Machine *m, const Fields *op)
 {
-    Value *place = place_deref(written_cell(m, op, shape));
-    Value tail = raw_input(m, op, shape, FIELD_C);
+    Value *place = place_deref(written_cell(m, op));
+    Value tail = raw_input(m, op, FIELD_C);
 
     if (UNLIKELY(value_kind(*place) != KIND_STRING))
         return OUTCOME_SLOW;
@@ -78,6 +78,6 @@ ALWAYS_INLINE Outcome run_concat_to(Machine *m, const Op *op, Shape shape)
     if (UNLIKELY(!joined))
         return OUTCOME_SLOW;
     value_store(place, value_string(joined));
-    consume(m, op, shape, FIELD_C);
+    consume(m, op, FIELD_C);
     return OUTCOME_DONE;
 }

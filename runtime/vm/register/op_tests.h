@@ -3,8 +3,11 @@
 
 #include "runtime/vm/register/caches.h"
 
-/* A comparison of values that may be references, where it raises nothing and runs no PHP code. It consumes nothing. */
-Outcome compare_plain_values(Context *cx, Operator kind, Value left, Value right);
+/* Any comparison of the Op's inputs that raises nothing and runs no PHP code. These consume the inputs. */
+Outcome compare_inputs(Vm *vm, Frame *frame, const Op *op, Operator kind);
+Outcome inputs_are_same(Vm *vm, Frame *frame, const Op *op);
+
+bool string_equal_slowly(const String *a, const String *b);
 
 #define COMPARE(kind, left, right)                                                                                     \
     ((kind) == OPERATOR_LESS            ? (left) < (right)                                                             \
@@ -13,139 +16,152 @@ Outcome compare_plain_values(Context *cx, Operator kind, Value left, Value right
      : (kind) == OPERATOR_EQUAL         ? (left) == (right)                                                            \
                                         : (left) >= (right))
 
-ALWAYS_INLINE Outcome run_comparison(const Machine *m, const Op *op, Shape shape, Operator kind)
+ALWAYS_INLINE Outcome run_comparison(const Machine *m, const Fields *op, Operator kind)
 {
-    Value left = raw_input(m, op, shape, FIELD_B), right = raw_input(m, op, shape, FIELD_C);
+    Value left = raw_input(m, op, FIELD_B), right = raw_input(m, op, FIELD_C);
 
-    if (LIKELY(left.tag == KIND_INT && right.tag == KIND_INT))
+    if (LIKELY(left.tag == KIND_INT) && LIKELY(right.tag == KIND_INT))
         return (Outcome)COMPARE(kind, left.integer, right.integer);
     if (left.tag == KIND_DOUBLE && right.tag == KIND_DOUBLE)
         return (Outcome)COMPARE(kind, left.number, right.number);
-
-    Outcome outcome = compare_plain_values(m->vm->cx, kind, left, right);
-    return outcome == OUTCOME_SLOW ? outcome : truth_unless_thrown(consume_both(m, op, shape), outcome);
+    return compare_inputs(m->vm, m->frame, op->at, kind);
 }
 
-ALWAYS_INLINE Outcome run_less(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_less(Machine *m, const Fields *op)
 {
-    return run_comparison(m, op, shape, OPERATOR_LESS);
+    return run_comparison(m, op, OPERATOR_LESS);
 }
 
-ALWAYS_INLINE Outcome run_less_or_equal(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_less_or_equal(Machine *m, const Fields *op)
 {
-    return run_comparison(m, op, shape, OPERATOR_LESS_OR_EQUAL);
+    return run_comparison(m, op, OPERATOR_LESS_OR_EQUAL);
 }
 
-ALWAYS_INLINE Outcome run_greater(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_greater(Machine *m, const Fields *op)
 {
-    return run_comparison(m, op, shape, OPERATOR_GREATER);
+    return run_comparison(m, op, OPERATOR_GREATER);
 }
 
-ALWAYS_INLINE Outcome run_greater_or_equal(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_greater_or_equal(Machine *m, const Fields *op)
 {
-    return run_comparison(m, op, shape, OPERATOR_GREATER_OR_EQUAL);
+    return run_comparison(m, op, OPERATOR_GREATER_OR_EQUAL);
 }
 
-ALWAYS_INLINE Outcome run_equal(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_equal(Machine *m, const Fields *op)
 {
-    return run_comparison(m, op, shape, OPERATOR_EQUAL);
+    return run_comparison(m, op, OPERATOR_EQUAL);
 }
 
-ALWAYS_INLINE Outcome run_same(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_same(Machine *m, const Fields *op)
 {
-    Value left = raw_input(m, op, shape, FIELD_B), right = raw_input(m, op, shape, FIELD_C);
-    bool same;
+    Value left = raw_input(m, op, FIELD_B), right = raw_input(m, op, FIELD_C);
 
-    if (LIKELY(left.tag == KIND_INT && right.tag == KIND_INT))
+    if (LIKELY(left.tag == KIND_INT) && LIKELY(right.tag == KIND_INT))
         return (Outcome)(left.integer == right.integer);
-    if (!settle(&left) || !settle(&right))
-        return OUTCOME_SLOW;
-
-    if (value_kind(left) != value_kind(right))
-        same = false;
-    else if (value_kind(left) == KIND_STRING)
-        same = string_equal(left.string, right.string);
-    else if (left.tag == KIND_DOUBLE)
-        same = left.number == right.number;
-    else if (value_kind(left) != KIND_ARRAY)
-        same = left.tag <= KIND_TRUE || left.integer == right.integer;
-    else if (left.array->count && right.array->count && left.array != right.array)
-        return OUTCOME_SLOW;
-    else
-        same = left.array->count == right.array->count;
-    return truth_unless_thrown(consume_both(m, op, shape), same);
+    return inputs_are_same(m->vm, m->frame, op->at);
 }
 
-/* The other string is `x`. */
-ALWAYS_INLINE Outcome run_same_string(Machine *m, const Op *op, Shape shape)
+/* The other int is `x`. */
+ALWAYS_INLINE Outcome run_same_int(Machine *m, const Fields *op)
 {
-    Value value = raw_input(m, op, shape, FIELD_B);
+    Value value = raw_input(m, op, FIELD_B);
 
-    if (UNLIKELY(value_kind(value) != KIND_STRING) && !settle(&value))
+    if (LIKELY(value.tag == KIND_INT))
+        return (Outcome)(value.integer == op->x.integer);
+    if (!read_input(m, op, FIELD_B, &value))
         return OUTCOME_SLOW;
-    bool same = value_kind(value) == KIND_STRING && string_equal(value.string, op->x.string);
-    return truth_unless_thrown(!value_is_counted(value) || consume(m, op, shape, FIELD_B), same);
+    return truth_unless_thrown(consume(m, op, FIELD_B), value.tag == KIND_INT && value.integer == op->x.integer);
 }
 
-/* The kinds are `c`. With OPTION_QUIET, an unset local is of none. */
-ALWAYS_INLINE Outcome run_is_kind(Machine *m, const Op *op, Shape shape)
-{
-    Value value = raw_input(m, op, shape, FIELD_B);
+enum {
+    CHOICE_LONG_STRING = 1
+};
 
-    if (!settle(&value) && !(op->options & OPTION_QUIET))
+/* The other string is `x`, which has `c` bytes and starts with `d`. That settles it unless it is long. */
+ALWAYS_INLINE Outcome run_same_string(Machine *m, const Fields *op)
+{
+    Value value = raw_input(m, op, FIELD_B);
+
+    if (UNLIKELY(value_kind(value) != KIND_STRING) && !read_input(m, op, FIELD_B, &value))
         return OUTCOME_SLOW;
-    return truth_unless_thrown(!value_is_counted(value) || consume(m, op, shape, FIELD_B),
-                               value_is(value, (KindMask)op->c));
+    bool same = value_kind(value) == KIND_STRING && value.string->length == (uint32_t)op->c &&
+                value.string->data[0] == (char)op->d;
+    if (op->choice == CHOICE_LONG_STRING && same && value.string != op->x.string)
+        same = string_equal_slowly(value.string, op->x.string);
+    return truth_unless_thrown(consume(m, op, FIELD_B), same);
 }
 
-ALWAYS_INLINE Outcome run_is_true(Machine *m, const Op *op, Shape shape)
+/* With OPTION_QUIET, an unset local is null. */
+ALWAYS_INLINE Outcome run_is_null(Machine *m, const Fields *op)
 {
-    Value value = raw_input(m, op, shape, FIELD_B);
+    Value value;
 
-    if (value.tag == KIND_TRUE)
-        return OUTCOME_TRUE;
-    if (value_is(value, MAY_BE_FALSE | MAY_BE_NULL))
-        return OUTCOME_FALSE;
-    if (!settle(&value) && !(op->options & OPTION_QUIET))
-        return OUTCOME_SLOW;
-
-    bool truth;
-    if (value_kind(value) == KIND_OBJECT)
-        truth = true;
-    else if (value.tag == KIND_INT)
-        truth = value.integer;
-    else if (value_kind(value) == KIND_ARRAY)
-        truth = value.array->count;
-    else if (value.tag == KIND_DOUBLE && value.number != value.number)
-        return OUTCOME_SLOW;
-    else
-        truth = value_to_bool_quietly(value);
-    return truth_unless_thrown(consume(m, op, shape, FIELD_B), truth);
+    if (!read_input(m, op, FIELD_B, &value))
+        return op->options & OPTION_QUIET ? OUTCOME_TRUE : OUTCOME_SLOW;
+    return truth_unless_thrown(consume(m, op, FIELD_B), value.tag == KIND_NULL);
 }
 
-/* The class is `x`. */
-ALWAYS_INLINE Outcome run_instance_of(Machine *m, const Op *op, Shape shape)
+/* The kinds are `c`. */
+ALWAYS_INLINE Outcome run_is_kind(Machine *m, const Fields *op)
 {
-    Value value = raw_input(m, op, shape, FIELD_B);
+    Value value;
 
-    if (UNLIKELY(value_kind(value) != KIND_OBJECT) && !settle(&value))
+    if (!read_input(m, op, FIELD_B, &value))
         return OUTCOME_SLOW;
-    bool matches = value_kind(value) == KIND_OBJECT && class_is_a(value.object->class, op->x.class);
-    return truth_unless_thrown(consume(m, op, shape, FIELD_B), matches);
+    return truth_unless_thrown(consume(m, op, FIELD_B), value_is(value, (KindMask)op->c));
+}
+
+/* With OPTION_QUIET, an unset local is false. */
+ALWAYS_INLINE Outcome run_is_true(Machine *m, const Fields *op)
+{
+    Value value = raw_input(m, op, FIELD_B);
+
+    if (LIKELY(value.tag - KIND_NULL <= KIND_TRUE - KIND_NULL))
+        return (Outcome)(value.tag == KIND_TRUE);
+    if (value.tag == KIND_INT)
+        return (Outcome)(value.integer != 0);
+    if (!read_input(m, op, FIELD_B, &value))
+        return op->options & OPTION_QUIET ? OUTCOME_FALSE : OUTCOME_SLOW;
+    if (value.tag == KIND_DOUBLE)
+        return value.number == value.number ? (Outcome)((uint64_t)value.integer << 1 != 0) : OUTCOME_SLOW;
+
+    bool truth = value_kind(value) == KIND_OBJECT || value_to_bool_quietly(value);
+    return truth_unless_thrown(consume(m, op, FIELD_B), truth);
+}
+
+/* How to tell an instance of the class `x`. Its depth, or its number as an interface, is `c`. */
+typedef enum ClassTest {
+    CHOICE_ANCESTOR,
+    CHOICE_INTERFACE,
+    CHOICE_FINAL
+} ClassTest;
+
+ALWAYS_INLINE bool passes_class_test(const Fields *op, const Class *class)
+{
+    if (op->choice == CHOICE_FINAL)
+        return class == op->x.class;
+    if (op->choice == CHOICE_INTERFACE)
+        return class_has_interface(class, (uint32_t)op->c);
+    return class_has_ancestor(class, op->x.class, (uint32_t)op->c);
+}
+
+ALWAYS_INLINE Outcome run_instance_of(Machine *m, const Fields *op)
+{
+    Value value = raw_input(m, op, FIELD_B);
+
+    if (UNLIKELY(value_kind(value) != KIND_OBJECT) && !read_input(m, op, FIELD_B, &value))
+        return OUTCOME_SLOW;
+    bool matches = value_kind(value) == KIND_OBJECT && passes_class_test(op, value.object->class);
+    return truth_unless_thrown(consume(m, op, FIELD_B), matches);
 }
 
 /* For a class that was not declared when this was lowered, and may never be. */
-ALWAYS_INLINE Outcome run_instance_of_name(Machine *m, const Op *op, Shape shape)
+ALWAYS_INLINE Outcome run_instance_of_name(Machine *m, const Fields *op)
 {
-    Value value = raw_input(m, op, shape, FIELD_B);
+    Value value;
 
-    if (!settle(&value))
+    if (!read_input(m, op, FIELD_B, &value))
         return OUTCOME_SLOW;
-    bool matches = false;
-    if (value_kind(value) == KIND_OBJECT) {
-        const Class *class =
-            op->x.class ? op->x.class : cache_named_class(m->vm, m->frame, (Op *)op, value.object->class);
-        matches = class && class_is_a(value.object->class, class);
-    }
-    return truth_unless_thrown(consume(m, op, shape, FIELD_B), matches);
+    bool matches = value_kind(value) == KIND_OBJECT && cache_is_instance(m->vm, m->frame, op->at, value.object->class);
+    return truth_unless_thrown(consume(m, op, FIELD_B), matches);
 }

@@ -4,63 +4,36 @@
 #include "runtime/vm/register/machine.h"
 
 /* The uncounted value with payload `x` and tag `c`. */
-ALWAYS_INLINE Outcome run_literal(UNUSED Machine *m, const Op *op, UNUSED Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_literal(UNUSED Machine *m, const Fields *op, Value *result)
 {
-    *result = (Value){.integer = op->x.integer, .tag = (uint32_t)op->c};
+    *result = (Value){.integer = op->x.integer, .tag = (uint64_t)op->c};
     return OUTCOME_DONE;
 }
 
-ALWAYS_INLINE Outcome run_copy(Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_copy(Machine *m, const Fields *op, Value *result)
 {
-    return take_input(m, op, shape, FIELD_B, result) ? OUTCOME_DONE : OUTCOME_SLOW;
-}
-
-/* Copies the first `count` inputs, none a temporary, to the dead cells from `a` on. */
-ALWAYS_INLINE Outcome copy_several(Machine *m, const Op *op, Shape shape, Field count)
-{
-    Value values[FIELD_COUNT];
-
-#pragma GCC unroll 3
-    for (Field field = 0; field < count; field++) {
-        values[field] = raw_input(m, op, shape, field);
-        if (!settle(&values[field]))
-            return OUTCOME_SLOW;
-    }
-#pragma GCC unroll 3
-    for (Field field = 0; field < count; field++)
-        value_store(frame_cell(m->frame, op->a) + field, own(values[field]));
-    return OUTCOME_DONE;
-}
-
-ALWAYS_INLINE Outcome run_copy_two(Machine *m, const Op *op, Shape shape)
-{
-    return copy_several(m, op, shape, 2);
-}
-
-ALWAYS_INLINE Outcome run_copy_three(Machine *m, const Op *op, Shape shape)
-{
-    return copy_several(m, op, shape, 3);
+    return done_if(take_input(m, op, FIELD_B, result));
 }
 
 /* The cell `b` of the stack, whatever it holds. */
-ALWAYS_INLINE Outcome run_dup(Machine *m, const Op *op, UNUSED Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_dup(Machine *m, const Fields *op, Value *result)
 {
     *result = value_dup(value_load(frame_cell(m->frame, op->b)));
     return OUTCOME_DONE;
 }
 
 /* Assigns `c` to the local `b`, and gives it as well. */
-ALWAYS_INLINE Outcome run_assign_and_keep(Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_assign_and_keep(Machine *m, const Fields *op, Value *result)
 {
     Value *local = frame_cell(m->frame, op->b);
 
-    if (local->tag == TAG_REF || !take_input(m, op, shape, FIELD_C, result))
+    if (UNLIKELY(local->tag == TAG_REF) || !take_input(m, op, FIELD_C, result))
         return OUTCOME_SLOW;
     return result_unless_thrown(m, assign(m, op, local, value_dup(*result)), *result);
 }
 
 /* Unsets the cell `b`. */
-ALWAYS_INLINE Outcome run_release(Machine *m, const Op *op, UNUSED Shape shape)
+ALWAYS_INLINE Outcome run_release(Machine *m, const Fields *op)
 {
     Value *cell = frame_cell(m->frame, op->b);
     Value value = value_load(cell);
@@ -70,33 +43,56 @@ ALWAYS_INLINE Outcome run_release(Machine *m, const Op *op, UNUSED Shape shape)
 }
 
 /* Releases the cells from `b` up to `c`: the temporaries that a chain of Ops has only borrowed. */
-ALWAYS_INLINE Outcome run_release_range(Machine *m, const Op *op, UNUSED Shape shape)
+ALWAYS_INLINE Outcome run_release_range(Machine *m, const Fields *op)
 {
     bool released = true;
 
-    for (int32_t offset = op->b; offset < op->c; offset += (int32_t)sizeof(Value))
+    for (intptr_t offset = op->b; offset < op->c; offset += (intptr_t)sizeof(Value))
         released &= drop(m, op, value_load(frame_cell(m->frame, offset)));
     return done_unless_thrown(released);
 }
 
 /* The same, and then gives the chain's result, which has waited in the cell `d`. */
-ALWAYS_INLINE Outcome run_finish(Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_finish(Machine *m, const Fields *op, Value *result)
 {
     *result = value_load(frame_cell(m->frame, op->d));
-    return result_unless_thrown(m, run_release_range(m, op, shape) == OUTCOME_DONE, *result);
+    return result_unless_thrown(m, run_release_range(m, op) == OUTCOME_DONE, *result);
 }
 
 /* A reference to the local or element `b`, or to a property that has no type. */
-ALWAYS_INLINE Outcome run_box(Machine *m, const Op *op, Shape shape, Value *result)
+ALWAYS_INLINE Outcome run_box(Machine *m, const Fields *op, Value *result)
 {
-    Value *place = written_cell(m, op, shape);
+    Value *place = written_cell(m, op);
 
     if (place->tag != TAG_REF) {
-        if (place->tag == KIND_UNINIT && op_source(op, FIELD_B) != SOURCE_CELL)
+        if (!is_local(op, FIELD_B) && UNLIKELY(place->tag == KIND_UNINIT))
             return OUTCOME_SLOW;
         save_position(m, op);
         place_box(m->vm->cx, place);
     }
-    *result = value_dup(value_load(place));
+    place->header->count++;
+    *result = value_ref(place->ref);
     return OUTCOME_DONE;
+}
+
+/* Binds the local `b` to the static variable at `x`, which is a reference. */
+ALWAYS_INLINE Outcome run_bind_static(Machine *m, const Fields *op)
+{
+    Value *local = frame_cell(m->frame, op->b);
+    Value old = value_load(local);
+
+    value_store(local, value_dup(value_ref(op->x.place->ref)));
+    return done_unless_thrown(drop(m, op, old));
+}
+
+/* `x` maps the keys, which are all of kind `c`, to displacements, and `a` is the default's. */
+ALWAYS_INLINE const Op *run_switch(const Machine *m, const Fields *op)
+{
+    Value subject = value_deref(raw_input(m, op, FIELD_B));
+
+    if (UNLIKELY(value_kind(subject) != (Kind)op->c))
+        return op->at + 1;
+    const Value *found = subject.tag == KIND_INT ? array_find_index(op->x.table, subject.integer)
+                                                 : array_find_name(op->x.table, subject.string);
+    return op_displaced(op->at, found ? found->integer : op->at->a);
 }

@@ -115,11 +115,8 @@ Value step_closure(Execution *run)
     const Function *outer = run->frame->function;
     Function *function = unit_function(run->vm, outer->unit, run->imm[0].index, outer->scope);
     const OperandList *operands = run->imm[1].operands;
-    Value self = run->frame->self;
+    Object *closure = closure_new_in(run->vm, function, run->frame);
 
-    if (value_kind(self) == KIND_OBJECT)
-        self = function->modifiers & MOD_STATIC ? value_class(self.object->class) : value_object(self.object);
-    Object *closure = closure_new(run->vm, function, self);
     /* Reading a capture may warn, and the collector may then look at the closure. */
     for (uint32_t i = 0; i < operands->count; i++)
         closure->slots[i] = VALUE_UNINIT;
@@ -134,6 +131,8 @@ Value step_static(Execution *run, Opcode op)
     Value initial = op == OP_InitStatic ? operand_take(run, run->imm[1].operand) : VALUE_NULL;
     Value *variable = &frame_statics(run->vm, run->frame)[run->imm[0].index];
 
+    if (!(run->frame->function->info->flags & FUNC_CLOSURE))
+        step_note_unbound(run);
     if (op == OP_JumpIfStatic) {
         if (variable->tag != KIND_UNINIT)
             run->target = run->imm[1].index;

@@ -1,0 +1,168 @@
+/* runtime/vm/lower/entry.c: lowering a function's prologue, its checks of declared types, and its returns. */
+#include "runtime/loader/declarations.h"
+#include "runtime/vm/lower/lowering.h"
+#include "runtime/vm/register/op_entry.h"
+#include "runtime/vm/stack.h"
+
+void set_class_test(Draft *test, Class *class)
+{
+    test->op.x.class = class;
+    if (class->interface_id != NO_INDEX) {
+        test->op.choice = CHOICE_INTERFACE;
+        test->op.c = (int32_t) class->interface_id;
+    } else {
+        test->op.choice = class->modifiers & MOD_FINAL ? CHOICE_FINAL : CHOICE_ANCESTOR;
+        test->op.c = (int32_t) class->depth;
+    }
+}
+
+/* The declared class that is all a constraint says of objects, or NULL. */
+static Class *only_class(const Lowering *l, const Constraint *constraint)
+{
+    if (constraint->flags || (constraint->kinds & MAY_BE_OBJECT) || constraint->classes.count != 1 || constraint->classes.items[0].count != 1)
+        return NULL;
+    return class_find(l->vm, string_slice(constraint->classes.items[0].items[0]));
+}
+
+/* `which` is 0 for the return type, or one more than the parameter's position. NULL if no check is needed. */
+static Draft *draft_check(Lowering *l, Input input, const Constraint *constraint, KindMask also_admitted, uint32_t which)
+{
+    KindMask kinds = constraint->kinds | also_admitted;
+    Class *class = only_class(l, constraint);
+
+    if (!constraint->spelling || constraint->kinds == MAY_BE_ANY || !(input.type & TYPE_KINDS & ~kinds))
+        return NULL;
+    if (input.source == SOURCE_TEMP)
+        input.source = SOURCE_CELL;
+    bool is_by_kind = !constraint->classes.count && !constraint->flags && input.offset;
+    Draft *check = draft_with(l, is_by_kind ? R_CheckKinds : R_CheckConstraint, input);
+    check->op.c = (int32_t)which;
+    check->op.d = (int32_t)kinds;
+    if (class) {
+        check->kind = R_CheckClass;
+        set_class_test(check, class);
+    } else if (is_by_kind && kinds && !(kinds & (kinds - 1))) {
+        check->kind = R_CheckKind;
+        check->op.d = __builtin_ctz(kinds);
+    }
+    return check;
+}
+
+bool select_check_return(Lowering *l)
+{
+    flush_deferred(l);
+    draft_check(l, stack_input(l, current_step(l)->base), &l->function->info->returns, 0, 0);
+    return true;
+}
+
+static uint32_t skip_assertions(const Lowering *l, uint32_t index)
+{
+    while (!l->vm->options.checks_types && op_is_assertion(instruction_at(l, index)->op))
+        index++;
+    return index;
+}
+
+/* The frame is about to release the local anyway. */
+static Input moved_if_local(const Lowering *l, Input input)
+{
+    bool is_local = input.source == SOURCE_CELL && input.offset && (uint32_t)input.offset < l->code->layout.starts[AREA_COUNTED + 1];
+
+    if (is_local && input_proof(input) == PROOF_VALUE)
+        input.source = SOURCE_TEMP;
+    return input;
+}
+
+/* `index` is the current step, or the target of the current Jump. */
+bool select_return(Lowering *l, uint32_t index)
+{
+    const FrameLayout *layout = &l->code->layout;
+    const FuncInfo *info = l->function->info;
+    uint32_t first = skip_assertions(l, index);
+    bool checks = instruction_at(l, first)->op == OP_CheckReturn;
+    uint32_t last = checks ? skip_assertions(l, first + 1) : first;
+
+    if (instruction_at(l, last)->op != OP_Return || (info->flags & FUNC_RETURNS_REF))
+        return false;
+
+    Input input = stack_input(l, l->code->steps[last].base);
+    l->deferred_count = 0;
+    if (checks)
+        draft_check(l, input, &info->returns, 0, 0);
+    Draft *exit = draft_with(l, R_Return, moved_if_local(l, input));
+    exit->op.a = (int32_t)layout->first_counted;
+    exit->op.c = (int32_t)layout->starts[AREA_COUNTED + 1];
+    exit->op.choice = (uint8_t)MIN((exit->op.c - exit->op.a) / (int32_t)sizeof(Value), CHOICE_MANY_CELLS);
+    /* A closure's function only borrows its `self`. */
+    if (!(info->flags & FUNC_CLOSURE) && (l->scope || !function_is_named(info)))
+        exit->op.options = OPTION_HAS_SELF;
+    while (index == l->index && l->next <= last && !l->code->steps[l->next].is_label)
+        l->next++;
+    return true;
+}
+
+/* The prologue. Nothing has happened before a check fails, so the frame is then simply entered again. */
+
+static void select_parameter_checks(Lowering *l, const FuncInfo *info)
+{
+    for (uint32_t position = 0; position < info->params.count; position++) {
+        Draft *check = draft_check(l, cell_input(l->code->layout.locals[position]), &info->params.items[position].constraint,
+                                   position >= info->required_count ? MAY_BE_UNINIT : 0, position + 1);
+        if (check)
+            check->op.options = OPTION_PROLOGUE;
+    }
+}
+
+static void select_clearing(Lowering *l, uint32_t start, uint32_t end)
+{
+    const uint32_t most_at_once = CHOICE_MANY_CELLS * sizeof(Value);
+    bool loops = end - start > 4 * most_at_once;
+
+    for (; start < end; start = loops ? end : start + most_at_once) {
+        Draft *clear = draft_with(l, R_ClearLocals, cell_input(start));
+        clear->op.c = (int32_t)end;
+        clear->op.choice = loops ? CHOICE_MANY_CELLS : (uint8_t)(MIN(end - start, most_at_once) / sizeof(Value) - 1);
+    }
+}
+
+static void select_captures(Lowering *l, const FuncInfo *info)
+{
+    for (uint32_t i = 0; i < info->captures.count; i++)
+        draft_with(l, R_Capture, cell_input(offsetof(Object, slots) + i * sizeof(Value)))->op.a =
+            (int32_t)l->code->layout.locals[info->captures.items[i].local];
+    draft_with(l, R_EnterClosure, cell_input(code_closure_offset(l->code)));
+}
+
+static void select_default_dispatch(Lowering *l, const FuncInfo *info)
+{
+    for (uint32_t argc = info->required_count; argc < info->params.count; argc++) {
+        uint32_t entry = l->code->body->default_entries.items[argc];
+        if (entry == NO_INDEX)
+            continue;
+        Draft *test = draft_with(l, R_HasArguments, cell_input(argc));
+        test->variant = VARIANT_IF;
+        test->target = entry;
+    }
+}
+
+uint32_t select_prologue(Lowering *l)
+{
+    Function *function = l->function;
+    const FuncInfo *info = function->info;
+    const FrameLayout *layout = &l->code->layout;
+
+    if (function_is_variadic(info) || (info->flags & (FUNC_DEPRECATED | FUNC_NO_DISCARD)) ||
+        layout->starts[AREA_COUNT] > STACK_SLACK / 2 || info->required_count > info->params.count)
+        return 0;
+    function->direct_min = info->required_count;
+    function->direct_span = info->params.count - info->required_count + 1;
+
+    if (info->required_count < info->params.count)
+        draft_with(l, R_ClearOmitted, cell_input(info->params.count));
+    select_parameter_checks(l, info);
+    uint32_t check_count = l->drafts.count;
+    select_clearing(l, layout->starts[AREA_COUNTED], layout->starts[AREA_INTS]);
+    if (info->flags & FUNC_CLOSURE)
+        select_captures(l, info);
+    select_default_dispatch(l, info);
+    return check_count;
+}

@@ -1,0 +1,63 @@
+/* runtime/vm/stitch/run.h: entering machine code from C, and what machine code calls where it cannot go on alone.
+ *
+ * A call between two stitched functions is a call of the processor's, so that its return is predicted. Where the C stack
+ * runs low the interpreter takes over, which needs none for its calls.
+ */
+#pragma once
+
+#include "runtime/vm/register/op.h"
+
+enum {
+    /* Machine code leaves this much of the C stack to builtins that recurse. */
+    STITCHED_STACK_RESERVE = 128 << 10
+};
+
+ALWAYS_INLINE bool stitched_has_stack(const Vm *vm)
+{
+#ifdef __x86_64__
+    const char *top;
+    __asm__("leaq %c1(%%rsp), %0" : "=r"(top) : "i"(-STITCHED_STACK_RESERVE));
+    return LIKELY(top > vm->cx->stack_floor);
+#else
+    return false;
+#endif
+}
+
+ALWAYS_INLINE bool stitched_may_run(const Vm *vm, const Op *op)
+{
+    return op->machine_code && stitched_has_stack(vm);
+}
+
+/* Runs the frame until it returns, is suspended or throws, and gives KIND_UNINIT for the last. */
+Value stitched_enter(Vm *vm, Frame *frame, const void *code);
+
+/* The same as `interpret` gives, for an Op that may run. */
+ALWAYS_INLINE Value stitched_run(Vm *vm, Frame *frame, const Op *op)
+{
+    Frame *caller = frame->caller;
+    Value result = stitched_enter(vm, frame, vm->machine_code + op->machine_code);
+
+    vm->frame = caller;
+    return LIKELY(result.tag != KIND_UNINIT) ? result : VALUE_NULL;
+}
+
+/* The offset of the machine code to go on at, with TAG_GOES_ON. Otherwise the frame is over, and this is its result. */
+typedef Value Resumption;
+
+enum {
+    TAG_GOES_ON = KIND_LOCAL
+};
+
+Resumption stitched_give_up(Vm *vm, Frame *frame, const Op *op);
+Resumption stitched_unwind(Vm *vm, Frame *frame, const Op *op);
+Resumption stitched_enter_slowly(Vm *vm, Frame *frame);
+
+/* These give the call's result, or KIND_UNINIT if it threw. The first is for a record that a call has completed. */
+Value stitched_call_cold(Vm *vm, Frame *callee);
+Value stitched_call_slowly(Vm *vm, Frame *frame, const Op *op);
+
+/* For a frame that has thrown while it returned. Gives KIND_UNINIT. */
+Value stitched_drop_result(Vm *vm, const Frame *frame, Value result);
+
+/* False if serving the interrupts threw. */
+bool stitched_poll(Vm *vm, Frame *frame, const Op *op);
