@@ -480,8 +480,10 @@ libruntime_a_SOURCES += runtime/vm/interpreter.c
 libruntime_a_SOURCES += runtime/vm/iterate.c
 libruntime_a_SOURCES += runtime/vm/lazy.c
 libruntime_a_SOURCES += runtime/vm/lazy.h
+libruntime_a_SOURCES += runtime/vm/lower/builtins.c
 libruntime_a_SOURCES += runtime/vm/lower/calls.c
 libruntime_a_SOURCES += runtime/vm/lower/draft.c
+libruntime_a_SOURCES += runtime/vm/lower/entry.c
 libruntime_a_SOURCES += runtime/vm/lower/lower.c
 libruntime_a_SOURCES += runtime/vm/lower/operators.c
 libruntime_a_SOURCES += runtime/vm/lower/paths.c
@@ -519,6 +521,10 @@ libruntime_a_SOURCES += runtime/vm/step/names.c
 libruntime_a_SOURCES += runtime/vm/step/operands.c
 libruntime_a_SOURCES += runtime/vm/step/run.c
 libruntime_a_SOURCES += runtime/vm/step/values.c
+libruntime_a_SOURCES += runtime/vm/stitch/choose.c
+libruntime_a_SOURCES += runtime/vm/stitch/memory.c
+libruntime_a_SOURCES += runtime/vm/stitch/run.c
+libruntime_a_SOURCES += runtime/vm/stitch/stitch.c
 libruntime_a_SOURCES += runtime/vm/time_limit.c
 libruntime_a_SOURCES += runtime/vm/unwind.c
 libruntime_a_SOURCES += runtime/vm/variables.c
@@ -639,7 +645,7 @@ STENCIL_CFLAGS = -std=gnu11 -O2 -DNDEBUG -U_FORTIFY_SOURCE -fno-pic -mcmodel=med
 	-fno-partial-inlining -fno-tree-loop-distribute-patterns -fno-reorder-blocks-and-partition -fno-shrink-wrap \
 	-fno-align-functions -fno-align-jumps -fno-align-loops -fno-align-labels -fcf-protection=none -fno-stack-protector \
 	-fno-stack-clash-protection -fno-asynchronous-unwind-tables -fomit-frame-pointer -mno-red-zone \
-	-ffixed-rbp -ffixed-r12 -ffixed-r13 -Wall -Wextra $(WERROR_CFLAGS)
+	-Wall -Wextra $(WERROR_CFLAGS)
 STENCIL_OBJECTS = stencils-pieces.o stencils-0.o stencils-1.o
 COMPILE_STENCILS = $(CC) -D_GNU_SOURCE -I. -I$(srcdir) $(STENCIL_CPPFLAGS) $(STENCIL_CFLAGS) -MMD -MT $@ -S -o $@ $<
 

@@ -37,7 +37,7 @@ typedef struct Step {
         CallSite *site;        /* that it begins, ends or passes to */
         const Value *constant; /* that a Constant has resolved to */
     };
-    bool is_label; /* control can arrive other than from the step before */
+    bool is_label;   /* control can arrive other than from the step before */
     bool gains_heat; /* it starts the function or a loop */
     bool has_moves;
 } Step;
@@ -106,6 +106,11 @@ enum {
 static inline const void *step_position(const Step *step)
 {
     return (const char *)step + POSITION_IS_STEP;
+}
+
+static inline Step *position_step(const void *position)
+{
+    return (Step *)((const char *)position - POSITION_IS_STEP);
 }
 
 static inline const void *parameter_position(const ParamInfo *param)

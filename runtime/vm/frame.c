@@ -24,7 +24,7 @@ Step *frame_step(const Frame *frame)
     uintptr_t marks = (uintptr_t)frame->position & (POSITION_IS_STEP | POSITION_IS_PARAMETER);
 
     if (marks == POSITION_IS_STEP)
-        return (Step *)((const char *)frame->position - POSITION_IS_STEP);
+        return position_step(frame->position);
     if (marks || !frame->position)
         return NULL;
     return &frame->function->code->steps[((const Op *)frame->position)->step];

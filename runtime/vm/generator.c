@@ -94,8 +94,9 @@ Value generator_create(Vm *vm, Frame *frame, const Step *step)
     return value_object(object);
 }
 
-bool generator_yield_take(Vm *vm, Frame *frame, const Step *step, Value key, Value value)
+bool generator_yield_take(Vm *vm, Frame *frame, Value key, Value value)
 {
+    const Step *step = position_step(frame->position);
     Generator *generator = generator_of(frame_extras(frame)->generator);
 
     if (UNLIKELY(generator->is_closing))
@@ -200,7 +201,7 @@ static void finish(Vm *vm, Generator *generator)
 ALWAYS_INLINE void run_take(Vm *vm, Generator *generator, Frame *caller, Value sent)
 {
     Frame *resumer = vm->frame, *frame = stack_top(vm);
-    const Step *step = (const Step *)((const char *)generator->saved->position - POSITION_IS_STEP);
+    const Step *step = position_step(generator->saved->position);
 
     stack_reserve(vm, frame_cell(frame, frame_size(generator)));
     move_frame(frame, generator->saved, step->base);

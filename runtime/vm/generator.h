@@ -7,9 +7,10 @@
 
 #include "runtime/vm/code.h"
 
-/* The instructions. Each suspends `frame`, which stands at `step`; a yield returns false if it did not. */
+/* The instructions. Each suspends `frame`, which stands at `step`, or whose position is a step; a yield returns false
+ * if it did not. */
 Value generator_create(Vm *vm, Frame *frame, const Step *step);
-bool generator_yield_take(Vm *vm, Frame *frame, const Step *step, Value key, Value value);
+bool generator_yield_take(Vm *vm, Frame *frame, Value key, Value value);
 bool generator_delegate_take(Vm *vm, Frame *frame, const Step *step, Value source);
 
 /* For foreach: rewinds it; then gives its element, after moving on if `advance`. */

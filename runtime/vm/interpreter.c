@@ -163,7 +163,7 @@ Jump:
     TAKE_BRANCH();
 
 Heat:
-    if (!op->machine_code && UNLIKELY(--m.frame->function->code->heat < 0))
+    if (!op->machine_code && UNLIKELY(--m.frame->function->code->heat <= 0))
         op = warm_up(m.vm, m.frame, op);
     if (!stitched_may_run(m.vm, op))
         NEXT();

@@ -252,7 +252,8 @@ static void set_callee(Draft *call, const CallSite *site)
     } else if (site->binding != BINDING_NONE) {
         call->kind = function->modifiers & MOD_STATIC ? R_CallOnStatic : R_CallOnThis;
         call->op.choice = site->binding == BINDING_VIRTUAL ? CHOICE_VIRTUAL : 0;
-        call->op.x = site->binding == BINDING_VIRTUAL ? (Datum){.integer = function->slot} : (Datum){.function = function};
+        call->op.x =
+            site->binding == BINDING_VIRTUAL ? (Datum){.integer = function->slot} : (Datum){.function = function};
     }
 }
 
@@ -262,7 +263,8 @@ static Function *called_builtin(const Lowering *l)
     const CallSite *site = current_step(l)->site;
     Function *function = site->binding == BINDING_FIXED ? site->function : NULL;
 
-    return function && function->is_builtin && !function->scope && is_called_directly_from_c(function) ? function : NULL;
+    return function && function->is_builtin && !function->scope && is_called_directly_from_c(function) ? function
+                                                                                                       : NULL;
 }
 
 static bool select_builtin_call(Lowering *l, Function *builtin, uint32_t argc)
@@ -320,5 +322,5 @@ bool select_closure(Lowering *l)
 
     flush_deferred(l);
     Function *function = unit_function(l->vm, l->function->unit, imm[0].index, l->scope);
-    return select_list(l, R_NewClosure, imm[1].operands, (InputList){.function = function});
+    return select_list(l, R_NewClosure, imm[1].operands, &(InputList){.function = function});
 }

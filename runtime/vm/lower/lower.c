@@ -132,8 +132,7 @@ static bool select_iteration(Lowering *l, Opcode op)
             (int32_t)code_iterator_offset(l->code, imm[0].index);
     } else if (op == OP_IterNext) {
         bool has_key = imm[2].index != NO_INDEX;
-        Draft *next = draft_with(l, R_IterNext,
-                                 cell_input(code_iterator_offset(l->code, imm[0].index)));
+        Draft *next = draft_with(l, R_IterNext, cell_input(code_iterator_offset(l->code, imm[0].index)));
         next->op.c = (int32_t)locals[imm[1].index];
         next->op.d = has_key ? (int32_t)locals[imm[2].index] : 0;
         next->op.options = has_key ? OPTION_HAS_KEY : 0;
@@ -235,13 +234,13 @@ static bool select_instruction(Lowering *l, const Instruction *instruction)
     case OP_UnsetLocal: draft_with(l, R_Release, cell_input(l->code->layout.locals[imm[0].index])); return true;
     case OP_Not: draft_test(l, draft_with(l, R_IsTrue, operand_input(l, imm[0].operand)), true); return true;
     case OP_Cast: return select_cast(l);
-    case OP_Join: return select_list(l, R_Join, imm[0].operands, (InputList){0});
+    case OP_Join: return select_list(l, R_Join, imm[0].operands, &(InputList){0});
     case OP_IsKind:
         return imm[0].index != MAY_BE_RESOURCE &&
                select_kind_test(l, operand_input(l, imm[1].operand), imm[0].index, false);
     case OP_InstanceOf: return select_instance_of(l);
-    case OP_NewList: return select_list(l, R_NewArray, imm[0].operands, (InputList){0});
-    case OP_NewRecord: return select_list(l, R_NewArray, imm[1].operands, (InputList){.keys = imm[0].keys});
+    case OP_NewList: return select_list(l, R_NewArray, imm[0].operands, &(InputList){0});
+    case OP_NewRecord: return select_list(l, R_NewArray, imm[1].operands, &(InputList){.keys = imm[0].keys});
     case OP_AddElement:
     case OP_AppendElement: return select_element_store(l, op == OP_AddElement);
     case OP_ListGet: return select_list_get(l);
@@ -325,7 +324,8 @@ void lower_function(Vm *vm, Function *function)
     l.has_this = l.has_self && !(function->modifiers & MOD_STATIC);
     l.starts = ARENA_ARRAY(&l.scratch, uint32_t, count + 1);
 
-    l.cell_types = ARENA_ARRAY(&l.scratch, struct CellType, (code->layout.starts[AREA_COUNT] - code->layout.starts[AREA_STACK]) / sizeof(Value));
+    l.cell_types = ARENA_ARRAY(&l.scratch, struct CellType,
+                               (code->layout.starts[AREA_COUNT] - code->layout.starts[AREA_STACK]) / sizeof(Value));
 
     uint32_t check_count = select_prologue(&l);
     l.starts[0] = 0;

@@ -57,7 +57,7 @@ typedef struct Lowering {
     struct CellType {
         uint32_t type;
         uint32_t until; /* one more than the step that pushed it */
-    } *cell_types;
+    } * cell_types;
     uint32_t label;
     uint32_t result_type; /* of the current step */
 } Lowering;
@@ -155,7 +155,7 @@ void finish_drafts(Lowering *l);
 /* operators.c */
 bool select_binary(Lowering *l, Opcode op, Operator kind);
 bool select_cast(Lowering *l);
-bool select_list(Lowering *l, RegisterOp kind, const OperandList *operands, InputList header);
+bool select_list(Lowering *l, RegisterOp kind, const OperandList *operands, const InputList *header);
 bool select_kind_test(Lowering *l, Input input, KindMask kinds, bool negated);
 bool select_instance_of(Lowering *l);
 

@@ -151,11 +151,11 @@ bool select_cast(Lowering *l)
     return true;
 }
 
-bool select_list(Lowering *l, RegisterOp kind, const OperandList *operands, InputList header)
+bool select_list(Lowering *l, RegisterOp kind, const OperandList *operands, const InputList *header)
 {
     l->result_type = kind == R_Join ? MAY_BE_STRING : MAY_BE_ARRAY | MAY_BE_OBJECT;
     InputList *list = arena_alloc(&l->vm->arena, sizeof *list + operands->count * sizeof list->items[0]);
-    *list = header;
+    *list = *header;
     VEC_EACH (operand, *operands) {
         Input input = operand_input(l, *operand);
         list->items[list->count++] = (struct ListedInput){input.source, input.offset, input.literal};

@@ -14,16 +14,27 @@ typedef struct Machine {
     Value *place;
 } Machine;
 
-/* In a stencil, these are as they were when it was stitched. An inline cache lives on in `at`. */
+/* In a stencil, these and the data `x` and `y` are as they were when it was stitched. An inline cache lives on in the
+ * Op. */
 typedef struct Fields {
     Op *at;
     intptr_t a, b, c, d;
-    Datum x, y;
     uint8_t options, choice;
     bool is_stencil;
     InputForm forms[FIELD_COUNT];
     Value literals[FIELD_COUNT]; /* for INPUT_LITERAL and INPUT_INT_LITERAL */
 } Fields;
+
+#ifdef MAKES_STENCILS
+#include "runtime/vm/stitch/holes.h"
+#else
+#define FRAME(m) ((m)->frame)
+#define VM(m) ((m)->vm)
+#define PLACE(m) ((m)->place)
+#define AT(op) ((op)->at)
+#define DATUM_X(op) ((op)->at->x)
+#define DATUM_Y(op) ((op)->at->y)
+#endif
 
 typedef enum Outcome {
     OUTCOME_FALSE,
@@ -36,8 +47,8 @@ typedef enum Outcome {
 /* Call it before anything that may allocate, free, warn or call. */
 ALWAYS_INLINE void save_position(const Machine *m, const Fields *op)
 {
-    m->frame->position = op->at;
-    m->vm->frame = m->frame;
+    FRAME(m)->position = AT(op);
+    VM(m)->frame = FRAME(m);
 }
 
 /* Whether the stencil is the one that expects this case. */
@@ -50,7 +61,7 @@ ALWAYS_INLINE bool expects(const Fields *op, uint8_t choice)
 ALWAYS_INLINE void note_choice(const Fields *op, uint8_t choice)
 {
     if (!op->is_stencil)
-        op->at->choice = choice;
+        AT(op)->choice = choice;
 }
 
 /* Inputs */
@@ -64,19 +75,21 @@ ALWAYS_INLINE intptr_t field_offset(const Fields *op, Field field)
     return field == FIELD_C ? op->c : op->d;
 }
 
-ALWAYS_INLINE Value *locate(const Machine *m, const Fields *op, Field field, const void *fourth_base)
+ALWAYS_INLINE Value *locate(const Machine *m, const Fields *op, Field field, bool is_written)
 {
-    const char *base = (const char *)m->frame;
+    const char *base = (const char *)FRAME(m);
 
     if (op->forms[field] == INPUT_ANY) {
-        const char *other = op->at->sources & 1 << 2 * field ? fourth_base : (const char *)m->frame->self.object;
+        const Op *at = AT(op);
+        const void *fourth_base = is_written ? (const void *)PLACE(m) : at;
+        const char *other = at->sources & 1 << 2 * field ? fourth_base : (const char *)FRAME(m)->self.object;
         /* Choosing without a branch: one handler serves inputs of all sources, so a branch would be mispredicted. */
         __asm__("" : "+r"(other));
-        base = op->at->sources & 2 << 2 * field ? other : base;
+        base = at->sources & 2 << 2 * field ? other : base;
     } else if (op->forms[field] == INPUT_SLOT) {
-        base = (const char *)m->frame->self.object;
+        base = (const char *)FRAME(m)->self.object;
     } else if (op->forms[field] == INPUT_PLACE) {
-        return m->place;
+        return PLACE(m);
     }
     return (Value *)(base + field_offset(op, field));
 }
@@ -84,7 +97,7 @@ ALWAYS_INLINE Value *locate(const Machine *m, const Fields *op, Field field, con
 /* What `b` names, in an operation that writes there. */
 ALWAYS_INLINE Value *written_cell(const Machine *m, const Fields *op)
 {
-    return locate(m, op, FIELD_B, m->place);
+    return locate(m, op, FIELD_B, true);
 }
 
 ALWAYS_INLINE bool is_known_literal(const Fields *op, Field field)
@@ -95,19 +108,20 @@ ALWAYS_INLINE bool is_known_literal(const Fields *op, Field field)
 /* Borrowed and as it lies: it may be unset or a reference. */
 ALWAYS_INLINE Value raw_input(const Machine *m, const Fields *op, Field field)
 {
-    Value value = is_known_literal(op, field) ? op->literals[field] : value_load(locate(m, op, field, op->at));
+    Value value = is_known_literal(op, field) ? op->literals[field] : value_load(locate(m, op, field, false));
     return op->forms[field] == INPUT_INT || op->forms[field] == INPUT_INT_LITERAL ? value_int(value.integer) : value;
 }
 
 ALWAYS_INLINE bool is_known_uncounted(const Fields *op, Field field)
 {
-    return op->forms[field] == INPUT_UNCOUNTED || op->forms[field] == INPUT_INT || op->forms[field] == INPUT_INT_LITERAL;
+    return op->forms[field] == INPUT_UNCOUNTED || op->forms[field] == INPUT_INT ||
+           op->forms[field] == INPUT_INT_LITERAL;
 }
 
 ALWAYS_INLINE bool is_temp(const Fields *op, Field field)
 {
     if (op->forms[field] == INPUT_ANY || op->forms[field] == INPUT_IN_FRAME)
-        return op_source(op->at, field) == SOURCE_TEMP;
+        return op_source(AT(op), field) == SOURCE_TEMP;
     return op->forms[field] == INPUT_TEMP || op->forms[field] == INPUT_MOVE;
 }
 
@@ -120,7 +134,7 @@ ALWAYS_INLINE bool may_be_self(const Fields *op, Field field)
 ALWAYS_INLINE bool is_local(const Fields *op, Field field)
 {
     if (op->forms[field] == INPUT_ANY || op->forms[field] == INPUT_IN_FRAME)
-        return op_source(op->at, field) == SOURCE_CELL && field_offset(op, field);
+        return op_source(AT(op), field) == SOURCE_CELL && field_offset(op, field);
     return op->forms[field] == INPUT_CELL;
 }
 
@@ -154,10 +168,18 @@ ALWAYS_INLINE bool read_input(const Machine *m, const Fields *op, Field field, V
     return (form != INPUT_CELL && form != INPUT_SLOT) || settle(value);
 }
 
+/* value_dup, laid out so that a counted value takes no branch. */
+ALWAYS_INLINE Value hold(Value value)
+{
+    if (LIKELY(value_is_counted(value)))
+        value.header->count++;
+    return value;
+}
+
 ALWAYS_INLINE void unset_if_moved(const Machine *m, const Fields *op, Field field)
 {
     if (op->forms[field] != INPUT_TEMP)
-        frame_cell(m->frame, field_offset(op, field))->tag = KIND_UNINIT;
+        frame_cell(FRAME(m), field_offset(op, field))->tag = KIND_UNINIT;
 }
 
 /* Owns the input's value. False, with nothing done, if there is none. A reference in a temporary stays one. */
@@ -173,7 +195,7 @@ ALWAYS_INLINE bool take_input(const Machine *m, const Fields *op, Field field, V
     if (may_be_self(op, field) && value->tag == KIND_OBJECT)
         value->tag = TAG_OBJECT;
     if (!is_known_uncounted(op, field))
-        value_dup(*value);
+        hold(*value);
     return true;
 }
 
@@ -184,7 +206,8 @@ bool destroy_at(Vm *vm, Frame *frame, const Op *op, Header *header);
 
 ALWAYS_INLINE bool drop(const Machine *m, const Fields *op, Value value)
 {
-    return !value_is_counted(value) || LIKELY(--value.header->count) || LIKELY(destroy_at(m->vm, m->frame, op->at, value.header));
+    return UNLIKELY(!value_is_counted(value)) || LIKELY(--value.header->count) ||
+           LIKELY(destroy_at(VM(m), FRAME(m), AT(op), value.header));
 }
 
 /* Releases an input that has been read, if it is a temporary. False if that threw. */
@@ -192,7 +215,7 @@ ALWAYS_INLINE bool consume(const Machine *m, const Fields *op, Field field)
 {
     if (!is_temp(op, field))
         return true;
-    Value value = value_load(frame_cell(m->frame, field_offset(op, field)));
+    Value value = value_load(frame_cell(FRAME(m), field_offset(op, field)));
     unset_if_moved(m, op, field);
     return drop(m, op, value);
 }
@@ -206,8 +229,14 @@ ALWAYS_INLINE bool consume_both(const Machine *m, const Fields *op)
 /* The Fields of an Op, as the interpreter has them. */
 ALWAYS_INLINE Fields fields_of(const Op *op)
 {
-    return (Fields){.at = (Op *)op, .a = op->a, .b = op->b, .c = op->c, .d = op->d, .x = op->x, .y = op->y,
-                    .options = op->options, .choice = op->choice, .forms = {INPUT_ANY, INPUT_ANY, INPUT_ANY}};
+    return (Fields){.at = (Op *)op,
+                    .a = op->a,
+                    .b = op->b,
+                    .c = op->c,
+                    .d = op->d,
+                    .options = op->options,
+                    .choice = op->choice,
+                    .forms = {INPUT_ANY, INPUT_ANY, INPUT_ANY}};
 }
 
 /* Outcomes */
@@ -217,7 +246,7 @@ ALWAYS_INLINE Outcome result_unless_thrown(const Machine *m, bool released, Valu
 {
     if (LIKELY(released))
         return OUTCOME_DONE;
-    value_release(m->vm->cx, result);
+    value_release(VM(m)->cx, result);
     return OUTCOME_THREW;
 }
 
@@ -248,7 +277,7 @@ ALWAYS_INLINE bool assign(const Machine *m, const Fields *op, Value *cell, Value
     Value old = value_load(cell);
 
     if (UNLIKELY(old.tag == TAG_REF))
-        return assign_through_ref_at(m->vm, m->frame, op->at, cell, value);
+        return assign_through_ref_at(VM(m), FRAME(m), AT(op), cell, value);
     value_store(cell, value);
     return drop(m, op, old);
 }

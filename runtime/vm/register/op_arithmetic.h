@@ -3,11 +3,12 @@
 
 #include "runtime/vm/register/machine.h"
 
-/* Any operator on numbers or numeric strings, perhaps behind references, where it raises nothing; otherwise KIND_UNINIT.
- * With a result, the inputs are consumed. */
+/* Any operator on numbers or numeric strings, perhaps behind references, where it raises nothing; otherwise
+ * KIND_UNINIT. With a result, the inputs are consumed. */
 Value operate_on_inputs(Vm *vm, Frame *frame, const Op *op, Operator kind);
 
-/* The same for `*place op= right`, on numbers, where the kind stays the same so that no declared type needs checking. */
+/* The same for `*place op= right`, on numbers, where the kind stays the same so that no declared type needs checking.
+ */
 bool update_number(Context *cx, Operator kind, Value *place, Value right);
 
 /* `(int)` of the Op's input, where that raises nothing; otherwise KIND_UNINIT. With a result, the input is consumed. */
@@ -79,7 +80,7 @@ ALWAYS_INLINE Outcome run_operator(const Machine *m, const Fields *op, Operator 
 {
     if (LIKELY(operate_quickly(op, kind, raw_input(m, op, FIELD_B), raw_input(m, op, FIELD_C), result)))
         return OUTCOME_DONE;
-    *result = operate_on_inputs(m->vm, m->frame, op->at, kind);
+    *result = operate_on_inputs(VM(m), FRAME(m), AT(op), kind);
     return done_if(result->tag != KIND_UNINIT);
 }
 
@@ -87,8 +88,7 @@ ALWAYS_INLINE Outcome run_operator(const Machine *m, const Fields *op, Operator 
 ALWAYS_INLINE Outcome run_on_ints(const Machine *m, const Fields *op, Operator kind, Value *result)
 {
     *result = value_int(0);
-    operate_on_ints(kind, raw_input(m, op, FIELD_B).integer, raw_input(m, op, FIELD_C).integer,
-                    &result->integer);
+    operate_on_ints(kind, raw_input(m, op, FIELD_B).integer, raw_input(m, op, FIELD_C).integer, &result->integer);
     return OUTCOME_DONE;
 }
 
@@ -96,16 +96,15 @@ ALWAYS_INLINE Outcome run_on_doubles(const Machine *m, const Fields *op, Operato
 {
     double number = 0;
 
-    operate_on_doubles(kind, raw_input(m, op, FIELD_B).number, raw_input(m, op, FIELD_C).number,
-                       &number);
+    operate_on_doubles(kind, raw_input(m, op, FIELD_B).number, raw_input(m, op, FIELD_C).number, &number);
     *result = value_double(number);
     return OUTCOME_DONE;
 }
 
 #define ARITHMETIC(function, how, kind)                                                                                \
-    ALWAYS_INLINE Outcome function(Machine *m, const Fields *op, Value *result)                               \
+    ALWAYS_INLINE Outcome function(Machine *m, const Fields *op, Value *result)                                        \
     {                                                                                                                  \
-        return how(m, op, kind, result);                                                                        \
+        return how(m, op, kind, result);                                                                               \
     }
 
 ARITHMETIC(run_add, run_operator, OPERATOR_ADD)
@@ -130,7 +129,7 @@ ALWAYS_INLINE Outcome run_to_int(Machine *m, const Fields *op, Value *result)
 {
     *result = raw_input(m, op, FIELD_B);
     if (result->tag != KIND_INT)
-        *result = input_to_int(m->vm, m->frame, op->at);
+        *result = input_to_int(VM(m), FRAME(m), AT(op));
     return done_if(result->tag == KIND_INT);
 }
 
@@ -149,7 +148,7 @@ ALWAYS_INLINE Outcome update_in_place(const Machine *m, const Fields *op, Operat
     Value right = raw_input(m, op, FIELD_C), result;
 
     if (UNLIKELY(!operate_quickly(op, kind, value_load(place), right, &result)))
-        return done_if(update_number(m->vm->cx, kind, place, right));
+        return done_if(update_number(VM(m)->cx, kind, place, right));
     place->integer = result.integer;
     return OUTCOME_DONE;
 }
@@ -167,7 +166,8 @@ ALWAYS_INLINE Outcome run_subtract_from(Machine *m, const Fields *op)
 /* The Operator is `d`. */
 ALWAYS_INLINE Outcome run_update(Machine *m, const Fields *op)
 {
-    return done_if(update_number(m->vm->cx, (Operator)op->d, place_deref(written_cell(m, op)), raw_input(m, op, FIELD_C)));
+    return done_if(
+        update_number(VM(m)->cx, (Operator)op->d, place_deref(written_cell(m, op)), raw_input(m, op, FIELD_C)));
 }
 
 /* Adds `x` to the int `b`, and gives the new value, or with OPTION_POSTFIX the old. */
@@ -176,7 +176,7 @@ ALWAYS_INLINE Outcome run_inc_dec(Machine *m, const Fields *op, Value *result)
     Value *place = place_deref(written_cell(m, op));
     int64_t changed;
 
-    if (UNLIKELY(place->tag != KIND_INT || __builtin_add_overflow(place->integer, op->x.integer, &changed)))
+    if (UNLIKELY(place->tag != KIND_INT || __builtin_add_overflow(place->integer, DATUM_X(op).integer, &changed)))
         return OUTCOME_SLOW;
     *result = value_int(op->options & OPTION_POSTFIX ? place->integer : changed);
     place->integer = changed;

@@ -18,7 +18,7 @@ Value *array_find_text(const Array *array, const String *text);
 ALWAYS_INLINE Outcome run_new_array(Machine *m, const Fields *op, Value *result)
 {
     save_position(m, op);
-    *result = (Value){.array = collect_inputs(m->vm, m->frame, op->x.list), .tag = TAG_ARRAY};
+    *result = (Value){.array = collect_inputs(VM(m), FRAME(m), DATUM_X(op).list), .tag = TAG_ARRAY};
     return LIKELY(result->array) ? OUTCOME_DONE : OUTCOME_SLOW;
 }
 
@@ -36,7 +36,8 @@ ALWAYS_INLINE bool find_element(const Fields *op, const Array *array, Value key,
 {
     if (__builtin_expect(key.tag == KIND_INT, !expects(op, CHOICE_STRING_KEY)) ||
         (UNLIKELY(key.tag == TAG_REF) && (key = value_load(&key.ref->value)).tag == KIND_INT))
-        *element = LIKELY(!array->keys) ? array_find_index(array, key.integer) : array_find_index_slowly(array, key.integer);
+        *element =
+            LIKELY(!array->keys) ? array_find_index(array, key.integer) : array_find_index_slowly(array, key.integer);
     else if (LIKELY(value_kind(key) == KIND_STRING))
         *element = array_find_text(array, key.string);
     else
@@ -52,10 +53,10 @@ ALWAYS_INLINE const Value *find_field(const Fields *op, const Array *array)
 
     if (at == NO_INDEX)
         return NULL;
-    if (LIKELY(keys->entries[at].string == op->x.string) && LIKELY(keys->entries[at].hash == (uint32_t)op->c) &&
+    if (LIKELY(keys->entries[at].string == DATUM_X(op).string) && LIKELY(keys->entries[at].hash == (uint32_t)op->c) &&
         LIKELY(array_has_position(array, at)))
         return &array->values[at];
-    return array_find_name_slowly(array, op->x.string);
+    return array_find_name_slowly(array, DATUM_X(op).string);
 }
 
 ALWAYS_INLINE bool read_found(bool is_quiet, const Value *element, Value *result)
@@ -99,7 +100,7 @@ ALWAYS_INLINE bool read_element(const Machine *m, const Fields *op, bool is_quie
         return read_byte(base.string, key, is_quiet, result);
     }
     if (value_kind(base) == KIND_OBJECT) {
-        const Value *stored = offset_peek(m->vm, base.object, key);
+        const Value *stored = offset_peek(VM(m), base.object, key);
         return stored && read_found(is_quiet, stored, result);
     }
     return value_is(key, MAY_BE_INT | MAY_BE_STRING) && read_nothing(op, is_quiet, base, result);
@@ -124,12 +125,11 @@ ALWAYS_INLINE Outcome run_peek_field(Machine *m, const Fields *op, Value *result
     return done_if(read_field(m, op, op->options & OPTION_QUIET, result));
 }
 
-
 ALWAYS_INLINE Outcome run_get_element(Machine *m, const Fields *op, Value *result)
 {
     if (!read_element(m, op, op->options & OPTION_QUIET, result))
         return OUTCOME_SLOW;
-    value_dup(*result);
+    hold(*result);
     return result_unless_thrown(m, consume_both(m, op), *result);
 }
 
@@ -137,15 +137,14 @@ ALWAYS_INLINE Outcome run_get_field(Machine *m, const Fields *op, Value *result)
 {
     if (!read_field(m, op, op->options & OPTION_QUIET, result))
         return OUTCOME_SLOW;
-    value_dup(*result);
+    hold(*result);
     return result_unless_thrown(m, consume(m, op, FIELD_B), *result);
 }
 
 /* Destructuring, in which a string has no elements. */
 ALWAYS_INLINE Outcome run_list_get(Machine *m, const Fields *op, Value *result)
 {
-    return value_kind(*frame_cell(m->frame, op->b)) == KIND_ARRAY ? run_get_element(m, op, result)
-                                                                  : OUTCOME_SLOW;
+    return value_kind(*frame_cell(FRAME(m), op->b)) == KIND_ARRAY ? run_get_element(m, op, result) : OUTCOME_SLOW;
 }
 
 ALWAYS_INLINE Outcome run_isset_element(Machine *m, const Fields *op)
@@ -181,7 +180,7 @@ ALWAYS_INLINE Array *writable_array(const Machine *m, const Fields *op, Value *h
     if (LIKELY(holder->array->header.count == 1))
         return holder->array;
     save_position(m, op);
-    return place_separate_array(m->vm->cx, holder);
+    return place_separate_array(VM(m)->cx, holder);
 }
 
 /* Only of an element that exists. Separating the array is not something that a program can see. */
@@ -191,7 +190,7 @@ ALWAYS_INLINE Outcome run_place_element(Machine *m, const Fields *op)
 
     if (!holder || !find_element(op, writable_array(m, op, holder), raw_input(m, op, FIELD_C), &element) || !element)
         return OUTCOME_SLOW;
-    m->place = element;
+    PLACE(m) = element;
     return OUTCOME_DONE;
 }
 
@@ -199,7 +198,7 @@ ALWAYS_INLINE Outcome run_place_element(Machine *m, const Fields *op)
 ALWAYS_INLINE Outcome finish_store(const Machine *m, const Fields *op, Value value, bool released)
 {
     if (UNLIKELY(op->options & OPTION_KEEPS)) {
-        value_store(frame_cell(m->frame, op->a), value);
+        value_store(frame_cell(FRAME(m), op->a), value);
         return result_unless_thrown(m, released, value);
     }
     return done_unless_thrown(released);
@@ -211,7 +210,7 @@ ALWAYS_INLINE bool take_stored_value(const Machine *m, const Fields *op, Value *
     if (!take_input(m, op, FIELD_D, value))
         return false;
     if (UNLIKELY(op->options & OPTION_KEEPS))
-        value_dup(*value);
+        hold(*value);
     return true;
 }
 
@@ -223,7 +222,7 @@ ALWAYS_INLINE Value *native_element(const Machine *m, const Fields *op, Value ke
     if (value_kind(base) != KIND_OBJECT || !read_input(m, op, FIELD_D, &value))
         return NULL;
     save_position(m, op);
-    return offset_peek_for_write(m->vm, base.object, key);
+    return offset_peek_for_write(VM(m), base.object, key);
 }
 
 /* It gives up on an element that is a reference, which may have a type. */
@@ -242,7 +241,7 @@ ALWAYS_INLINE Outcome run_set_element(Machine *m, const Fields *op)
         element = &writable_array(m, op, holder)->values[position];
     } else if (!element) {
         save_position(m, op);
-        element = array_add(m->vm->cx, writable_array(m, op, holder),
+        element = array_add(VM(m)->cx, writable_array(m, op, holder),
                             key.tag == KIND_INT ? key_index(key.integer) : key_text(key.string));
     }
     Value old = value_load(element);
@@ -259,12 +258,12 @@ ALWAYS_INLINE Outcome run_append(Machine *m, const Fields *op)
         return OUTCOME_SLOW;
     Array *array = writable_array(m, op, holder);
     if (LIKELY(array_can_append_quickly(array))) {
-        array_append_take(m->vm->cx, array, value);
+        array_append_take(VM(m)->cx, array, value);
         return finish_store(m, op, value, true);
     }
     save_position(m, op);
-    array_append_slowly_take(m->vm->cx, array, value);
-    return finish_store(m, op, value, !vm_threw(m->vm));
+    array_append_slowly_take(VM(m)->cx, array, value);
+    return finish_store(m, op, value, !vm_threw(VM(m)));
 }
 
 ALWAYS_INLINE Outcome run_unset_element(Machine *m, const Fields *op)
@@ -276,7 +275,7 @@ ALWAYS_INLINE Outcome run_unset_element(Machine *m, const Fields *op)
     if (element) {
         uint32_t position = (uint32_t)(element - holder->array->values);
         save_position(m, op);
-        old = array_extract_at(m->vm->cx, writable_array(m, op, holder), position);
+        old = array_extract_at(VM(m)->cx, writable_array(m, op, holder), position);
     }
     consume(m, op, FIELD_C);
     return done_unless_thrown(drop(m, op, old));
@@ -285,7 +284,7 @@ ALWAYS_INLINE Outcome run_unset_element(Machine *m, const Fields *op)
 /* The iterator is `a`. */
 ALWAYS_INLINE Outcome run_iter_init(Machine *m, const Fields *op)
 {
-    Iterator *iterator = (Iterator *)frame_cell(m->frame, op->a);
+    Iterator *iterator = (Iterator *)frame_cell(FRAME(m), op->a);
     Value source = raw_input(m, op, FIELD_B);
 
     if (!settle_as(&source, KIND_ARRAY) || !take_input(m, op, FIELD_B, &source))
@@ -300,13 +299,13 @@ ALWAYS_INLINE Outcome run_iter_init(Machine *m, const Fields *op)
 ALWAYS_INLINE Outcome run_iter_next(Machine *m, const Fields *op)
 {
     bool has_key = op->options & OPTION_HAS_KEY;
-    Iterator *iterator = (Iterator *)frame_cell(m->frame, op->b);
-    Value *key_local = has_key ? frame_cell(m->frame, op->d) : NULL;
+    Iterator *iterator = (Iterator *)frame_cell(FRAME(m), op->b);
+    Value *key_local = has_key ? frame_cell(FRAME(m), op->d) : NULL;
 
     if (UNLIKELY(iterator->kind != ITERATOR_ARRAY)) {
         save_position(m, op);
-        bool has_more = iterator_advance(m->vm, iterator, key_local, frame_cell(m->frame, op->c));
-        return truth_unless_thrown(!vm_threw(m->vm), has_more);
+        bool has_more = iterator_advance(VM(m), iterator, key_local, frame_cell(FRAME(m), op->c));
+        return truth_unless_thrown(!vm_threw(VM(m)), has_more);
     }
     const Array *array = iterator->source.array;
     uint32_t at = array_skip_holes(array, iterator->position);
@@ -317,9 +316,9 @@ ALWAYS_INLINE Outcome run_iter_next(Machine *m, const Fields *op)
         return truth_unless_thrown(drop(m, op, source), false);
     }
     iterator->position = at + 1;
-    bool assigned = assign(m, op, frame_cell(m->frame, op->c), value_dup(value_deref(value_load(&array->values[at]))));
+    bool assigned = assign(m, op, frame_cell(FRAME(m), op->c), hold(value_deref(value_load(&array->values[at]))));
     if (has_key && LIKELY(assigned))
-        assigned = assign(m, op, key_local, value_dup(key_value(array_key_at(array, at))));
+        assigned = assign(m, op, key_local, hold(key_value(array_key_at(array, at))));
     return truth_unless_thrown(assigned, true);
 }
 
@@ -327,6 +326,6 @@ ALWAYS_INLINE Outcome run_iter_next(Machine *m, const Fields *op)
 ALWAYS_INLINE Outcome run_iter_free(Machine *m, const Fields *op)
 {
     save_position(m, op);
-    iterator_end(m->vm, (Iterator *)frame_cell(m->frame, op->b));
-    return done_unless_thrown(!vm_threw(m->vm));
+    iterator_end(VM(m), (Iterator *)frame_cell(FRAME(m), op->b));
+    return done_unless_thrown(!vm_threw(VM(m)));
 }

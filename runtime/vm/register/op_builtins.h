@@ -87,7 +87,7 @@ ALWAYS_INLINE Outcome choose(const Machine *m, const Fields *op, bool larger, Va
     if (LIKELY(left.tag == KIND_INT) && LIKELY(right.tag == KIND_INT))
         *result = value_int(larger ? MAX(left.integer, right.integer) : MIN(left.integer, right.integer));
     else
-        *result = choose_number(m->vm->cx, left, right, larger);
+        *result = choose_number(VM(m)->cx, left, right, larger);
     return done_if(result->tag != KIND_UNINIT);
 }
 
@@ -112,5 +112,5 @@ ALWAYS_INLINE Outcome run_key_exists(Machine *m, const Fields *op)
 
 ALWAYS_INLINE Outcome run_asserts_are_off(Machine *m, UNUSED const Fields *op)
 {
-    return (Outcome)(m->vm->assertions <= 0);
+    return (Outcome)(VM(m)->assertions <= 0);
 }

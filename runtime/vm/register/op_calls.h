@@ -10,14 +10,14 @@
 
 ALWAYS_INLINE Frame *record_at(const Machine *m, intptr_t offset)
 {
-    return (Frame *)frame_cell(m->frame, offset);
+    return (Frame *)frame_cell(FRAME(m), offset);
 }
 
 /* An instance of the plain class `x`, which has no constructor. */
 ALWAYS_INLINE Outcome run_new(Machine *m, const Fields *op, Value *result)
 {
     save_position(m, op);
-    *result = value_object(object_new_plain(m->vm, op->x.class));
+    *result = value_object(object_new_plain(VM(m), DATUM_X(op).class));
     return OUTCOME_DONE;
 }
 
@@ -27,7 +27,7 @@ Object *capture_inputs(Vm *vm, Frame *frame, const InputList *list);
 ALWAYS_INLINE Outcome run_new_closure(Machine *m, const Fields *op, Value *result)
 {
     save_position(m, op);
-    *result = value_object(capture_inputs(m->vm, m->frame, op->x.list));
+    *result = value_object(capture_inputs(VM(m), FRAME(m), DATUM_X(op).list));
     return done_if(result->object);
 }
 
@@ -36,7 +36,7 @@ ALWAYS_INLINE Outcome push_constructor(const Machine *m, const Fields *op, Class
     Frame *record = record_at(m, op->a);
 
     save_position(m, op);
-    Object *object = object_new_plain(m->vm, class);
+    Object *object = object_new_plain(VM(m), class);
     value_store(&record->self - 1, value_object(object));
     value_store(&record->self, (Value){.object = object, .tag = KIND_OBJECT});
     record->function = constructor;
@@ -46,7 +46,7 @@ ALWAYS_INLINE Outcome push_constructor(const Machine *m, const Fields *op, Class
 /* The plain class is `x`, and its constructor `y`. */
 ALWAYS_INLINE Outcome run_push_new(Machine *m, const Fields *op)
 {
-    return push_constructor(m, op, op->x.class, op->y.function);
+    return push_constructor(m, op, DATUM_X(op).class, DATUM_Y(op).function);
 }
 
 ALWAYS_INLINE bool may_call(const Fields *op, const Function *function)
@@ -56,11 +56,11 @@ ALWAYS_INLINE bool may_call(const Fields *op, const Function *function)
 
 ALWAYS_INLINE Outcome run_push_new_static(Machine *m, const Fields *op)
 {
-    Class *class = frame_static_class(m->frame);
+    Class *class = frame_static_class(FRAME(m));
     Function *constructor = class && class->is_plain ? class->magic[MAGIC_CONSTRUCT] : NULL;
 
     if (!constructor || !may_call(op, constructor) ||
-        !((constructor->modifiers & MOD_PUBLIC) || constructor->scope == m->frame->function->scope))
+        !((constructor->modifiers & MOD_PUBLIC) || constructor->scope == FRAME(m)->function->scope))
         return OUTCOME_SLOW;
     return push_constructor(m, op, class, constructor);
 }
@@ -83,10 +83,11 @@ ALWAYS_INLINE void begin_call_on(const Machine *m, const Fields *op, Object *obj
 ALWAYS_INLINE Outcome run_push_method(Machine *m, const Fields *op)
 {
     Value receiver = raw_input(m, op, FIELD_B);
-    Function *method = op->y.function;
+    Function *method = DATUM_Y(op).function;
 
     if (!settle_as(&receiver, KIND_OBJECT) ||
-        (UNLIKELY(receiver.object->class != op->x.class) && !(method = cache_method(m->vm, m->frame, op->at, receiver.object->class))))
+        (UNLIKELY(receiver.object->class != DATUM_X(op).class) &&
+         !(method = cache_method(VM(m), FRAME(m), AT(op), receiver.object->class))))
         return OUTCOME_SLOW;
     begin_call_on(m, op, receiver.object, method);
     return OUTCOME_DONE;
@@ -99,7 +100,7 @@ ALWAYS_INLINE Outcome run_push_named_method(Machine *m, const Fields *op)
     Function *method;
 
     if (!settle_as(&receiver, KIND_OBJECT) || !settle_as(&name, KIND_STRING) ||
-        !(method = cache_named_method(m->vm, m->frame, op->at, receiver.object->class, name.string)))
+        !(method = cache_named_method(VM(m), FRAME(m), AT(op), receiver.object->class, name.string)))
         return OUTCOME_SLOW;
     consume(m, op, FIELD_C);
     begin_call_on(m, op, receiver.object, method);
@@ -110,7 +111,7 @@ ALWAYS_INLINE Outcome run_push_closure(Machine *m, const Fields *op)
 {
     Value callee = raw_input(m, op, FIELD_B);
 
-    if (!settle_as(&callee, KIND_OBJECT) || UNLIKELY(!object_is_closure(m->vm, callee.object)))
+    if (!settle_as(&callee, KIND_OBJECT) || UNLIKELY(!object_is_closure(VM(m), callee.object)))
         return OUTCOME_SLOW;
 
     Function *function = closure_of(callee.object)->function;
@@ -131,10 +132,10 @@ ALWAYS_INLINE Frame *complete_record(const Machine *m, const Fields *op, uint32_
 {
     Frame *callee = record_at(m, op->b);
 
-    callee->caller = m->frame;
+    callee->caller = FRAME(m);
     callee->argc = argc;
     callee->flags = flags;
-    m->frame->position = op->at;
+    FRAME(m)->position = AT(op);
     return callee;
 }
 
@@ -159,13 +160,13 @@ ALWAYS_INLINE Function *run_call_function(Machine *m, const Fields *op)
     Frame *callee = complete_record(m, op, (uint32_t)op->c, (uint32_t)op->d);
 
     callee->self.tag = KIND_UNINIT;
-    return callee->function = op->x.function;
+    return callee->function = DATUM_X(op).function;
 }
 
 /* The site is `x`. */
 ALWAYS_INLINE Function *run_call_fixed(Machine *m, const Fields *op)
 {
-    return call_bound(m, op, op->x.site->function, value_class(op->x.site->self.class));
+    return call_bound(m, op, DATUM_X(op).site->function, value_class(DATUM_X(op).site->self.class));
 }
 
 enum {
@@ -175,18 +176,18 @@ enum {
 
 ALWAYS_INLINE Function *own_method(const Fields *op, const Class *class)
 {
-    return op->choice == CHOICE_VIRTUAL ? class->vtable[op->x.integer] : op->x.function;
+    return op->choice == CHOICE_VIRTUAL ? class->vtable[DATUM_X(op).integer] : DATUM_X(op).function;
 }
 
 ALWAYS_INLINE Function *run_call_on_this(Machine *m, const Fields *op)
 {
-    Object *self = m->frame->self.object;
+    Object *self = FRAME(m)->self.object;
     return call_bound(m, op, own_method(op, self->class), (Value){.object = self, .tag = KIND_OBJECT});
 }
 
 ALWAYS_INLINE Function *run_call_on_static(Machine *m, const Fields *op)
 {
-    Class *class = m->frame->self.tag == KIND_CLASS ? m->frame->self.class : m->frame->self.object->class;
+    Class *class = FRAME(m)->self.tag == KIND_CLASS ? FRAME(m)->self.class : FRAME(m)->self.object->class;
     return call_bound(m, op, own_method(op, class), value_class(class));
 }
 
@@ -204,8 +205,8 @@ static inline bool is_called_directly_from_c(const Function *function)
 ALWAYS_INLINE Outcome run_call_native(Machine *m, const Fields *op, Value *result)
 {
     run_call_function(m, op);
-    *result = native_invoke(m->vm, record_at(m, op->b));
-    return done_unless_thrown(!vm_threw(m->vm));
+    *result = native_invoke(VM(m), record_at(m, op->b));
+    return done_unless_thrown(!vm_threw(VM(m)));
 }
 
 /* The `choice` of a CallBuiltin has these two bits for each argument. */
@@ -218,37 +219,39 @@ enum {
 
 void destroy_argument(Vm *vm, Frame *callee, Header *header);
 
-/* The function is `x`, and needs no more than its arguments checked: `c` and `d` have the kinds for each. The cells of the
- * omitted ones have their defaults, none of which is counted. */
+/* The function is `x`, and needs no more than its arguments checked: `c` and `d` have the kinds for each. The cells of
+ * the omitted ones have their defaults, none of which is counted. */
 ALWAYS_INLINE Outcome call_builtin(Machine *m, const Fields *op, int argc, Value *result)
 {
     Frame *callee = complete_record(m, op, (uint32_t)argc, 0);
     bool fits = true;
 
     callee->self.tag = KIND_UNINIT;
-    callee->function = op->x.function;
+    callee->function = DATUM_X(op).function;
 #pragma GCC unroll 3
     for (int i = 0; i < argc; i++) {
         KindMask kinds = (KindMask)(i < 2 ? op->c : op->d) >> i % 2 * ARGUMENT_KIND_BITS;
         if (op->choice >> i * ARGUMENT_BITS & ARGUMENT_MAY_NOT_FIT)
-            fits = fits && (LIKELY(value_is(callee->cells[i], kinds)) || value_is(value_deref(callee->cells[i]), kinds));
+            fits =
+                fits && (LIKELY(value_is(callee->cells[i], kinds)) || value_is(value_deref(callee->cells[i]), kinds));
     }
     if (UNLIKELY(!fits)) {
-        *result = native_invoke(m->vm, callee);
-        return done_unless_thrown(!vm_threw(m->vm));
+        *result = native_invoke(VM(m), callee);
+        return done_unless_thrown(!vm_threw(VM(m)));
     }
     callee->position = NULL;
-    m->vm->frame = callee;
-    *result = op->x.function->native(m->vm, callee->cells);
+    VM(m)->frame = callee;
+    *result = DATUM_X(op).function->native(VM(m), callee->cells);
 #pragma GCC unroll 3
     for (int i = 0; i < argc; i++) {
-        if ((op->choice >> i * ARGUMENT_BITS & ARGUMENT_MAY_BE_COUNTED) && value_is_counted(callee->cells[i]) &&
+        if ((op->choice >> i * ARGUMENT_BITS & ARGUMENT_MAY_BE_COUNTED) && LIKELY(value_is_counted(callee->cells[i])) &&
             UNLIKELY(--callee->cells[i].header->count == 0))
-            destroy_argument(m->vm, callee, callee->cells[i].header);
+            destroy_argument(VM(m), callee, callee->cells[i].header);
     }
-    if (vm_threw(m->vm))
-        save_position(m, op);
-    return result_unless_thrown(m, !vm_threw(m->vm), *result);
+    if (!vm_threw(VM(m)))
+        return OUTCOME_DONE;
+    save_position(m, op);
+    return result_unless_thrown(m, false, *result);
 }
 
 ALWAYS_INLINE Outcome run_call_builtin_1(Machine *m, const Fields *op, Value *result)

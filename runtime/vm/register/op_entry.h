@@ -14,14 +14,14 @@ enum {
 /* Unsets the parameters that were not passed, of the `b` that there are. */
 ALWAYS_INLINE Outcome run_clear_omitted(Machine *m, const Fields *op)
 {
-    for (intptr_t i = m->frame->argc; i < op->b; i++)
-        m->frame->cells[i].tag = KIND_UNINIT;
+    for (intptr_t i = FRAME(m)->argc; i < op->b; i++)
+        FRAME(m)->cells[i].tag = KIND_UNINIT;
     return OUTCOME_DONE;
 }
 
 ALWAYS_INLINE Outcome run_has_arguments(Machine *m, const Fields *op)
 {
-    return (Outcome)(m->frame->argc == (uint32_t)op->b);
+    return (Outcome)(FRAME(m)->argc == (uint32_t)op->b);
 }
 
 /* The checks give up unless `b` meets a declared type as it is. They consume nothing. */
@@ -30,7 +30,8 @@ ALWAYS_INLINE Outcome run_has_arguments(Machine *m, const Fields *op)
 ALWAYS_INLINE Outcome run_check_kind(Machine *m, const Fields *op)
 {
     Value value = raw_input(m, op, FIELD_B);
-    return done_if(LIKELY(value_kind(value) == (uint8_t)op->d) || (value.tag == TAG_REF && value_kind(value.ref->value) == (uint8_t)op->d));
+    return done_if(LIKELY(value_kind(value) == (uint8_t)op->d) ||
+                   (value.tag == TAG_REF && value_kind(value.ref->value) == (uint8_t)op->d));
 }
 
 /* It is of one of the kinds `d`. */
@@ -56,17 +57,17 @@ ALWAYS_INLINE Outcome run_check_constraint(Machine *m, const Fields *op)
     Value value = raw_input(m, op, FIELD_B);
 
     return done_if(value_is(value, (KindMask)op->d) ||
-                   (value_kind(value) == KIND_OBJECT && value.object->class == op->x.admitted) ||
-                   cache_frame_admits(m->vm, m->frame, op->at, value));
+                   (value_kind(value) == KIND_OBJECT && value.object->class == DATUM_X(op).admitted) ||
+                   cache_frame_admits(VM(m), FRAME(m), AT(op), value));
 }
 
 /* Unsets cells from `b` on: one more than `choice`, or for CHOICE_MANY_CELLS those up to `c`. */
 ALWAYS_INLINE Outcome run_clear_locals(Machine *m, const Fields *op)
 {
-    Value *first = frame_cell(m->frame, op->b);
+    Value *first = frame_cell(FRAME(m), op->b);
 
     if (op->choice == CHOICE_MANY_CELLS) {
-        for (Value *cell = first; cell < frame_cell(m->frame, op->c); cell++)
+        for (Value *cell = first; cell < frame_cell(FRAME(m), op->c); cell++)
             cell->tag = KIND_UNINIT;
         return OUTCOME_DONE;
     }
@@ -79,14 +80,14 @@ ALWAYS_INLINE Outcome run_clear_locals(Machine *m, const Fields *op)
 /* What the Closure, which is still the frame's `self`, has at offset `b`. */
 ALWAYS_INLINE Outcome run_capture(Machine *m, const Fields *op, Value *result)
 {
-    *result = value_dup(value_load((const Value *)((const char *)m->frame->self.object + op->b)));
+    *result = hold(value_load((const Value *)((const char *)FRAME(m)->self.object + op->b)));
     return OUTCOME_DONE;
 }
 
 /* The Closure goes to the cell `b`. */
 ALWAYS_INLINE Outcome run_enter_closure(Machine *m, const Fields *op)
 {
-    frame_adopt_closure(m->frame, frame_cell(m->frame, op->b));
+    frame_adopt_closure(FRAME(m), frame_cell(FRAME(m), op->b));
     return OUTCOME_DONE;
 }
 
@@ -95,21 +96,22 @@ bool destroy_while_leaving(Vm *vm, Frame *frame, const Op *op, Header *header);
 
 ALWAYS_INLINE bool release_on_return(const Machine *m, const Fields *op, const Value *cell)
 {
-    return !value_is_counted(*cell) || LIKELY(--cell->header->count) ||
-           LIKELY(destroy_while_leaving(m->vm, m->frame, op->at, cell->header));
+    return UNLIKELY(!value_is_counted(*cell)) || LIKELY(--cell->header->count) ||
+           LIKELY(destroy_while_leaving(VM(m), FRAME(m), AT(op), cell->header));
 }
 
 /* Gives `b`, and releases cells from `a` on: `choice` of them, or for CHOICE_MANY_CELLS those up to `c`. Even if that
  * throws there is a result. */
 ALWAYS_INLINE Outcome run_return(Machine *m, const Fields *op, Value *result)
 {
-    const Value *first = frame_cell(m->frame, op->a);
+    const Value *first = frame_cell(FRAME(m), op->a);
     bool released = true;
 
-    if (UNLIKELY(m->frame->flags > (FRAME_KEEPS_REF | FRAME_DYNAMIC | FRAME_ENTRY)) || !take_input(m, op, FIELD_B, result))
+    if (UNLIKELY(FRAME(m)->flags > (FRAME_KEEPS_REF | FRAME_DYNAMIC | FRAME_ENTRY)) ||
+        !take_input(m, op, FIELD_B, result))
         return OUTCOME_SLOW;
     if (op->choice == CHOICE_MANY_CELLS) {
-        for (const Value *cell = first; cell < frame_cell(m->frame, op->c); cell++)
+        for (const Value *cell = first; cell < frame_cell(FRAME(m), op->c); cell++)
             released &= release_on_return(m, op, cell);
     } else {
 #pragma GCC unroll 3
@@ -117,11 +119,12 @@ ALWAYS_INLINE Outcome run_return(Machine *m, const Fields *op, Value *result)
             released &= release_on_return(m, op, &first[i]);
     }
     if (op->options & OPTION_HAS_SELF)
-        released &= release_on_return(m, op, &m->frame->self);
+        released &= release_on_return(m, op, &FRAME(m)->self);
     return done_unless_thrown(released);
 }
 
-/* The value is `b`, and with OPTION_HAS_KEY the key is `c`. When it is done the frame has been suspended. */
+/* The value is `b`, and with OPTION_HAS_KEY the key is `c`; `x` is the step. When it is done the frame has been
+ * suspended. */
 ALWAYS_INLINE Outcome run_yield(Machine *m, const Fields *op)
 {
     Value key = VALUE_UNINIT, value;
@@ -129,6 +132,7 @@ ALWAYS_INLINE Outcome run_yield(Machine *m, const Fields *op)
     if (!read_input(m, op, FIELD_B, &value) || ((op->options & OPTION_HAS_KEY) && !take_input(m, op, FIELD_C, &key)))
         return OUTCOME_SLOW;
     take_input(m, op, FIELD_B, &value);
-    save_position(m, op);
-    return done_unless_thrown(generator_yield_take(m->vm, m->frame, op->x.step, key, value));
+    FRAME(m)->position = step_position(DATUM_X(op).step);
+    VM(m)->frame = FRAME(m);
+    return done_unless_thrown(generator_yield_take(VM(m), FRAME(m), key, value));
 }

@@ -19,7 +19,8 @@ ALWAYS_INLINE bool read_property(const Machine *m, const Fields *op, Value *resu
         return read_nothing(op, op->options & OPTION_QUIET, base, result);
 
     const Value *slot = object_cell(base.object, op->c);
-    if (UNLIKELY(base.object->class != op->x.class) && !(slot = cache_property(m->vm, m->frame, op->at, base.object)))
+    if (UNLIKELY(base.object->class != DATUM_X(op).class) &&
+        !(slot = cache_property(VM(m), FRAME(m), AT(op), base.object)))
         return false;
     *result = value_load(slot);
     return settle(result);
@@ -34,7 +35,7 @@ ALWAYS_INLINE Outcome run_get_property(Machine *m, const Fields *op, Value *resu
 {
     if (!read_property(m, op, result))
         return OUTCOME_SLOW;
-    value_dup(*result);
+    hold(*result);
     return result_unless_thrown(m, consume(m, op, FIELD_B), *result);
 }
 
@@ -42,10 +43,10 @@ ALWAYS_INLINE Outcome run_get_property(Machine *m, const Fields *op, Value *resu
 ALWAYS_INLINE Value *writable_slot(const Machine *m, const Fields *op)
 {
     Value base = raw_input(m, op, FIELD_B);
-    PropertyCache *cache = op->x.property;
+    PropertyCache *cache = DATUM_X(op).property;
 
     if (!settle_as(&base, KIND_OBJECT) || (UNLIKELY(base.object->class != cache->class) &&
-                                           !cache_written_property(m->vm, m->frame, cache, base.object->class)))
+                                           !cache_written_property(VM(m), FRAME(m), cache, base.object->class)))
         return NULL;
     return object_cell(base.object, cache->offset);
 }
@@ -54,9 +55,9 @@ ALWAYS_INLINE Outcome run_place_property(Machine *m, const Fields *op)
 {
     Value *slot = writable_slot(m, op);
 
-    if (!slot || op->x.property->is_readonly)
+    if (!slot || DATUM_X(op).property->is_readonly)
         return OUTCOME_SLOW;
-    m->place = slot;
+    PLACE(m) = slot;
     return OUTCOME_DONE;
 }
 
@@ -64,16 +65,18 @@ ALWAYS_INLINE bool property_admits(const Machine *m, PropertyCache *cache, Value
 {
     return LIKELY(value_is(value, cache->kinds)) ||
            (value_kind(value) == KIND_OBJECT && cache->admitted && class_is_a(value.object->class, cache->admitted)) ||
-           cache_property_admits(m->vm, cache, value);
+           cache_property_admits(VM(m), cache, value);
 }
 
-ALWAYS_INLINE Outcome store_property(const Machine *m, const Fields *op, Value *slot, bool is_readonly, bool consumes_base)
+ALWAYS_INLINE Outcome store_property(const Machine *m, const Fields *op, Value *slot, bool is_readonly,
+                                     bool consumes_base)
 {
     Value old = value_load(slot), value;
 
-    if (!(op->options & OPTION_CHECKED) && !property_admits(m, op->x.property, raw_input(m, op, FIELD_D)))
+    if (!(op->options & OPTION_CHECKED) && !property_admits(m, DATUM_X(op).property, raw_input(m, op, FIELD_D)))
         return OUTCOME_SLOW;
-    if (old.tag == KIND_UNINIT ? UNLIKELY(old.integer != SLOT_UNINITIALIZED) : UNLIKELY(is_readonly || old.tag == TAG_REF))
+    if (old.tag == KIND_UNINIT ? UNLIKELY(old.integer != SLOT_UNINITIALIZED)
+                               : UNLIKELY(is_readonly || old.tag == TAG_REF))
         return OUTCOME_SLOW;
     if (!take_stored_value(m, op, &value))
         return OUTCOME_SLOW;
@@ -86,19 +89,19 @@ ALWAYS_INLINE Outcome store_property(const Machine *m, const Fields *op, Value *
 ALWAYS_INLINE Outcome run_set_property(Machine *m, const Fields *op)
 {
     Value *slot = writable_slot(m, op);
-    return LIKELY(slot) ? store_property(m, op, slot, op->x.property->is_readonly, true) : OUTCOME_SLOW;
+    return LIKELY(slot) ? store_property(m, op, slot, DATUM_X(op).property->is_readonly, true) : OUTCOME_SLOW;
 }
 
 /* The slot of $this at offset `c`. */
 ALWAYS_INLINE Outcome run_set_own_property(Machine *m, const Fields *op)
 {
-    return store_property(m, op, object_cell(m->frame->self.object, op->c), op->options & OPTION_READONLY, false);
+    return store_property(m, op, object_cell(FRAME(m)->self.object, op->c), op->options & OPTION_READONLY, false);
 }
 
 /* A static property's value is at `x`; for a store, its cache is. */
 ALWAYS_INLINE Outcome run_peek_static(UNUSED Machine *m, const Fields *op, Value *result)
 {
-    *result = value_load(op->x.place);
+    *result = value_load(DATUM_X(op).place);
     return settle(result) ? OUTCOME_DONE : OUTCOME_SLOW;
 }
 
@@ -106,29 +109,30 @@ ALWAYS_INLINE Outcome run_get_static(Machine *m, const Fields *op, Value *result
 {
     if (run_peek_static(m, op, result) != OUTCOME_DONE)
         return OUTCOME_SLOW;
-    value_dup(*result);
+    hold(*result);
     return OUTCOME_DONE;
 }
 
-ALWAYS_INLINE Outcome run_place_static(Machine *m, const Fields *op)
+ALWAYS_INLINE Outcome run_place_static(UNUSED Machine *m, const Fields *op)
 {
-    m->place = op->x.place;
+    PLACE(m) = DATUM_X(op).place;
     return OUTCOME_DONE;
 }
 
 ALWAYS_INLINE Outcome run_set_static(Machine *m, const Fields *op)
 {
-    return store_property(m, op, (Value *)&op->x.property->property->static_value, false, false);
+    return store_property(m, op, (Value *)&DATUM_X(op).property->property->static_value, false, false);
 }
 
 /* `static::NAME`. `x` and `y` cache a class and its value. */
 ALWAYS_INLINE Outcome run_late_constant(Machine *m, const Fields *op, Value *result)
 {
-    Class *class = frame_static_class(m->frame);
-    const Value *constant = op->y.constant;
+    Class *class = frame_static_class(FRAME(m));
+    const Value *constant = DATUM_Y(op).constant;
 
-    if (UNLIKELY(!class || (class != op->x.class && !(constant = cache_late_constant(m->vm, m->frame, op->at, class)))))
+    if (UNLIKELY(!class ||
+                 (class != DATUM_X(op).class && !(constant = cache_late_constant(VM(m), FRAME(m), AT(op), class)))))
         return OUTCOME_SLOW;
-    *result = value_dup(value_load(constant));
+    *result = hold(value_load(constant));
     return OUTCOME_DONE;
 }

@@ -19,7 +19,7 @@ ALWAYS_INLINE Outcome run_to_string(Machine *m, const Fields *op, Value *result)
     if (value.tag != KIND_INT)
         return OUTCOME_SLOW;
     save_position(m, op);
-    *result = value_string(string_from_int(m->vm->cx, value.integer));
+    *result = value_string(string_from_int(VM(m)->cx, value.integer));
     return OUTCOME_DONE;
 }
 
@@ -28,8 +28,7 @@ ALWAYS_INLINE Outcome run_concat(Machine *m, const Fields *op, Value *result)
     bool takes_left = is_temp(op, FIELD_B);
 
     save_position(m, op);
-    String *joined =
-        concat_plain_values(m->vm->cx, raw_input(m, op, FIELD_B), raw_input(m, op, FIELD_C), takes_left);
+    String *joined = concat_plain_values(VM(m)->cx, raw_input(m, op, FIELD_B), raw_input(m, op, FIELD_C), takes_left);
     if (UNLIKELY(!joined))
         return OUTCOME_SLOW;
     if (takes_left)
@@ -43,7 +42,7 @@ ALWAYS_INLINE Outcome run_concat(Machine *m, const Fields *op, Value *result)
 ALWAYS_INLINE Outcome run_join(Machine *m, const Fields *op, Value *result)
 {
     save_position(m, op);
-    String *joined = join_inputs(m->vm, m->frame, op->x.list);
+    String *joined = join_inputs(VM(m), FRAME(m), DATUM_X(op).list);
     if (UNLIKELY(!joined))
         return OUTCOME_SLOW;
     *result = value_string(joined);
@@ -74,7 +73,7 @@ ALWAYS_INLINE Outcome run_concat_to(Machine *m, const Fields *op)
         return OUTCOME_DONE;
 
     save_position(m, op);
-    String *joined = concat_plain_values(m->vm->cx, value_load(place), tail, true);
+    String *joined = concat_plain_values(VM(m)->cx, value_load(place), tail, true);
     if (UNLIKELY(!joined))
         return OUTCOME_SLOW;
     value_store(place, value_string(joined));

@@ -24,7 +24,7 @@ ALWAYS_INLINE Outcome run_comparison(const Machine *m, const Fields *op, Operato
         return (Outcome)COMPARE(kind, left.integer, right.integer);
     if (left.tag == KIND_DOUBLE && right.tag == KIND_DOUBLE)
         return (Outcome)COMPARE(kind, left.number, right.number);
-    return compare_inputs(m->vm, m->frame, op->at, kind);
+    return compare_inputs(VM(m), FRAME(m), AT(op), kind);
 }
 
 ALWAYS_INLINE Outcome run_less(Machine *m, const Fields *op)
@@ -58,7 +58,7 @@ ALWAYS_INLINE Outcome run_same(Machine *m, const Fields *op)
 
     if (LIKELY(left.tag == KIND_INT) && LIKELY(right.tag == KIND_INT))
         return (Outcome)(left.integer == right.integer);
-    return inputs_are_same(m->vm, m->frame, op->at);
+    return inputs_are_same(VM(m), FRAME(m), AT(op));
 }
 
 /* The other int is `x`. */
@@ -67,10 +67,10 @@ ALWAYS_INLINE Outcome run_same_int(Machine *m, const Fields *op)
     Value value = raw_input(m, op, FIELD_B);
 
     if (LIKELY(value.tag == KIND_INT))
-        return (Outcome)(value.integer == op->x.integer);
+        return (Outcome)(value.integer == DATUM_X(op).integer);
     if (!read_input(m, op, FIELD_B, &value))
         return OUTCOME_SLOW;
-    return truth_unless_thrown(consume(m, op, FIELD_B), value.tag == KIND_INT && value.integer == op->x.integer);
+    return truth_unless_thrown(consume(m, op, FIELD_B), value.tag == KIND_INT && value.integer == DATUM_X(op).integer);
 }
 
 enum {
@@ -86,8 +86,8 @@ ALWAYS_INLINE Outcome run_same_string(Machine *m, const Fields *op)
         return OUTCOME_SLOW;
     bool same = value_kind(value) == KIND_STRING && value.string->length == (uint32_t)op->c &&
                 value.string->data[0] == (char)op->d;
-    if (op->choice == CHOICE_LONG_STRING && same && value.string != op->x.string)
-        same = string_equal_slowly(value.string, op->x.string);
+    if (op->choice == CHOICE_LONG_STRING && same && value.string != DATUM_X(op).string)
+        same = string_equal_slowly(value.string, DATUM_X(op).string);
     return truth_unless_thrown(consume(m, op, FIELD_B), same);
 }
 
@@ -139,10 +139,10 @@ typedef enum ClassTest {
 ALWAYS_INLINE bool passes_class_test(const Fields *op, const Class *class)
 {
     if (op->choice == CHOICE_FINAL)
-        return class == op->x.class;
+        return class == DATUM_X(op).class;
     if (op->choice == CHOICE_INTERFACE)
         return class_has_interface(class, (uint32_t)op->c);
-    return class_has_ancestor(class, op->x.class, (uint32_t)op->c);
+    return class_has_ancestor(class, DATUM_X(op).class, (uint32_t)op->c);
 }
 
 ALWAYS_INLINE Outcome run_instance_of(Machine *m, const Fields *op)
@@ -162,6 +162,6 @@ ALWAYS_INLINE Outcome run_instance_of_name(Machine *m, const Fields *op)
 
     if (!read_input(m, op, FIELD_B, &value))
         return OUTCOME_SLOW;
-    bool matches = value_kind(value) == KIND_OBJECT && cache_is_instance(m->vm, m->frame, op->at, value.object->class);
+    bool matches = value_kind(value) == KIND_OBJECT && cache_is_instance(VM(m), FRAME(m), AT(op), value.object->class);
     return truth_unless_thrown(consume(m, op, FIELD_B), matches);
 }

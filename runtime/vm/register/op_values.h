@@ -6,7 +6,7 @@
 /* The uncounted value with payload `x` and tag `c`. */
 ALWAYS_INLINE Outcome run_literal(UNUSED Machine *m, const Fields *op, Value *result)
 {
-    *result = (Value){.integer = op->x.integer, .tag = (uint64_t)op->c};
+    *result = (Value){.integer = DATUM_X(op).integer, .tag = (uint64_t)op->c};
     return OUTCOME_DONE;
 }
 
@@ -18,24 +18,24 @@ ALWAYS_INLINE Outcome run_copy(Machine *m, const Fields *op, Value *result)
 /* The cell `b` of the stack, whatever it holds. */
 ALWAYS_INLINE Outcome run_dup(Machine *m, const Fields *op, Value *result)
 {
-    *result = value_dup(value_load(frame_cell(m->frame, op->b)));
+    *result = hold(value_load(frame_cell(FRAME(m), op->b)));
     return OUTCOME_DONE;
 }
 
 /* Assigns `c` to the local `b`, and gives it as well. */
 ALWAYS_INLINE Outcome run_assign_and_keep(Machine *m, const Fields *op, Value *result)
 {
-    Value *local = frame_cell(m->frame, op->b);
+    Value *local = frame_cell(FRAME(m), op->b);
 
     if (UNLIKELY(local->tag == TAG_REF) || !take_input(m, op, FIELD_C, result))
         return OUTCOME_SLOW;
-    return result_unless_thrown(m, assign(m, op, local, value_dup(*result)), *result);
+    return result_unless_thrown(m, assign(m, op, local, hold(*result)), *result);
 }
 
 /* Unsets the cell `b`. */
 ALWAYS_INLINE Outcome run_release(Machine *m, const Fields *op)
 {
-    Value *cell = frame_cell(m->frame, op->b);
+    Value *cell = frame_cell(FRAME(m), op->b);
     Value value = value_load(cell);
 
     cell->tag = KIND_UNINIT;
@@ -48,14 +48,14 @@ ALWAYS_INLINE Outcome run_release_range(Machine *m, const Fields *op)
     bool released = true;
 
     for (intptr_t offset = op->b; offset < op->c; offset += (intptr_t)sizeof(Value))
-        released &= drop(m, op, value_load(frame_cell(m->frame, offset)));
+        released &= drop(m, op, value_load(frame_cell(FRAME(m), offset)));
     return done_unless_thrown(released);
 }
 
 /* The same, and then gives the chain's result, which has waited in the cell `d`. */
 ALWAYS_INLINE Outcome run_finish(Machine *m, const Fields *op, Value *result)
 {
-    *result = value_load(frame_cell(m->frame, op->d));
+    *result = value_load(frame_cell(FRAME(m), op->d));
     return result_unless_thrown(m, run_release_range(m, op) == OUTCOME_DONE, *result);
 }
 
@@ -68,7 +68,7 @@ ALWAYS_INLINE Outcome run_box(Machine *m, const Fields *op, Value *result)
         if (!is_local(op, FIELD_B) && UNLIKELY(place->tag == KIND_UNINIT))
             return OUTCOME_SLOW;
         save_position(m, op);
-        place_box(m->vm->cx, place);
+        place_box(VM(m)->cx, place);
     }
     place->header->count++;
     *result = value_ref(place->ref);
@@ -78,10 +78,10 @@ ALWAYS_INLINE Outcome run_box(Machine *m, const Fields *op, Value *result)
 /* Binds the local `b` to the static variable at `x`, which is a reference. */
 ALWAYS_INLINE Outcome run_bind_static(Machine *m, const Fields *op)
 {
-    Value *local = frame_cell(m->frame, op->b);
+    Value *local = frame_cell(FRAME(m), op->b);
     Value old = value_load(local);
 
-    value_store(local, value_dup(value_ref(op->x.place->ref)));
+    value_store(local, hold(value_ref(DATUM_X(op).place->ref)));
     return done_unless_thrown(drop(m, op, old));
 }
 
@@ -91,8 +91,8 @@ ALWAYS_INLINE const Op *run_switch(const Machine *m, const Fields *op)
     Value subject = value_deref(raw_input(m, op, FIELD_B));
 
     if (UNLIKELY(value_kind(subject) != (Kind)op->c))
-        return op->at + 1;
-    const Value *found = subject.tag == KIND_INT ? array_find_index(op->x.table, subject.integer)
-                                                 : array_find_name(op->x.table, subject.string);
-    return op_displaced(op->at, found ? found->integer : op->at->a);
+        return AT(op) + 1;
+    const Value *found = subject.tag == KIND_INT ? array_find_index(DATUM_X(op).table, subject.integer)
+                                                 : array_find_name(DATUM_X(op).table, subject.string);
+    return op_displaced(AT(op), found ? found->integer : AT(op)->a);
 }

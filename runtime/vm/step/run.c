@@ -246,7 +246,7 @@ static bool run_yield(Execution *run, const Instruction *instruction)
         return generator_delegate_take(run->vm, run->frame, run->step, value);
     if (value.tag != KIND_NULL || operand_kind(run->imm[instruction->op == OP_YieldPair].operand) != OPERAND_LITERAL)
         expect_reference(run, value, "yielded");
-    return generator_yield_take(run->vm, run->frame, run->step, key, value);
+    return generator_yield_take(run->vm, run->frame, key, value);
 }
 
 const Op *run_steps(Vm *vm, Frame *frame, uint32_t index, Value *result)

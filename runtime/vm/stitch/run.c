@@ -12,26 +12,33 @@
 #define TEXT_OF(number) #number
 #define OPEN_SPILLS(bytes) "    subq $" TEXT_OF(bytes) ", %rsp\n"
 
-/* Sets the registers that stencils.c reserves. */
+/* Saves the registers that C preserves, aligns the stack, and sets those that stencils.c reserves. */
 __asm__(".pushsection .text\n"
         ".globl stitched_enter\n"
         ".hidden stitched_enter\n"
         ".type stitched_enter, @function\n"
         "stitched_enter:\n"
         "    pushq %rbx\n"
+        "    pushq %rbp\n"
+        "    pushq %r12\n"
+        "    pushq %r13\n"
         "    pushq %r14\n"
         "    pushq %r15\n"
+        "    pushq %rax\n"
         "    movq %rdi, %r14\n"
         "    movq %rsi, %rbx\n"
         "    call 1f\n"
+        "    popq %rcx\n"
         "    popq %r15\n"
         "    popq %r14\n"
+        "    popq %r13\n"
+        "    popq %r12\n"
+        "    popq %rbp\n"
         "    popq %rbx\n"
         "    ret\n"
-        "1:\n" OPEN_SPILLS(SPILL_BYTES)
-        "    jmp *%rdx\n"
-        ".size stitched_enter, . - stitched_enter\n"
-        ".popsection\n");
+        "1:\n" OPEN_SPILLS(SPILL_BYTES) "    jmp *%rdx\n"
+                                        ".size stitched_enter, . - stitched_enter\n"
+                                        ".popsection\n");
 #else
 /* No Op has machine code. */
 Value stitched_enter(UNUSED Vm *vm, UNUSED Frame *frame, UNUSED const void *code)

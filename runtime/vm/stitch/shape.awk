@@ -3,11 +3,12 @@
 # - Each function gets two sections: .hot.KEY up to where it first goes on to the next stencil, and .cold.KEY for the
 #   rest. gcc has put the likely path first.
 # - No function makes a stack frame. They share one of SPILL_BYTES, which leaving the machine code removes.
+#   Nor does any save registers: none is live between two stencils, and stitched_enter saves them all for C.
 # - A branch to a lone jump into a hole goes straight to the hole.
 #
 # A function that does anything else to the stack pointer, or needs constants in memory, is left out.
 
-BEGIN { SPILL_BYTES = 56 }
+BEGIN { SPILL_BYTES = 72 }
 
 function keep(line) { lines[++count] = line }
 
@@ -35,7 +36,7 @@ function finish(    i, label, split_at, first_exit) {
     }
 }
 
-/^stencil_[0-9]+:/ { key = substr($1, 9, length($1) - 9); count = 0; unfit = 0; next }
+/^stencil_[0-9]+:/ { key = substr($1, 9, length($1) - 9); count = 0; unfit = 0; split("", saved); next }
 key == "" || /^#/ { next }
 /^\t\.size\t/ {
     if (unfit)
@@ -46,6 +47,8 @@ key == "" || /^#/ { next }
     next
 }
 /^\t(sub|add)q\t\$[0-9]+, %rsp$/ { if (substr($2, 2) + 0 > SPILL_BYTES) unfit = $0; next }
+/^\tpushq\t%(rbp|r12|r13)$/ && !saved[$2]++ { next }
+/^\tpopq\t%(rbp|r12|r13)$/ { next }
 /^\t(push|pop|leave)/ || /, %rsp$/ || /\.LC[0-9]/ || /^\t\./ { unfit = $0; next }
 /^\tcall\thole_/ { keep("\tjmp\t" $2); next }
 /^\tret/ || (/^\tjmp\t[a-z_]/ && $2 !~ /^hole_/) { keep("\taddq\t$" SPILL_BYTES ", %rsp") }

@@ -1,8 +1,8 @@
-/* runtime/vm/stitch/stencil.h: stencils: pieces of x86-64 code with holes in them, which are copied and filled in to make
- * a function's machine code (Xu and Kjolstad, "Copy-and-Patch Compilation", 2021).
+/* runtime/vm/stitch/stencil.h: stencils: pieces of x86-64 code with holes in them, which are copied and filled in to
+ * make a function's machine code (Xu and Kjolstad, "Copy-and-Patch Compilation", 2021).
  *
- * When Kiln is built, stencils.c compiles each register operation once for each case that ops.def lists. shape.awk splits
- * each result into a hot and a cold part, and kiln-stencils packs them into the table that is declared here.
+ * When Kiln is built, stencils.c compiles each register operation once for each case that ops.def lists. shape.awk
+ * splits each result into a hot and a cold part, and kiln-stencils packs them into the table that is declared here.
  *
  * Machine code keeps the Vm, the frame and Machine.place in registers that C preserves, and nothing else between two
  * stencils but the result that one hands to the next. All stencils of a function share one area for spills.
@@ -13,10 +13,13 @@
 #include "runtime/vm/register/kinds.h"
 
 /* shape.awk has this number too. With a return address it keeps the stack aligned. */
-#define SPILL_BYTES 56
+#define SPILL_BYTES 72
 
 /* X(name): a stencil refers to each as the symbol hole_name. */
-#define HOLES(X) X(a) X(b) X(c) X(d) X(x) X(y) X(op) X(payload_b) X(payload_c) X(payload_d) X(tag_b) X(tag_c) X(tag_d) X(base) X(next) X(taken) X(slow) X(threw)
+#define HOLES(X)                                                                                                       \
+    X(a)                                                                                                               \
+    X(b) X(c) X(d) X(x) X(y) X(op) X(payload_b) X(payload_c) X(payload_d) X(tag_b) X(tag_c) X(tag_d) X(base) X(next)   \
+        X(taken) X(slow) X(threw)
 
 typedef enum Hole {
 #define HOLE(name) HOLE_##name,

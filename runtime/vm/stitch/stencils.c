@@ -1,32 +1,13 @@
 /* runtime/vm/stitch/stencils.c: the source of the stencils. It is compiled to assembly, and never linked.
  *
- * A hole is the address of a symbol that does not exist. Going on to other machine code is written as a tail call. The
+ * Going on to other machine code is written as a tail call. The
  * code of a frame returns its result, or KIND_UNINIT once an exception has left it.
  */
+#define MAKES_STENCILS
+
 #include "runtime/vm/register/all.h"
 #include "runtime/vm/stitch/run.h"
 #include "runtime/vm/stitch/stencil.h"
-
-#ifdef __clang__
-/* It has no global register variables, and only checks this file. */
-extern Frame *frame;
-extern Vm *vm;
-extern Value *place;
-#else
-register Frame *frame __asm__("rbx");
-register Vm *vm __asm__("r14");
-register Value *place __asm__("r15");
-#endif
-
-/* Being weak, they may be zero or equal. Being one byte long, they are addressed in 32 bits. */
-extern __attribute__((weak)) char hole_a[1], hole_b[1], hole_c[1], hole_d[1], hole_tag_b[1], hole_tag_c[1], hole_tag_d[1];
-
-#define WIDE_HOLE(name)                                                                                                \
-    ({                                                                                                                 \
-        Datum filled;                                                                                                  \
-        __asm__("movabsq $hole_" #name ", %0" : "=r"(filled.integer));                                                 \
-        filled;                                                                                                        \
-    })
 
 typedef Value MachineCode(void);
 MachineCode hole_next, hole_taken;
@@ -40,26 +21,39 @@ ALWAYS_INLINE Value literal_hole(Datum payload, const char *tag)
 
 ALWAYS_INLINE Op *own_op(void)
 {
-    return (Op *)WIDE_HOLE(op).place;
+    return AT(NULL);
 }
 
 ALWAYS_INLINE Fields holes(InputForm b, InputForm c, InputForm d, uint8_t options, uint8_t choice)
 {
-    return (Fields){.at = own_op(), .a = (intptr_t)hole_a, .b = (intptr_t)hole_b, .c = (intptr_t)hole_c, .d = (intptr_t)hole_d,
-                    .x = WIDE_HOLE(x), .y = WIDE_HOLE(y), .options = options, .choice = choice, .is_stencil = true,
+    return (Fields){.a = (intptr_t)hole_a,
+                    .b = (intptr_t)hole_b,
+                    .c = (intptr_t)hole_c,
+                    .d = (intptr_t)hole_d,
+                    .options = options,
+                    .choice = choice,
+                    .is_stencil = true,
                     .forms = {b, c, d},
-                    .literals = {literal_hole(WIDE_HOLE(payload_b), hole_tag_b), literal_hole(WIDE_HOLE(payload_c), hole_tag_c),
-                                 literal_hole(WIDE_HOLE(payload_d), hole_tag_d)}};
+                    .literals = {literal_hole(WIDE_HOLE(payload_b, ), hole_tag_b),
+                                 literal_hole(WIDE_HOLE(payload_c, ), hole_tag_c),
+                                 literal_hole(WIDE_HOLE(payload_d, ), hole_tag_d)}};
 }
 
 ALWAYS_INLINE MachineCode *code_at(uint32_t offset)
 {
-    return (MachineCode *)((char *)WIDE_HOLE(base).place + offset);
+    return (MachineCode *)((char *)WIDE_HOLE(base, ).place + offset);
+}
+
+/* gcc would not always make this a tail call, and shape.awk could not tell it from a real one. */
+ALWAYS_INLINE Value go_to(uint32_t offset)
+{
+    __asm__ volatile("jmp\t*%0" : : "r"(code_at(offset)) : "memory");
+    return hole_next();
 }
 
 ALWAYS_INLINE Value resume(Resumption resumption)
 {
-    return LIKELY(resumption.tag == TAG_GOES_ON) ? code_at((uint32_t)resumption.integer)() : resumption;
+    return LIKELY(resumption.tag == TAG_GOES_ON) ? go_to((uint32_t)resumption.integer) : resumption;
 }
 
 #define LEAVE_UNLESS_DONE(outcome)                                                                                     \
@@ -79,7 +73,6 @@ ALWAYS_INLINE Value resume(Resumption resumption)
 #define BODY_EFFECT(function, variant)                                                                                 \
     Outcome outcome = function(&m, &op);                                                                               \
     LEAVE_UNLESS_DONE(outcome);                                                                                        \
-    place = m.place;                                                                                                   \
     return hole_next();
 
 #define BODY_TEST(function, variant)                                                                                   \
@@ -93,9 +86,9 @@ ALWAYS_INLINE Value resume(Resumption resumption)
 
 #define BODY_CALL(function, variant)                                                                                   \
     MachineCode *entry = code_at(function(&m, &op)->machine_entries[!!(op.options & OPTION_CHECKED)]);                 \
-    frame = record_at(&m, op.b);                                                                                       \
+    frame_register = record_at(&m, op.b);                                                                              \
     Value result = entry();                                                                                            \
-    frame = (Frame *)((char *)frame - op.b);                                                                           \
+    frame_register = (Frame *)((char *)frame_register - op.b);                                                         \
     return LIKELY(result.tag != KIND_UNINIT) ? hand_on(result) : hole_threw(own_op());
 
 #define BODY_RETURN(function, variant)                                                                                 \
@@ -103,20 +96,20 @@ ALWAYS_INLINE Value resume(Resumption resumption)
     Outcome outcome = function(&m, &op, &result);                                                                      \
     if (UNLIKELY(outcome == OUTCOME_SLOW))                                                                             \
         return hole_slow(own_op());                                                                                    \
-    return LIKELY(outcome == OUTCOME_DONE) ? result : stitched_drop_result(vm, frame, result);
+    return LIKELY(outcome == OUTCOME_DONE) ? result : stitched_drop_result(vm_register, frame_register, result);
 
 #define BODY_YIELD(function, variant)                                                                                  \
     Outcome outcome = function(&m, &op);                                                                               \
     LEAVE_UNLESS_DONE(outcome);                                                                                        \
     return VALUE_NULL;
 
-#define BODY_SWITCH(function, variant) return code_at(function(&m, &op)->machine_code)();
+#define BODY_SWITCH(function, variant) return go_to(function(&m, &op)->machine_code);
 
 #define STENCIL(key, form, function, b, c, d, variant, options, choice)                                                \
     MachineCode stencil_##key;                                                                                         \
     Value stencil_##key(void)                                                                                          \
     {                                                                                                                  \
-        Machine m = {vm, frame, place};                                                                                \
+        Machine m = {0};                                                                                               \
         const Fields op = holes(b, c, d, options, choice);                                                             \
         BODY_##form(function, variant)                                                                                 \
     }
@@ -134,48 +127,49 @@ ALWAYS_INLINE Value resume(Resumption resumption)
 
 PIECE(1, PIECE_CALLED_COLD, void)
 {
-    return stitched_call_cold(vm, frame);
+    return stitched_call_cold(vm_register, frame_register);
 }
 
 PIECE(2, PIECE_GAVE_UP, const Op *op)
 {
-    return resume(stitched_give_up(vm, frame, op));
+    return resume(stitched_give_up(vm_register, frame_register, op));
 }
 
 PIECE(3, PIECE_THREW, const Op *op)
 {
-    return resume(stitched_unwind(vm, frame, op));
+    return resume(stitched_unwind(vm_register, frame_register, op));
 }
 
 /* Branches unless there is stack for the frame, and it has from `b` arguments to fewer than `b` + `c`. */
 PIECE(4, PIECE_GUARD_ENTRY, void)
 {
-    return frame_may_enter_directly(vm, frame, (uint32_t)(uintptr_t)hole_b, (uint32_t)(uintptr_t)hole_c) && stitched_has_stack(vm)
+    return frame_may_enter_directly(vm_register, frame_register, (uint32_t)(uintptr_t)hole_b,
+                                    (uint32_t)(uintptr_t)hole_c) &&
+                   stitched_has_stack(vm_register)
                ? hole_next()
                : hole_taken();
 }
 
 PIECE(5, PIECE_ENTER_SLOWLY, void)
 {
-    return resume(stitched_enter_slowly(vm, frame));
+    return resume(stitched_enter_slowly(vm_register, frame_register));
 }
 
 PIECE(6, PIECE_PUT, Value result)
 {
-    value_store(frame_cell(frame, (intptr_t)hole_a), result);
+    value_store(frame_cell(frame_register, (intptr_t)hole_a), result);
     return hole_next();
 }
 
 PIECE(7, PIECE_PUT_OVER, Value result)
 {
-    const Fields op = {.at = own_op()};
-    return assign(&(Machine){vm, frame, NULL}, &op, frame_cell(frame, (intptr_t)hole_a), result) ? hole_next() : hole_threw(own_op());
+    return assign(NULL, NULL, frame_cell(frame_register, (intptr_t)hole_a), result) ? hole_next()
+                                                                                    : hole_threw(own_op());
 }
 
 PIECE(8, PIECE_DISCARD, Value result)
 {
-    const Fields op = {.at = own_op()};
-    return drop(&(Machine){vm, frame, NULL}, &op, result) ? hole_next() : hole_threw(own_op());
+    return drop(NULL, NULL, result) ? hole_next() : hole_threw(own_op());
 }
 
 PIECE(9, PIECE_NEGATE, Value truth)
@@ -190,21 +184,21 @@ PIECE(10, PIECE_JUMP, void)
 
 PIECE(11, PIECE_POLL, void)
 {
-    if (LIKELY(!vm->interrupts))
+    if (LIKELY(!vm_register->interrupts))
         return hole_taken();
-    return stitched_poll(vm, frame, own_op()) ? hole_taken() : hole_threw(own_op());
+    return stitched_poll(vm_register, frame_register, own_op()) ? hole_taken() : hole_threw(own_op());
 }
 
 PIECE(12, PIECE_CALL_SLOWLY, void)
 {
-    Value result = stitched_call_slowly(vm, frame, own_op());
+    Value result = stitched_call_slowly(vm_register, frame_register, own_op());
     return LIKELY(result.tag != KIND_UNINIT) ? hand_on(result) : hole_threw(own_op());
 }
 
 /* Each has its own jump, which the processor then predicts. */
 PIECE(13, PIECE_STEPS, void)
 {
-    return resume(stitched_give_up(vm, frame, own_op()));
+    return resume(stitched_give_up(vm_register, frame_register, own_op()));
 }
 
 #endif

@@ -92,7 +92,8 @@ static void fill_hole(const Stitcher *stitcher, const Placed *placed, const Patc
     if (patch->kind == PATCH_RELATIVE) {
         value -= (uintptr_t)at;
         if ((int64_t)value != (int32_t)value)
-            value = (uint64_t)(base + stitcher->veneers + (size_t)(patch->hole - HOLE_FIRST_SYMBOL) * VENEER_BYTES + patch->addend - at);
+            value = (uint64_t)(base + stitcher->veneers + (size_t)(patch->hole - HOLE_FIRST_SYMBOL) * VENEER_BYTES +
+                               patch->addend - at);
     }
     if (patch->kind == PATCH_64)
         memcpy(at, &value, sizeof(uint64_t));
@@ -110,7 +111,8 @@ static void write_piece(const Stitcher *stitcher, const Placed *placed)
         return;
     }
     memcpy(base + placed->starts[CODE_HOT], &stencil_bytes[stencil->first_byte], stencil->hot_size);
-    memcpy(base + placed->starts[CODE_COLD], &stencil_bytes[stencil->first_byte + stencil->hot_size], stencil->cold_size);
+    memcpy(base + placed->starts[CODE_COLD], &stencil_bytes[stencil->first_byte + stencil->hot_size],
+           stencil->cold_size);
     for (uint32_t i = 0; i < stencil->patch_count; i++)
         fill_hole(stitcher, placed, &stencil_patches[stencil->first_patch + i]);
 }
@@ -194,7 +196,8 @@ static void place_branch(Plan *plan, const Code *code, const Op *op)
         return;
     }
     if (op->kind != R_Jump)
-        place(plan, stencil_for(code, op, op->variant == VARIANT_IF ? VARIANT_UNLESS : VARIANT_IF), op, &op[1].machine_code);
+        place(plan, stencil_for(code, op, op->variant == VARIANT_IF ? VARIANT_UNLESS : VARIANT_IF), op,
+              &op[1].machine_code);
     place_piece(plan, op_polls(op) ? PIECE_POLL : PIECE_JUMP, op, target);
 }
 
@@ -283,10 +286,10 @@ void stitch_function(Vm *vm, Function *function)
     uint32_t entries[2] = {0};
 
     /* What was not declared at its first call mostly is by now. The new Ops need a while to fill their caches. */
-    if (code->generation == 1) {
+    if (code->generation == 1)
         lower_function(vm, function);
+    if (code->heat > 0)
         return;
-    }
     code->heat = INT64_MAX;
     Stitcher *stitcher = vm_module(vm, &module);
     if (!stitcher->is_ready)
