@@ -10,7 +10,7 @@ typedef struct CodeDecoder {
     VEC(uint32_t *) targets; /* which hold byte offsets until every instruction's is known */
 } CodeDecoder;
 
-static inline Operand decode_operand(Decoder *in)
+static Operand decode_operand(Decoder *in)
 {
     uint64_t first = decode_up_to(in, ((uint64_t)1 << (32 + OPERAND_KIND_BITS)) - 1, "an operand");
     uint64_t kind = first & ((1 << OPERAND_KIND_BITS) - 1), rest = first >> OPERAND_KIND_BITS;
@@ -83,11 +83,12 @@ static const InferredType *decode_boxed_type(Decoder *in)
     return arena_copy(in->arena, &type, sizeof type);
 }
 
-static inline void decode_immediate(CodeDecoder *code, ImmediateKind kind, Immediate *imm)
+ALWAYS_INLINE void decode_immediate(CodeDecoder *code, ImmediateKind kind, Immediate *imm)
 {
     Decoder *in = code->in;
 
     switch (kind) {
+    case IMM_NONE: break;
     case IMM_VALUE:
     case IMM_REF:
     case IMM_CLASS: imm->operand = decode_operand(in); break;
@@ -108,19 +109,38 @@ static inline void decode_immediate(CodeDecoder *code, ImmediateKind kind, Immed
     }
 }
 
+ALWAYS_INLINE void decode_immediates(CodeDecoder *code, Immediate *imm, ImmediateKind a, ImmediateKind b,
+                                     ImmediateKind c, ImmediateKind d)
+{
+    decode_immediate(code, a, &imm[0]);
+    decode_immediate(code, b, &imm[1]);
+    decode_immediate(code, c, &imm[2]);
+    decode_immediate(code, d, &imm[3]);
+}
+
+/* With a case for each opcode, the kinds of its immediates are constants. */
+static void decode_instruction(CodeDecoder *code, Instruction *instruction)
+{
+    instruction->op = (Opcode)decode_up_to(code->in, OPCODE_COUNT - 1, "an opcode");
+    switch (instruction->op) {
+#define OP(name, immediates, ...)                                                                                      \
+    case OP_##name:                                                                                                    \
+        decode_immediates(code, instruction->imm, ALL_IMMEDIATES immediates);                                          \
+        break;
+#include "bytecode/ops.def"
+#undef OP
+    case OPCODE_COUNT: break;
+    }
+}
+
 static void decode_instructions(CodeDecoder *code, Body *body)
 {
     Decoder *in = code->in;
     const uint8_t *start = in->at;
 
     for (uint32_t i = 0; i < body->code.count && !in->failed; i++) {
-        Instruction *instruction = &body->code.items[i];
-        Immediate *imm = instruction->imm;
-
         code->offset = body->states[i].offset = (uint32_t)(in->at - start);
-        instruction->op = (Opcode)decode_up_to(in, OPCODE_COUNT - 1, "an opcode");
-        for (const uint8_t *kind = op_info[instruction->op].immediates; *kind != IMM_NONE; kind++)
-            decode_immediate(code, *kind, imm++);
+        decode_instruction(code, &body->code.items[i]);
     }
     body->size = (uint32_t)(in->at - start);
     if (body->size > MAX_CODE_SIZE)

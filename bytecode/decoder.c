@@ -47,6 +47,17 @@ void decode_bytes(Decoder *in, void *bytes, size_t size)
     in->at += size;
 }
 
+static const void *find_literal(Decoder *in, LiteralKind kind, uint64_t id)
+{
+    const uint32_t *offset =
+        repo_span(in->repo, SECTION_UNITS, in->row->offset + (id - 1) * sizeof *offset, sizeof *offset, in->error);
+    const void *literal = offset ? repo_literal(in->repo, kind, *offset, in->error) : NULL;
+
+    if (!literal)
+        stop(in);
+    return literal;
+}
+
 void *decode_literal(Decoder *in, LiteralKind kind, bool optional)
 {
     uint64_t id = decode_up_to(in, in->row->literal_count, "a literal's id");
@@ -56,15 +67,11 @@ void *decode_literal(Decoder *in, LiteralKind kind, bool optional)
             decoder_fail(in, "a literal is missing");
         return NULL;
     }
-    const uint32_t *offset =
-        repo_span(in->repo, SECTION_UNITS, in->row->offset + (id - 1) * sizeof *offset, sizeof *offset, in->error);
-    const void *literal = NULL;
-    if (offset)
-        literal = kind == LITERAL_STRING ? repo_string(in->repo, *offset, in->error)
-                                         : repo_literal(in->repo, kind, *offset, in->error);
-    if (!literal)
-        stop(in);
-    return (void *)literal;
+    if (kind != LITERAL_STRING || !in->strings)
+        return (void *)find_literal(in, kind, id);
+    if (!in->strings[id - 1])
+        in->strings[id - 1] = find_literal(in, kind, id);
+    return (void *)in->strings[id - 1];
 }
 
 Value decode_payload(Decoder *in, uint64_t kind)

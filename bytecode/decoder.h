@@ -13,7 +13,8 @@ typedef struct Decoder {
     bool failed;
     Repo *repo;
     const UnitRow *row;
-    Arena *arena; /* of the results */
+    const String **strings; /* by id: those of the unit's literals that have been checked as strings. Or NULL */
+    Arena *arena;           /* of the results */
     Diagnostic *error;
     /* Within a body: for each byte of the code and for its end, the index of the instruction there plus one, or 0. */
     uint32_t *positions;

@@ -88,13 +88,24 @@ static bool pop_cells(const Verifier *verifier, const Instruction *instruction, 
     return true;
 }
 
+/* Whatever pushes two cells begins with one that it popped. */
+static bool pushes_only_values(const OpInfo *info)
+{
+    return info->push_count == (info->pushes[0] == 'V');
+}
+
 /* `before` is the map of cells as the instruction found it. */
 static void push_cells(const Verifier *verifier, const Instruction *instruction, FrameState *state, const Mark *before)
 {
     bool keeps_ref = instruction->op == OP_Call && (instruction->imm[1].index & CALL_KEEPS_REF);
+    const OpInfo *info = &op_info[instruction->op];
     uint32_t base = state->depth;
 
-    for (const char *letter = keeps_ref ? "R" : op_info[instruction->op].pushes; *letter; letter++, state->depth++) {
+    if (LIKELY(pushes_only_values(info) && !keeps_ref)) {
+        state->depth += info->push_count;
+        return;
+    }
+    for (const char *letter = keeps_ref ? "R" : info->pushes; *letter; letter++, state->depth++) {
         uint32_t bits = *letter == '=' ? marks_get(before, base) : cell_bits(*letter);
         if (bits != UNMARKED)
             state->cells = marks_set(verifier->scratch, state->cells, state->depth, bits);

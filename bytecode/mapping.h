@@ -58,7 +58,6 @@ bool repo_search_index(Repo *repo, SectionId section, Slice name, const IndexSlo
 
 /* The literal at an offset, checked and ready for the runtime along with all that it links to. */
 const void *repo_literal(Repo *repo, LiteralKind kind, uint32_t offset, Diagnostic *error);
-const String *repo_string(Repo *repo, uint32_t offset, Diagnostic *error);
 
 /* A row whose tables fit in their section, so that its counts are safe to allocate for. */
 const UnitRow *repo_unit_row(Repo *repo, uint32_t index, Diagnostic *error);

@@ -1,30 +1,28 @@
 #include "bytecode/opcode.h"
 
-#define LIST(...) __VA_ARGS__
-
 enum {
     OPERAND_KINDS = 1 << IMM_VALUE | 1 << IMM_REF | 1 << IMM_CLASS | 1 << IMM_VALUES | 1 << IMM_REFS | 1 << IMM_PATH,
     LOCAL_KINDS = 1 << IMM_LOCAL | 1 << IMM_OPTIONAL_LOCAL,
     TARGET_KINDS = 1 << IMM_TARGET | 1 << IMM_INT_CASES | 1 << IMM_STRING_CASES
 };
 
-/* A bit for each of the immediates that is of one of the kinds. `+ 0` makes IMM_NONE of an empty list. */
-#define PLACES(kinds, ...) FOUR_PLACES(kinds, __VA_ARGS__ + 0, IMM_NONE, IMM_NONE, IMM_NONE, IMM_NONE)
-#define FOUR_PLACES(kinds, a, b, c, d, ...)                                                                            \
+/* A bit for each of the immediates that is of one of the kinds. */
+#define PLACES(kinds, ...) FOUR_PLACES(kinds, __VA_ARGS__)
+#define FOUR_PLACES(kinds, a, b, c, d)                                                                                 \
     (((kinds) >> (a)&1) | ((kinds) >> (b)&1) << 1 | ((kinds) >> (c)&1) << 2 | ((kinds) >> (d)&1) << 3)
 
 const OpInfo op_info[OPCODE_COUNT] = {
 #define OP(name, immediates, pops, pushes, flags, meaning)                                                             \
     {#name,                                                                                                            \
-     {LIST immediates},                                                                                                \
+     {ALL_IMMEDIATES immediates},                                                                                      \
      pops,                                                                                                             \
      pushes,                                                                                                           \
      sizeof(pops) - 1,                                                                                                 \
      sizeof(pushes) - 1,                                                                                               \
      flags,                                                                                                            \
-     PLACES(OPERAND_KINDS, LIST immediates),                                                                           \
-     PLACES(LOCAL_KINDS, LIST immediates),                                                                             \
-     PLACES(TARGET_KINDS, LIST immediates)},
+     PLACES(OPERAND_KINDS, ALL_IMMEDIATES immediates),                                                                 \
+     PLACES(LOCAL_KINDS, ALL_IMMEDIATES immediates),                                                                   \
+     PLACES(TARGET_KINDS, ALL_IMMEDIATES immediates)},
 #include "bytecode/ops.def"
 #undef OP
 };

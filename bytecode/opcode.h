@@ -103,6 +103,10 @@ enum {
     MAX_IMMEDIATES = 4
 };
 
+/* Makes four arguments of a list of immediates in ops.def. `+ 0` turns an empty list into IMM_NONE. */
+#define ALL_IMMEDIATES(...) FIRST_FOUR(__VA_ARGS__ + 0, IMM_NONE, IMM_NONE, IMM_NONE, IMM_NONE)
+#define FIRST_FOUR(a, b, c, d, ...) a, b, c, d
+
 typedef struct OpInfo {
     char name[16];
     uint8_t immediates[MAX_IMMEDIATES + 1]; /* ImmediateKinds, up to IMM_NONE */

@@ -34,8 +34,8 @@ static inline const void *literal_span(Repo *repo, LiteralKind kind, uint32_t of
     return NULL;
 }
 
-/* It takes constant time, so it is done at each use rather than remembered. */
-const String *repo_string(Repo *repo, uint32_t offset, Diagnostic *error)
+/* It takes constant time, so the repo does not remember it. */
+static const String *check_string(Repo *repo, uint32_t offset, Diagnostic *error)
 {
     const Header expected = {STATIC_COUNT, KIND_STRING, HEADER_STATIC, 0};
     const String *string = literal_span(repo, LITERAL_STRING, offset, sizeof(String), error);
@@ -109,7 +109,7 @@ static bool follow_link(Walk *walk, Visit *visit)
         if (offset >= visit->offset || !lies_in_section(walk->repo, kind, offset))
             return fail_in_block(walk, visit->kind, visit->offset);
 
-        const void *target = kind == LITERAL_STRING ? repo_string(walk->repo, (uint32_t)offset, walk->error)
+        const void *target = kind == LITERAL_STRING ? check_string(walk->repo, (uint32_t)offset, walk->error)
                                                     : find_ready(walk->repo, (uint32_t)offset);
         if (!target)
             return kind != LITERAL_STRING && begin_visit(walk, kind, (uint32_t)offset);
@@ -137,7 +137,7 @@ static const void *make_ready(Repo *repo, LiteralKind kind, uint32_t offset, Dia
 const void *repo_literal(Repo *repo, LiteralKind kind, uint32_t offset, Diagnostic *error)
 {
     if (kind == LITERAL_STRING)
-        return repo_string(repo, offset, error);
+        return check_string(repo, offset, error);
 
     pthread_mutex_lock(&repo->lock);
     const void *block = lies_in_section(repo, kind, offset) ? find_ready(repo, offset) : NULL;

@@ -2,10 +2,16 @@
 #include "bytecode/decoder.h"
 #include "bytecode/verify.h"
 
+enum {
+    /* A unit with more is mostly data, whose strings no instruction names. */
+    MOST_REMEMBERED_STRINGS = 4096
+};
+
 typedef struct UnitDirectory {
     const UnitRow *row;
     const FuncInfo **functions; /* those that have been read */
     const ClassInfo **classes;
+    const String **strings; /* once a body is read: declarations seldom repeat one */
 } UnitDirectory;
 
 static uint64_t first_piece_offset(const UnitRow *row)
@@ -25,7 +31,13 @@ static bool open_piece(Decoder *in, const StoredUnit *unit, uint64_t piece, Aren
     const uint8_t *bytes = repo_span(unit->repo, SECTION_UNITS, first_piece_offset(row) + bounds[0], size, error);
     if (!bytes)
         return false;
-    *in = (Decoder){.at = bytes, .end = bytes + size, .repo = unit->repo, .row = row, .arena = arena, .error = error};
+    *in = (Decoder){.at = bytes,
+                    .end = bytes + size,
+                    .repo = unit->repo,
+                    .row = row,
+                    .strings = unit->directory->strings,
+                    .arena = arena,
+                    .error = error};
     return true;
 }
 
@@ -166,9 +178,12 @@ static bool decode_and_verify(Decoder *in, Verifier *verifier)
 Body *unit_read_body(StoredUnit *unit, uint32_t function, Arena *arena, Diagnostic *error)
 {
     const FuncInfo *info = unit_read_function(unit, function, error);
+    UnitDirectory *directory = unit->directory;
     Decoder in;
 
-    if (!info || !open_piece(&in, unit, piece_of_body(unit->directory->row, function), arena, error))
+    if (!directory->strings && directory->row->literal_count <= MOST_REMEMBERED_STRINGS)
+        directory->strings = ARENA_ARRAY(unit->arena, const String *, directory->row->literal_count);
+    if (!info || !open_piece(&in, unit, piece_of_body(directory->row, function), arena, error))
         return NULL;
 
     Arena scratch = {0};

@@ -56,7 +56,9 @@ bool verify_eh_table(Verifier *verifier)
     uint32_t innermost = NO_INDEX, next = 0;
 
     body->first_funclet = body->code.count;
-    for (uint32_t at = 0; at < body->code.count; at++) {
+    for (uint32_t at = 0; at < body->code.count; at++)
+        body->states[at].eh = NO_INDEX;
+    for (uint32_t at = 0; body->eh.count && at < body->code.count; at++) {
         while (innermost != NO_INDEX && entries[innermost].end == at)
             innermost = entries[innermost].parent;
         for (; next < body->eh.count && entries[next].start == at; innermost = next++) {

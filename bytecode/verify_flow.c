@@ -31,6 +31,7 @@ typedef struct Flow {
     Subtree *subtrees;   /* for each region */
     PendingCall **begun; /* for each instruction: the call that it begins */
     VEC(PendingCall *) calls;
+    uint32_t unreached_count; /* of points */
     uint32_t deepest_stack, deepest_calls;
 } Flow;
 
@@ -88,6 +89,7 @@ static Point *add_point(Flow *flow, uint32_t index)
     if (!flow->points[index]) {
         flow->points[index] = ARENA_NEW(flow->scratch, Point);
         flow->points[index]->index = index;
+        flow->unreached_count++;
     }
     return flow->points[index];
 }
@@ -146,6 +148,7 @@ static inline bool arrive(Flow *flow, Point *point, const FrameState *state, con
         point->state = *state;
     else if (!frame_state_join(flow->verifier, &point->state, state, place, &changed))
         return false;
+    flow->unreached_count -= !point->reached;
     point->reached = true;
     if (changed && !point->queued) {
         point->queued = true;
@@ -304,7 +307,7 @@ static bool record_depths(const Flow *flow)
     Body *body = flow->body;
     Verifier *verifier = flow->verifier;
 
-    for (verifier->at = 0; verifier->at < body->code.count; verifier->at++) {
+    for (verifier->at = 0; flow->unreached_count && verifier->at < body->code.count; verifier->at++) {
         if (flow->points[verifier->at] && !flow->points[verifier->at]->reached)
             return fail(verifier->error, "nothing reaches the instruction");
     }
@@ -325,7 +328,7 @@ static void record_fpi_table(const Flow *flow)
 
     VEC_EACH (call, flow->calls)
         parents[(*call)->id] = call_id((*call)->parent);
-    for (uint32_t at = 0, call = NO_INDEX; at < body->code.count; at++) {
+    for (uint32_t at = 0, call = NO_INDEX; flow->calls.count && at < body->code.count; at++) {
         if (body->states[at].fpi != call)
             ranges_move_to(&builder, at, call = body->states[at].fpi);
         body->states[at].fpi = builder.innermost;

@@ -18,7 +18,7 @@ static inline bool check_local(const Verifier *verifier, uint32_t local)
     return check_below(verifier, local, verifier->body->locals.count, "local");
 }
 
-static inline bool check_operand(const Verifier *verifier, Operand operand, bool is_class)
+static __attribute__((noinline)) bool check_operand(const Verifier *verifier, Operand operand, bool is_class)
 {
     switch (operand_kind(operand)) {
     case OPERAND_LITERAL:
@@ -45,7 +45,7 @@ static bool check_operands(const Verifier *verifier, const OperandList *operands
     return true;
 }
 
-static bool check_path(const Verifier *verifier, const Path *path, bool writes)
+static __attribute__((noinline)) bool check_path(const Verifier *verifier, const Path *path, bool writes)
 {
     if (!check_below(verifier, path->base_kind, BASE_STATIC + 1, "kind of base") ||
         (path->base_kind == BASE_STATIC && !check_operand(verifier, path->class, true)) ||
@@ -91,7 +91,7 @@ static bool check_cases(const Verifier *verifier, const Cases *cases, Kind key_k
     return check_below(verifier, cases->otherwise, target_count, "target");
 }
 
-static inline bool check_immediate(const Verifier *verifier, Opcode op, ImmediateKind kind, Immediate imm,
+ALWAYS_INLINE bool check_immediate(const Verifier *verifier, Opcode op, ImmediateKind kind, Immediate imm,
                                    uint32_t target_count)
 {
     const uint32_t call_flags = CALL_KEEPS_REF | CALL_SPREADS | CALL_UNUSED | CALL_UNTRACED;
@@ -165,11 +165,9 @@ static bool check_definition(const Verifier *verifier, uint32_t function)
 }
 
 /* The rules that tie an instruction's immediates to one another, or to its function. */
-static inline bool check_opcode(const Verifier *verifier, const Instruction *instruction)
+ALWAYS_INLINE bool check_opcode(const Verifier *verifier, Opcode op, const Immediate *imm)
 {
-    const Immediate *imm = instruction->imm;
-
-    switch (instruction->op) {
+    switch (op) {
     case OP_NewRecord:
         return imm[0].keys->count == imm[1].operands->count ||
                fail(verifier->error, "%u keys have %u values", imm[0].keys->count, imm[1].operands->count);
@@ -186,15 +184,24 @@ static inline bool check_opcode(const Verifier *verifier, const Instruction *ins
     }
 }
 
+ALWAYS_INLINE bool check_instruction(const Verifier *verifier, const Immediate *imm, uint32_t target_count, Opcode op,
+                                     ImmediateKind a, ImmediateKind b, ImmediateKind c, ImmediateKind d)
+{
+    return check_immediate(verifier, op, a, imm[0], target_count) &&
+           check_immediate(verifier, op, b, imm[1], target_count) &&
+           check_immediate(verifier, op, c, imm[2], target_count) &&
+           check_immediate(verifier, op, d, imm[3], target_count) && check_opcode(verifier, op, imm);
+}
+
+/* With a case for each opcode, the kinds are constants, and an instruction costs one branch that is hard to predict. */
 bool verify_instruction(const Verifier *verifier, const Instruction *instruction, uint32_t target_count)
 {
-    if (!check_below(verifier, instruction->op, OPCODE_COUNT, "opcode"))
-        return false;
-
-    const Immediate *imm = instruction->imm;
-    for (const uint8_t *kind = op_info[instruction->op].immediates; *kind != IMM_NONE; kind++) {
-        if (!check_immediate(verifier, instruction->op, *kind, *imm++, target_count))
-            return false;
+    switch (instruction->op) {
+#define OP(name, immediates, ...)                                                                                      \
+    case OP_##name:                                                                                                    \
+        return check_instruction(verifier, instruction->imm, target_count, OP_##name, ALL_IMMEDIATES immediates);
+#include "bytecode/ops.def"
+#undef OP
+    default: return fail(verifier->error, "there is no opcode %u", instruction->op);
     }
-    return check_opcode(verifier, instruction);
 }

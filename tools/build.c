@@ -99,6 +99,7 @@ static void prefer_large_pages(void)
 {
 #ifndef KILN_PLAIN_MALLOC
     mi_option_enable(mi_option_large_os_pages);
+    mi_option_set(mi_option_eager_commit_delay, 0); /* or else each worker starts with small ones */
 #endif
 }
 
