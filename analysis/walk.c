@@ -325,6 +325,8 @@ static void execute(Walk *walk, const Instruction *instruction)
     case OP_Yield:
     case OP_YieldPair:
     case OP_YieldFrom: walk_opaque(walk, ANY_VALUE); break;
+    /* A program that resumes here has the state that it left, so nothing that is known is lost. */
+    case OP_Checkpoint: walk->impact = IMPACT_LASTS; break;
     default: walk_operator(walk, instruction->op);
     }
 }

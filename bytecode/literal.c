@@ -31,37 +31,37 @@ size_t literal_link_count(LiteralKind kind, const void *block)
 }
 
 /* The values, and then the keys. */
-static Link *array_link(const Array *array, size_t which, LiteralKind *target)
+static LiteralLink *array_link(const Array *array, size_t which, LiteralKind *target)
 {
     if (which < array->count) {
         Value *value = (Value *)(array + 1) + which;
         *target = value_kind(*value) == KIND_ARRAY ? LITERAL_ARRAY : LITERAL_STRING;
-        return value_is(*value, MAY_BE_STRING | MAY_BE_ARRAY) ? (Link *)&value->header : NULL;
+        return value_is(*value, MAY_BE_STRING | MAY_BE_ARRAY) ? (LiteralLink *)&value->header : NULL;
     }
     KeyEntry *entry = &((Keys *)((char *)array + keys_offset(array)))->entries[which - array->count];
     *target = LITERAL_STRING;
-    return entry->hash & HASH_TEXT_BIT ? (Link *)&entry->string : NULL;
+    return entry->hash & HASH_TEXT_BIT ? (LiteralLink *)&entry->string : NULL;
 }
 
 /* The class name and the shape of each type, and then the keys. Any of them may be absent. */
-static Link *shape_link(const ArrayShape *shape, size_t which, LiteralKind *target)
+static LiteralLink *shape_link(const ArrayShape *shape, size_t which, LiteralKind *target)
 {
-    Link *link;
+    LiteralLink *link;
 
     if (which / 2 == shape->type_count) {
         *target = LITERAL_ARRAY;
-        link = (Link *)&shape->keys;
+        link = (LiteralLink *)&shape->keys;
     } else if (which % 2) {
         *target = LITERAL_SHAPE;
-        link = (Link *)&shape->types[which / 2].shape;
+        link = (LiteralLink *)&shape->types[which / 2].shape;
     } else {
         *target = LITERAL_STRING;
-        link = (Link *)&shape->types[which / 2].class_name;
+        link = (LiteralLink *)&shape->types[which / 2].class_name;
     }
     return link->pointer ? link : NULL;
 }
 
-Link *literal_link(LiteralKind kind, const void *block, size_t which, LiteralKind *target)
+LiteralLink *literal_link(LiteralKind kind, const void *block, size_t which, LiteralKind *target)
 {
     return kind == LITERAL_ARRAY ? array_link(block, which, target) : shape_link(block, which, target);
 }
@@ -71,9 +71,9 @@ void literal_set_address(LiteralKind kind, void *block, uintptr_t address)
     if (kind != LITERAL_ARRAY)
         return;
     Array *array = block;
-    ((Link *)&array->values)->number = address + sizeof(Array);
+    ((LiteralLink *)&array->values)->number = address + sizeof(Array);
     if (array->keys)
-        ((Link *)&array->keys)->number = address + keys_offset(array);
+        ((LiteralLink *)&array->keys)->number = address + keys_offset(array);
 }
 
 bool literal_has_address(LiteralKind kind, const void *block, uintptr_t address)

@@ -14,10 +14,10 @@ typedef enum LiteralKind {
     LITERAL_KIND_COUNT
 } LiteralKind;
 
-typedef union Link {
+typedef union LiteralLink {
     const void *pointer;
     uintptr_t number;
-} Link;
+} LiteralLink;
 
 /* The rest of this file is for arrays and shapes, as strings have no links. */
 
@@ -31,7 +31,7 @@ size_t literal_size(LiteralKind kind, const void *block);
 
 /* Place number `which` below the count holds a link to a block of the kind `*target`, or else the result is NULL. */
 size_t literal_link_count(LiteralKind kind, const void *block);
-Link *literal_link(LiteralKind kind, const void *block, size_t which, LiteralKind *target);
+LiteralLink *literal_link(LiteralKind kind, const void *block, size_t which, LiteralKind *target);
 
 /* Makes the block's pointers into itself right for a block at `address`. */
 void literal_set_address(LiteralKind kind, void *block, uintptr_t address);

@@ -102,7 +102,7 @@ static bool lies_in_section(const Repo *repo, LiteralKind kind, uintptr_t offset
 static bool follow_link(Walk *walk, Visit *visit)
 {
     LiteralKind kind;
-    Link *link = literal_link(visit->kind, visit->block, visit->next_link, &kind);
+    LiteralLink *link = literal_link(visit->kind, visit->block, visit->next_link, &kind);
 
     if (link) {
         uintptr_t offset = link->number - REPO_PREFERRED_ADDRESS;

@@ -14,7 +14,10 @@ static Unit *compile(const BuildOptions *options, Slice path, Slice text, bool i
     PhpOptions php = {.short_open_tag = options->short_open_tag,
                       .strips_assertions = options->strips_assertions,
                       .is_eval = is_eval,
-                      .skips_shebang = !is_eval};
+                      .marks_statements = options->marks_statements,
+.initializers = options->initializers.items,
+.initializer_count = options->initializers.count,
+.skips_shebang = !is_eval};
     return php_compile(path, text, &php, error);
 }
 

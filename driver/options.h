@@ -13,6 +13,8 @@ typedef struct BuildOptions {
     TextList excludes, embeds; /* globs */
     VEC(PathMap) path_maps;
     const char *include_path; /* or NULL */
+    TextList initializers;
+    bool marks_statements; /* for build-time evaluation */
     /* The settings that the compiler reads. */
     bool short_open_tag;
     bool strips_assertions;

@@ -26,5 +26,9 @@ typedef struct RepoContents {
 /* Fills an empty buffer with a repo, ready for repo_open_bytes. The caller frees the buffer, even after a failure. */
 bool emit_repo(const RepoContents *contents, Buffer *out, Diagnostic *error);
 
+/* Replaces the start-up section, which emit_repo leaves empty. Nothing before it moves. */
+bool emit_startup(Buffer *repo, Slice section, Diagnostic *error);
+
 /* Writes under a temporary name and renames, so that `path` always holds a whole repo: the old one or the new. */
 bool emit_repo_file(const RepoContents *contents, const char *path, Diagnostic *error);
+bool emit_replace_file(const char *path, Slice bytes, Diagnostic *error);

@@ -86,7 +86,7 @@ static Slice resolve_links(Linker *linker, const LinkedUnit *unit, const Literal
     void *block = arena_copy(&linker->scratch, literal->bytes.data, literal->bytes.length);
     for (size_t which = 0; which < literal_link_count(literal->kind, block); which++) {
         LiteralKind target;
-        Link *link = literal_link(literal->kind, block, which, &target);
+        LiteralLink *link = literal_link(literal->kind, block, which, &target);
         if (link)
             link->number = REPO_PREFERRED_ADDRESS + unit->literal_offsets[link->number - 1];
     }
@@ -207,6 +207,7 @@ static bool write_section(Linker *linker, SectionId section)
     case SECTION_UNITS: write_units(linker); return true;
     case SECTION_DIRECTORY: write_directory(linker); return true;
     case SECTION_FILES: return file_tree_write(linker->contents, linker->out, linker->error);
+    case SECTION_STARTUP: return true;
     /* The checksums cover the header, so they are filled in last. */
     case SECTION_CHECKSUMS: append_zeros(linker, page_count(linker->out->length) * sizeof(uint32_t)); return true;
     default: return write_index(linker, section);
@@ -228,9 +229,9 @@ static bool write_header(Linker *linker, const EmittedUnit *entry)
     return !entry || header->entry_unit != NO_INDEX || fail(linker->error, "the entry is not one of the repo's units");
 }
 
-static bool write_sections(Linker *linker)
+static bool write_sections(Linker *linker, SectionId first)
 {
-    for (SectionId id = 0; id < SECTION_COUNT; id++) {
+    for (SectionId id = first; id < SECTION_COUNT; id++) {
         align_output(linker);
         uint32_t offset = next_offset(linker);
         if (!write_section(linker, id))
@@ -250,7 +251,19 @@ bool emit_repo(const RepoContents *contents, Buffer *out, Diagnostic *error)
     out->length = 0;
     order_units(&linker, contents);
     measure_units(&linker);
-    bool done = write_header(&linker, contents->entry) && write_sections(&linker);
+    bool done = write_header(&linker, contents->entry) && write_sections(&linker, SECTION_STRINGS);
     arena_free(&linker.scratch);
     return done;
+}
+
+_Static_assert(SECTION_STARTUP + 1 == SECTION_CHECKSUMS, "replacing the start-up section moves only the checksums");
+
+bool emit_startup(Buffer *repo, Slice section, Diagnostic *error)
+{
+    Linker linker = {.out = repo, .error = error};
+
+    repo->length = ((const RepoHeader *)repo->data)->sections[SECTION_STARTUP].offset;
+    buffer_append(repo, section);
+    ((RepoHeader *)repo->data)->sections[SECTION_STARTUP].size = (uint32_t)section.length;
+    return write_sections(&linker, SECTION_CHECKSUMS);
 }

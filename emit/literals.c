@@ -100,7 +100,7 @@ static bool replace_link(LiteralTable *table, DraftStack *stack, Diagnostic *err
 {
     Draft *draft = &VEC_LAST(*stack);
     LiteralKind kind;
-    Link *link = literal_link(draft->kind, draft->block, draft->next_link, &kind);
+    LiteralLink *link = literal_link(draft->kind, draft->block, draft->next_link, &kind);
 
     if (link) {
         Word_t id = kind == LITERAL_STRING ? add_string(table, link->pointer) : *id_place(table, link->pointer);

@@ -28,7 +28,7 @@ static bool write_and_rename(const char *temporary, const char *path, Slice byte
     return false;
 }
 
-static bool replace_file(const char *path, Slice bytes, Diagnostic *error)
+bool emit_replace_file(const char *path, Slice bytes, Diagnostic *error)
 {
     struct stat status;
     uint64_t random;
@@ -50,7 +50,7 @@ static bool replace_file(const char *path, Slice bytes, Diagnostic *error)
 bool emit_repo_file(const RepoContents *contents, const char *path, Diagnostic *error)
 {
     Buffer repo = {0};
-    bool done = emit_repo(contents, &repo, error) && replace_file(path, buffer_slice(&repo), error);
+    bool done = emit_repo(contents, &repo, error) && emit_replace_file(path, buffer_slice(&repo), error);
 
     buffer_free(&repo);
     return done;

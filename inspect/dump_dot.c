@@ -5,6 +5,7 @@
 #include "base/split.h"
 #include "inspect/print_code.h"
 #include "inspect/print_value.h"
+#include "base/quote.h"
 
 enum {
     WIDEST_LINE = 64,
@@ -32,17 +33,13 @@ typedef struct Graph {
 
 /* Labels */
 
-/* Moves the graph's text, which is printable ASCII, into a quoted label. Graphviz reads entities there too. */
+/* Moves the graph's text, which is printable ASCII, into a quoted label. */
 static void flush_text(Graph *graph, size_t widest)
 {
     Slice text = buffer_slice(&graph->text);
     size_t length = text.length > widest ? widest - strlen("...") : text.length;
 
-    for (size_t i = 0; i < length; i++) {
-        if (text.data[i] == '"' || text.data[i] == '\\')
-            buffer_append_byte(graph->out, '\\');
-        buffer_append(graph->out, text.data[i] == '&' ? SLICE("&amp;") : (Slice){text.data + i, 1});
-    }
+    quote_for_dot(graph->out, (Slice){text.data, length});
     if (length < text.length)
         buffer_append(graph->out, SLICE("..."));
     graph->text.length = 0;

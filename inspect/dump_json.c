@@ -9,6 +9,7 @@
 #include "inspect/print_type.h"
 #include "inspect/print_value.h"
 #include "inspect/view.h"
+#include "base/quote.h"
 
 enum {
     JSON_SCHEMA_VERSION = 1
@@ -42,17 +43,8 @@ static void write_integer(Buffer *out, int64_t integer)
 
 static void write_string(Buffer *out, Slice text)
 {
-    open_with(out, '"');
-    for (size_t i = 0; i < text.length; i++) {
-        uint8_t byte = (uint8_t)text.data[i];
-        if (byte == '"' || byte == '\\')
-            buffer_format(out, "\\%c", byte);
-        else if (byte < ' ' || byte > '~')
-            buffer_format(out, "\\u%04x", byte);
-        else
-            buffer_append_byte(out, byte);
-    }
-    buffer_append_byte(out, '"');
+    separate(out);
+    quote_json(out, text);
 }
 
 /* Writes the key of an object's next member, and returns `out` for its value. */

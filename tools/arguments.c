@@ -17,6 +17,12 @@ enum {
     OPTION_FORMAT,
     OPTION_FUNC,
     OPTION_KEEP,
+    OPTION_INIT,
+    OPTION_NO_PREEVAL,
+    OPTION_IGNORE_EXTERNAL_INPUT,
+    OPTION_HEAP,
+    OPTION_ROOT,
+    OPTION_DEPTH,
     OPTION_PATH_MAP,
     OPTION_QUIET,
     OPTION_STATS,
@@ -44,6 +50,12 @@ static const struct {
     {{"format", required_argument, NULL, OPTION_FORMAT}, COMMAND_DUMP},
     {{"func", required_argument, NULL, OPTION_FUNC}, COMMAND_DUMP},
     {{"help", no_argument, NULL, 'h'}, ANY_COMMAND},
+    {{"heap", no_argument, NULL, OPTION_HEAP}, COMMAND_DUMP},
+    {{"root", required_argument, NULL, OPTION_ROOT}, COMMAND_DUMP},
+    {{"depth", required_argument, NULL, OPTION_DEPTH}, COMMAND_DUMP},
+    {{"init", required_argument, NULL, OPTION_INIT}, BUILDING},
+    {{"no-preeval", no_argument, NULL, OPTION_NO_PREEVAL}, BUILDING},
+    {{"ignore-external-input", no_argument, NULL, OPTION_IGNORE_EXTERNAL_INPUT}, COMMAND_BUILD},
     {{"keep", required_argument, NULL, OPTION_KEEP}, BUILDING},
     {{"path-map", required_argument, NULL, OPTION_PATH_MAP}, COMMAND_BUILD},
     {{"quiet", no_argument, NULL, OPTION_QUIET}, BUILDING},
@@ -114,7 +126,7 @@ static void read_names(Arena *arena, TextList *names)
     char *rest = arena_text(arena, slice_of(optarg));
 
     for (const char *name; (name = strtok_r(rest, ", ", &rest));)
-        VEC_PUSH(arena, *names, name);
+        VEC_PUSH(arena, *names, name + (*name == '\\'));
 }
 
 static int read_option(Arguments *arguments, int found, char **argv)
@@ -139,6 +151,15 @@ static int read_option(Arguments *arguments, int found, char **argv)
     case OPTION_FORMAT: return read_format(&arguments->dump.format);
     case OPTION_FUNC: arguments->dump.function_name = optarg; break;
     case OPTION_KEEP: read_names(&arguments->arena, &arguments->build.optimize.kept); break;
+    case OPTION_INIT:
+        read_names(&arguments->arena, &arguments->build.initializers);
+        read_names(&arguments->arena, &arguments->build.optimize.kept);
+        break;
+    case OPTION_NO_PREEVAL: arguments->build.marks_statements = false; break;
+    case OPTION_IGNORE_EXTERNAL_INPUT: arguments->ignores_input = true; break;
+    case OPTION_HEAP: arguments->dumps_heap = true; break;
+    case OPTION_ROOT: arguments->heap_root = optarg; break;
+    case OPTION_DEPTH: return read_number("--depth", 0, INT_MAX, &arguments->heap_depth);
     case OPTION_QUIET: arguments->quiet = true; break;
     case OPTION_STATS: arguments->stats = true; break;
     case OPTION_TERSE: arguments->dump.is_terse = true; break;
@@ -156,7 +177,8 @@ int arguments_read(Arguments *arguments, Subcommand command, int argc, char **ar
         if (long_options[i].commands & command)
             allowed[count++] = long_options[i].option;
     }
-    *arguments = (Arguments){.build = DEFAULT_BUILD_OPTIONS};
+    *arguments = (Arguments){.build = DEFAULT_BUILD_OPTIONS, .heap_depth = NO_INDEX};
+    arguments->build.marks_statements = command == COMMAND_BUILD;
     for (int found; (found = getopt_long(argc, argv, short_options(command), allowed, NULL)) != -1;) {
         int status = read_option(arguments, found, argv);
         if (status)

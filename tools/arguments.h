@@ -19,6 +19,9 @@ typedef struct Arguments {
     const char *output;
     DumpOptions dump;
     bool quiet, stats, dumps_after, help;
+    bool ignores_input, dumps_heap;
+    const char *heap_root; /* or NULL */
+    unsigned heap_depth;
     char **operands;
     int operand_count;
 } Arguments;

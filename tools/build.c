@@ -16,6 +16,7 @@
 #include "runtime/lib/fold.h"
 #include "tools/arguments.h"
 #include "tools/command.h"
+#include "preeval/preeval.h"
 
 static void print_stats(Build *build, size_t repo_size)
 {
@@ -60,7 +61,31 @@ static void print_notes(Build *build)
 
 static int dump_output(const Arguments *arguments)
 {
-    return kiln_dump(&(Arguments){.operands = (char **)&arguments->output, .operand_count = 1});
+    return kiln_dump(&(Arguments){.operands = (char **)&arguments->output, .operand_count = 1, .heap_depth = NO_INDEX});
+}
+
+static bool link_with_startup(const Arguments *arguments, const RepoContents *contents, Buffer *repo, Diagnostic *error)
+{
+    const BuildOptions *build = &arguments->build;
+    PreevalOptions options = {build->initializers.items, build->initializers.count, arguments->settings.items,
+                              arguments->settings.count, build->marks_statements,   arguments->ignores_input};
+    Buffer notes = {0};
+    bool succeeded = emit_repo(contents, repo, error) && preeval_repo(repo, &options, &notes, error);
+
+    if (!arguments->quiet)
+        fputs(buffer_text(&notes), stderr);
+    buffer_free(&notes);
+    return succeeded;
+}
+
+static bool write_repo(const Arguments *arguments, const RepoContents *contents, Diagnostic *error)
+{
+    Buffer repo = {0};
+    bool succeeded = link_with_startup(arguments, contents, &repo, error) &&
+                     emit_replace_file(arguments->output, buffer_slice(&repo), error);
+
+    buffer_free(&repo);
+    return succeeded;
 }
 
 static int build_to_file(const Arguments *arguments, Build *build)
@@ -77,7 +102,7 @@ static int build_to_file(const Arguments *arguments, Build *build)
         return STATUS_BAD_INPUT;
 
     RepoContents contents = build_contents(build);
-    if (!sources_list_files(&build->files, &contents, &error) || !emit_repo_file(&contents, arguments->output, &error))
+    if (!sources_list_files(&build->files, &contents, &error) || !write_repo(arguments, &contents, &error))
         return command_fail(&error);
     if (!arguments->quiet)
         print_notes(build);
@@ -147,7 +172,7 @@ static bool build_to_memory(const Arguments *arguments, Build *build, Buffer *re
         Slice report = buffer_slice(&build->files.sources.items[0]->report);
         return fail(error, "%.*s", (int)report.length - 1, report.data);
     }
-    if (!emit_repo(&contents, repo, error))
+    if (!link_with_startup(arguments, &contents, repo, error))
         return false;
     if (arguments->stats)
         print_stats(build, repo->length);

@@ -11,6 +11,7 @@
 #include "inspect/verify_repo.h"
 #include "tools/arguments.h"
 #include "tools/command.h"
+#include "preeval/heap_dump.h"
 
 enum {
     OUTPUT_CHUNK = 1 << 16
@@ -69,12 +70,32 @@ static int finish(Repo *repo, const char *path, Diagnostic *error)
     return command_fail(error);
 }
 
+static int dump_heap(const Arguments *arguments, Repo *repo)
+{
+    static const GraphFormat formats[] = {[DUMP_TEXT] = GRAPH_TEXT, [DUMP_JSON] = GRAPH_JSON, [DUMP_DOT] = GRAPH_DOT};
+    Diagnostic error = {0};
+    Buffer text = {0};
+
+    heap_dump(repo, arguments->heap_root,
+              &(GraphOptions){formats[arguments->dump.format], arguments->heap_depth, write_chunks, &error}, &text);
+    write_plain(&text, &error);
+    buffer_free(&text);
+    return finish(repo, arguments->operands[0], &error);
+}
+
 int kiln_dump(Arguments *arguments)
 {
+    if (!arguments->dumps_heap && (arguments->heap_root || arguments->heap_depth != NO_INDEX))
+        return command_misused("--root and --depth need --heap");
+    if (arguments->dumps_heap && (arguments->dump.unit_path || arguments->dump.function_name))
+        return command_misused("--unit and --func select code, which --heap does not show");
+
     Diagnostic error = {0};
     Repo *repo = command_open_repo(arguments->operands[0], &error);
     if (!repo)
         return command_fail(&error);
+    if (arguments->dumps_heap)
+        return dump_heap(arguments, repo);
 
     char real[PATH_MAX];
     DumpOptions options = arguments->dump;
@@ -96,7 +117,8 @@ int kiln_verify(Arguments *arguments)
     if (!repo)
         return command_fail(&error);
 
-    verify_repo(repo, &error);
+    if (verify_repo(repo, &error))
+        heap_verify(repo, &error);
     return finish(repo, arguments->operands[0], &error);
 }
 

@@ -26,6 +26,7 @@ static const char usage[] =
     "  --hosted         build for a host, which may call any function with any arguments\n"
     "                   (-O2 then removes the functions and classes that no code or string names)\n"
     "  --keep NAME,...  keep these functions and classes all the same\n"
+    "  --init NAME,...  call these functions before the entry script\n"
     "  --check-types    state every inferred type (build), and test each as the program runs (run)\n"
     "  --disable-pass NAME\n"
     "                   leave out a pass of the optimizer\n"
@@ -34,6 +35,9 @@ static const char usage[] =
     "  --embed GLOB     also hold these files, or the files in these directories, read-only\n"
     "  --path-map OLD=NEW\n"
     "                   store the paths under OLD as if they were under NEW\n"
+    "  --no-preeval     do not run the program's start at build time and store its heap\n"
+    "  --ignore-external-input\n"
+    "                   run it with no arguments, an empty environment and empty input\n"
     "  --dump-after NAME\n"
     "                   stop optimizing after a pass, and print the repo\n"
     "\n"
@@ -41,6 +45,9 @@ static const char usage[] =
     "  --unit PATH      only the units whose path ends with PATH\n"
     "  --func NAME      only the functions of this name, or the method CLASS::NAME\n"
     "  --format FORMAT  text, which is valid .kasm (the default); json; or dot, for Graphviz\n"
+    "  --heap           the stored heap, in place of the code\n"
+    "  --root NAME      only what this root of the heap reaches, such as '$cart'\n"
+    "  --depth N        only the values at most N steps from a root\n"
     "  --terse          text without offsets, source positions and tables\n";
 
 static const struct {

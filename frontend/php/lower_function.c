@@ -130,7 +130,7 @@ void lower_body(Lowering *lower, Ast *node)
         emit(lower, OP_Generator);
     assign_promoted_properties(lower);
     if (body && body->kind == AST_BLOCK)
-        lower_statement(lower, body);
+        lower_function_block(lower, body);
     else if (body && slice_equal_folded(lower->scope.hook, SLICE("set")))
         lower_short_setter(lower, body);
     else if (body && (info->returns.flags & CONSTRAINT_NEVER))

@@ -227,6 +227,45 @@ void lower_statement(Lowering *lower, Ast *node)
         emit_tick(lower);
 }
 
+static void emit_checkpoint(Lowering *lower)
+{
+    lower->has_checkpoint = true;
+    if (builder_is_flowing(&lower->code))
+        emit(lower, OP_Checkpoint);
+}
+
+/* A file of declarations stays without code. */
+static void lower_marked_statement(Lowering *lower, Ast *node)
+{
+    locate(lower, node);
+    if (lower->file->options->marks_statements && node->kind != AST_USE && node->kind != AST_DECLARE)
+        emit_checkpoint(lower);
+    lower_statement(lower, node);
+}
+
+static bool is_initializer(const Lowering *lower)
+{
+    const PhpOptions *options = lower->file->options;
+    const FuncInfo *info = &lower->func->info;
+
+    for (uint32_t i = 0; i < options->initializer_count && options->marks_statements; i++) {
+        if (slice_equal_folded(string_slice(info->name), slice_of(options->initializers[i])))
+            return !(info->flags & FUNC_GENERATOR);
+    }
+    return false;
+}
+
+void lower_function_block(Lowering *lower, Ast *block)
+{
+    if (!is_initializer(lower)) {
+        lower_statement(lower, block);
+        return;
+    }
+    lower_each(lower, block->list, lower_marked_statement);
+    move_to_line(lower, lower->func->info.end_line);
+    emit_checkpoint(lower);
+}
+
 static void lower_top_statement(Lowering *lower, Ast *node)
 {
     locate(lower, node);
@@ -243,7 +282,7 @@ static void lower_top_statement(Lowering *lower, Ast *node)
         lower_class_declaration(lower, node, true);
         move_to_line(lower, node->range.end_line);
         break;
-    default: lower_statement(lower, node);
+    default: lower_marked_statement(lower, node);
     }
     if (lower->file->has_braced_namespaces && !lower->file->in_namespace)
         refuse(lower, "No code may exist outside of namespace {}");
@@ -256,4 +295,6 @@ void lower_file(Lowering *lower, Ast *root)
     if (last && last->kind == AST_HALT_COMPILER)
         lower->file->unit->info.halt_offset = last->integer;
     lower_top_statement(lower, root);
+    if (lower->has_checkpoint)
+        emit_checkpoint(lower);
 }

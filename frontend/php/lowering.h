@@ -91,6 +91,7 @@ typedef struct Lowering {
     IndexList free_temporaries;
     uint32_t live_iterators;
     bool ends_with_tick;
+    bool has_checkpoint;
     bool is_in_constant;          /* in any constant expression, even one that is not an initializer */
     bool response_header_settled; /* $http_response_header has been assigned or warned about */
 
@@ -368,6 +369,9 @@ bool is_operator_call(Lowering *lower, const Ast *node);
 
 void lower_file(Lowering *lower, Ast *root);
 void lower_statement(Lowering *lower, Ast *node);
+
+/* The body of a function, which may be an initializer (see PhpOptions). */
+void lower_function_block(Lowering *lower, Ast *block);
 void lower_while(Lowering *lower, Ast *node);
 void lower_do_while(Lowering *lower, Ast *node);
 void lower_for(Lowering *lower, Ast *node);

@@ -56,6 +56,16 @@ KILN_API KilnStatus kiln_vm_set_global(KilnVm *vm, const char *name, KilnValue v
 KILN_API KilnStatus kiln_vm_keep(KilnVm *vm, KilnValue handle, KilnError *error);
 KILN_API KilnStatus kiln_vm_drop(KilnVm *vm, KilnValue handle, KilnError *error);
 
+typedef enum KilnGraphFormat {
+    KILN_GRAPH_TEXT,
+    KILN_GRAPH_JSON,
+    KILN_GRAPH_DOT
+} KilnGraphFormat;
+
+/* Draws the values and all that they reach, as a string. Values that share something share its node. */
+KILN_API KilnStatus kiln_vm_heap_graph(KilnVm *vm, const KilnValue *values, size_t count, KilnGraphFormat format,
+                                       KilnValue *result, KilnError *error);
+
 /* Host functions */
 
 /* The body of a function that the repo declares native. There is an argument for each parameter, checked against its

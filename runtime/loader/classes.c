@@ -10,8 +10,6 @@
 static const char known_class_names[KNOWN_CLASS_COUNT][16] = {KNOWN_CLASSES(KNOWN_CLASS)};
 #undef KNOWN_CLASS
 
-static Class *find_builtin_class(Vm *vm, Slice name);
-
 static Function *make_method(void *vm, SourceUnit *unit, uint32_t index)
 {
     return unit_make_function(vm, unit, index);
@@ -21,7 +19,7 @@ static Class *find_any_class(void *context, Slice name)
 {
     Vm *vm = context;
     Class *class = name_map_find(&vm->declarations->classes, name);
-    return class ? class : find_builtin_class(vm, name);
+    return class ? class : builtin_class_find(vm, name);
 }
 
 static bool initializers_agree(void *context, Class *scope, const Initializer *a, SourceUnit *a_unit,
@@ -75,7 +73,7 @@ static bool make_request(Vm *vm, LinkRequest *request, SourceUnit *unit, const C
 
 static Class *builtin_dependency(Vm *vm, String *name, UNUSED const char *kind)
 {
-    return find_builtin_class(vm, string_slice(name));
+    return builtin_class_find(vm, string_slice(name));
 }
 
 static void note_known_class(Vm *vm, Class *class)
@@ -86,7 +84,7 @@ static void note_known_class(Vm *vm, Class *class)
     }
 }
 
-static Class *find_builtin_class(Vm *vm, Slice name)
+Class *builtin_class_find(Vm *vm, Slice name)
 {
     Declarations *tables = vm->declarations;
     Class *class = name_map_find(&tables->builtin_classes, name);
@@ -125,7 +123,7 @@ Class *class_find(Vm *vm, Slice name)
 
 Class *builtin_class(Vm *vm, const char *name)
 {
-    Class *class = find_builtin_class(vm, slice_of(name));
+    Class *class = builtin_class_find(vm, slice_of(name));
     Object *pending = vm_take_exception(vm);
 
     if (!class)
@@ -355,4 +353,24 @@ Class *class_declare(Vm *vm, SourceUnit *unit, uint32_t index)
     if (--tables->declaring_depth == 0)
         settle_obligations(vm, true);
     return vm_threw(vm) ? NULL : class;
+}
+
+static bool always_agree(UNUSED void *context, UNUSED Class *scope, UNUSED const Initializer *a, UNUSED SourceUnit *a_unit,
+                         UNUSED const Initializer *b, UNUSED SourceUnit *b_unit)
+{
+    return true;
+}
+
+Class *class_declare_again(Vm *vm, SourceUnit *unit, uint32_t index, String *name)
+{
+    Linker *linker = &vm->declarations->linker;
+    LinkRequest request;
+
+    if (!make_request(vm, &request, unit, unit_class_info(vm, unit, index), declared_dependency))
+        return NULL;
+    request.name = name;
+    linker->same_value = always_agree;
+    Link link = class_link(linker, &request);
+    linker->same_value = initializers_agree;
+    return install(vm, &link, unit, index);
 }

@@ -6,6 +6,7 @@
 #include "runtime/loader/tables.h"
 #include "runtime/vm/backtrace.h"
 #include "runtime/vm/errors.h"
+#include "runtime/vm/evaluation.h"
 
 /* The name with its namespace in lower case. */
 static String *table_key(Vm *vm, Slice name)
@@ -82,11 +83,14 @@ static void supply_value(Vm *vm, Constant *constant)
 
     if (slice_equal(string_slice(constant->name), SLICE("PHP_BINARY"))) {
         char path[PATH_MAX];
+        evaluation_refuse(vm, OBSTACLE_WORLD, "reads PHP_BINARY");
         constant->value = value_text(vm->cx, slice_of(realpath("/proc/self/exe", path) ? path : ""));
     }
     for (int i = 0; i < (int)COUNT_OF(names); i++) {
-        if (slice_equal(string_slice(constant->name), slice_of(names[i])))
-            constant->value = standard_stream_peek(vm, i);
+        if (!slice_equal(string_slice(constant->name), slice_of(names[i])))
+            continue;
+        evaluation_refuse(vm, OBSTACLE_WORLD, "uses %s", names[i]);
+        constant->value = standard_stream_peek(vm, i);
     }
 }
 
@@ -162,18 +166,22 @@ static const ConstantInfo *listed_constant(const SourceUnit *unit, const String 
     return NULL;
 }
 
+void constant_add_take(Vm *vm, String *name, const ConstantInfo *info, SourceUnit *unit, Value value)
+{
+    Constant *constant = new_constant(vm, name, info, unit);
+
+    constant->value = value;
+    *name_map_place(&vm->arena, &vm->declarations->constants, string_slice(table_key(vm, string_slice(name)))) = constant;
+}
+
 bool constant_declare(Vm *vm, SourceUnit *unit, String *name, Value value)
 {
-    String *key = table_key(vm, string_slice(name));
-
     if (is_halt_offset(name) || constant_lookup(vm, string_slice(name))) {
+        String *key = table_key(vm, string_slice(name));
         diagnose(vm->cx, E_WARNING, "Constant %s already defined, this will be an error in PHP 9", key->data);
         string_release(vm->cx, key);
         return false;
     }
-    Constant *constant =
-        new_constant(vm, name, unit ? listed_constant(unit, name, vm_current_place(vm).line) : NULL, unit);
-    constant->value = value_dup(value);
-    *name_map_place(&vm->arena, &vm->declarations->constants, string_slice(key)) = constant;
+    constant_add_take(vm, name, unit ? listed_constant(unit, name, vm_current_place(vm).line) : NULL, unit, value_dup(value));
     return true;
 }

@@ -27,7 +27,7 @@ static void stop_held(UNUSED Vm *vm, void *opaque)
     buffer_free(&state->directory);
 }
 
-static const Module held_module = {.size = sizeof(HeldState), .stop = stop_held};
+static const Module held_module = {.size = sizeof(HeldState), .stop = stop_held, .is_at_rest = module_always_rests};
 
 static bool append_working_directory(const HeldState *state, Buffer *out)
 {

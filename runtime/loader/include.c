@@ -8,6 +8,8 @@
 #include "runtime/vm/handlers.h"
 #include "runtime/vm/settings.h"
 #include "runtime/vm/variables.h"
+#include "runtime/startup/startup.h"
+#include "runtime/vm/evaluation.h"
 
 enum {
     MAX_REMEMBERED_SOURCE = 1 << 20
@@ -64,8 +66,7 @@ static bool handler_hears_messages(Vm *vm, const SourceUnit *unit)
     return unit->stored->info.messages.count && vm_handlers(vm)->errors.current.value.tag != KIND_UNINIT;
 }
 
-/* `includer` is NULL for a unit that runs among the globals. */
-static Value run_unit(Vm *vm, SourceUnit *unit, Frame *includer, bool is_eval)
+static void declare_unit(Vm *vm, SourceUnit *unit, bool is_eval)
 {
     bool hoists_first = !is_eval && handler_hears_messages(vm, unit);
 
@@ -77,6 +78,10 @@ static Value run_unit(Vm *vm, SourceUnit *unit, Frame *includer, bool is_eval)
     }
     if (!hoists_first && !vm_threw(vm))
         hoist(vm, unit);
+}
+
+Value unit_run_top_level(Vm *vm, SourceUnit *unit, Frame *includer)
+{
     if (vm_threw(vm) || (unit->stored->info.flags & UNIT_MERGE_ONLY))
         return value_int(1);
 
@@ -94,7 +99,13 @@ static Value run_unit(Vm *vm, SourceUnit *unit, Frame *includer, bool is_eval)
     return result;
 }
 
-static void note_included(Vm *vm, SourceUnit *unit)
+static Value run_unit(Vm *vm, SourceUnit *unit, Frame *includer, bool is_eval)
+{
+    declare_unit(vm, unit, is_eval);
+    return unit_run_top_level(vm, unit, includer);
+}
+
+void unit_note_included(Vm *vm, SourceUnit *unit)
 {
     *name_map_place(&vm->arena, &vm->declarations->included, string_slice(unit->path)) = unit;
 }
@@ -113,8 +124,9 @@ Value unit_run_entry(Vm *vm, uint32_t index)
 {
     SourceUnit *unit = shelf_unit(vm, &vm->declarations->program, index);
 
-    note_included(vm, unit);
-    return run_unit(vm, unit, NULL, false);
+    unit_note_included(vm, unit);
+    declare_unit(vm, unit, false);
+    return index == repo_entry_unit(vm->options.repo) ? startup_run(vm, unit, 0) : unit_run_top_level(vm, unit, NULL);
 }
 
 /* NULL after throwing. */
@@ -123,6 +135,7 @@ static SourceUnit *compile_afresh(Vm *vm, const String *path, Slice source, bool
     LateRepo late = {0};
     Diagnostic error = {0};
 
+    evaluation_refuse(vm, OBSTACLE_STATE, "runs code that is not in the repo");
     if (!vm->options.compile) {
         throw_error(vm->cx, "Error", "Cannot run %s, which is not in the repo: %s", path->data,
                     is_eval ? "use \"kiln run\", which has the compiler"
@@ -216,6 +229,7 @@ static bool is_included(const Vm *vm, const String *path)
 
 static void read_source(Vm *vm, const String *path, int flags, Inclusion *inclusion)
 {
+    evaluation_refuse(vm, OBSTACLE_FILE, "includes %s, which is not in the repo", path->data);
     Stream *stream =
         stream_open(vm, path, "rb", flags | OPEN_FOR_INCLUDE | OPEN_REPORT_ERRORS, default_stream_context(vm));
     if (!stream)
@@ -265,7 +279,7 @@ static Value include_file(Vm *vm, Frame *frame, IncludeKind kind, const String *
         return VALUE_TRUE;
     if (!inclusion.unit)
         return report_missing(vm, kind, name);
-    note_included(vm, inclusion.unit);
+    unit_note_included(vm, inclusion.unit);
     return run_unit(vm, inclusion.unit, frame, false);
 }
 

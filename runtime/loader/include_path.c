@@ -4,6 +4,7 @@
 #include "runtime/loader/held_files.h"
 #include "runtime/vm/backtrace.h"
 #include "runtime/vm/settings.h"
+#include "runtime/vm/evaluation.h"
 
 static const IncludedFile no_file = {NULL, NO_INDEX};
 
@@ -15,9 +16,14 @@ static IncludedFile find_unit_take(Vm *vm, String *path)
 
 static IncludedFile find_local(Vm *vm, const char *path)
 {
+    if (*path != '/')
+        evaluation_refuse(vm, OBSTACLE_FILE, "looks for %s in the working directory", path);
+
     HeldFile held = held_find(vm, path);
     if (held.kind != HELD_NOTHING)
         return find_unit_take(vm, string_new(vm->cx, held.path));
+
+    evaluation_refuse(vm, OBSTACLE_FILE, "looks for %s, which is not in the repo", path);
 
     /* A unit need not be among the repo's files, and ".." may pass through a directory that is in neither place. */
     IncludedFile file = find_unit_take(vm, held_absolute_path(vm, path));
@@ -34,6 +40,7 @@ static IncludedFile find_by_wrapper(Vm *vm, const String *url)
 
     if (request.wrapper == &file_wrapper)
         return find_local(vm, request.path);
+    evaluation_refuse(vm, OBSTACLE_FILE, "looks for %s, which is not in the repo", url->data);
     if (request.wrapper && request.wrapper->ops->stat && request.wrapper->ops->stat(&request, STAT_QUIET | STAT_ANYWHERE, &status))
         return (IncludedFile){string_dup(url), NO_INDEX};
     return no_file;

@@ -69,3 +69,13 @@ Constant *constant_lookup(Vm *vm, Slice name);
 
 /* Evaluates it if need be, and raises nothing else. NULL if that threw. */
 const Value *constant_value(Vm *vm, Constant *constant);
+
+/* For a name that is free. */
+void constant_add_take(Vm *vm, String *name, const ConstantInfo *info, SourceUnit *unit, Value value);
+
+/* A class of the system library, hidden or not, without preparing it; or NULL. */
+Class *builtin_class_find(Vm *vm, Slice name);
+
+/* Declares a class that another Vm has declared under this name, after the same classes. It runs no code, and checks
+ * nothing again. NULL if it cannot be linked. */
+Class *class_declare_again(Vm *vm, SourceUnit *unit, uint32_t index, String *name);

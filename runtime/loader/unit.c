@@ -4,6 +4,7 @@
 #include "runtime/vm/backtrace.h"
 #include "runtime/vm/errors.h"
 #include "runtime/vm/native.h"
+#include "runtime/vm/evaluation.h"
 
 void declarations_start(Vm *vm)
 {
@@ -124,6 +125,8 @@ Function *unit_make_function(Vm *vm, SourceUnit *unit, uint32_t index)
         function->native = system_native_function(unit->stored->index, index);
     else if (info->flags & FUNC_NATIVE)
         function->native = vm->options.call_host ? vm->options.call_host : native_refuse_unbound;
+    if (function->native && vm->options.evaluation)
+        function->native = vm->options.evaluation->guard(function);
     return function;
 }
 

@@ -26,5 +26,9 @@ Value unit_run_entry(Vm *vm, uint32_t index);
 /* Returns its index. What the optimizer has relied on binds all code from then on, even a prepended file. */
 uint32_t unit_read_entry(Vm *vm);
 
+/* Only runs it. `includer` is NULL for a unit that runs among the globals. */
+Value unit_run_top_level(Vm *vm, SourceUnit *unit, Frame *includer);
+void unit_note_included(Vm *vm, SourceUnit *unit);
+
 /* The Include instruction, run by `frame`. Without a frame, a file runs among the globals. */
 Value unit_include(Vm *vm, Frame *frame, IncludeKind kind, Value operand);

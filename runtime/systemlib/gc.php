@@ -19,3 +19,7 @@ function gc_mem_caches(): int {}
 
 #[Native('reads_vm', 'reads_external')]
 function gc_status(): array {}
+
+// It runs no PHP code, but only a builtin that calls back may take the named arguments `format` and `depth`.
+#[Native('reads_external', 'calls_back')]
+function kiln_heap_graph(mixed ...$values): string {}

@@ -31,7 +31,7 @@ static void start_tracer(Vm *vm, void *state)
     tracer->colons = string_new(vm->cx, SLICE("::"));
 }
 
-static const Module tracer_module = {.size = sizeof(Tracer), .start = start_tracer};
+static const Module tracer_module = {.size = sizeof(Tracer), .start = start_tracer, .is_at_rest = module_always_rests};
 
 static Array *make_model(Context *cx, uint32_t shape)
 {

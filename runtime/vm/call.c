@@ -6,6 +6,7 @@
 #include "runtime/vm/native.h"
 #include "runtime/vm/stack.h"
 #include "runtime/vm/variables.h"
+#include "runtime/vm/evaluation.h"
 
 /* NULL if nothing may be called now. */
 ALWAYS_INLINE Frame *push_frame(Vm *vm, Function *function, Value self, uint32_t argc, uint32_t flags)
@@ -95,15 +96,25 @@ Value vm_call_method(Vm *vm, Object *object, const char *name, const Value *args
     return vm_call_function(vm, method, self, args, argc);
 }
 
+Frame *vm_enter_function(Vm *vm, Function *function, Value self, const Op **entry)
+{
+    Frame *frame = push_frame(vm, function, self, 0, FRAME_ENTRY);
+
+    *entry = frame ? frame_enter(vm, frame) : NULL;
+    return frame;
+}
+
 Value vm_run_pseudomain(Vm *vm, Function *pseudomain, Value self, VariableTable *table)
 {
-    Frame *frame = push_frame(vm, pseudomain, self, 0, FRAME_ENTRY);
+    const Op *entry;
+    Frame *frame = vm_enter_function(vm, pseudomain, self, &entry);
     if (!frame)
         return VALUE_NULL;
 
-    const Op *entry = frame_enter(vm, frame);
     variables_attach(vm, table, frame);
     frame_set_variable_table(frame, table);
+    if (vm->options.evaluation)
+        vm->options.evaluation->enter(vm, frame);
     return interpret(vm, frame, entry);
 }
 

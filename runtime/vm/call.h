@@ -36,6 +36,9 @@ Value vm_call_with_array(Vm *vm, const Callable *callable, const Value *args, ui
 /* Ignores visibility. Throws if the class has no such method. */
 Value vm_call_method(Vm *vm, Object *object, const char *name, const Value *args, uint32_t argc);
 
+/* Takes a new frame without arguments to its first instruction, for `interpret`. The function is not native. */
+Frame *vm_enter_function(Vm *vm, Function *function, Value self, const struct Op **entry);
+
 /* Runs a unit's top-level code with its variables attached to `table`. */
 Value vm_run_pseudomain(Vm *vm, Function *pseudomain, Value self, VariableTable *table);
 

@@ -58,7 +58,7 @@ static void stop_collector(UNUSED Vm *vm, void *state)
     free(collector->due);
 }
 
-static const Module collector_module = {.size = sizeof(Collector), .stop = stop_collector};
+static const Module collector_module = {.size = sizeof(Collector), .stop = stop_collector, .is_at_rest = module_always_rests};
 
 static NOINLINE void nodes_grow(Nodes *nodes)
 {
@@ -387,6 +387,12 @@ void collector_start(Vm *vm)
     collector->status.started_at = collector_clock();
     vm->cx->heap.grown = note_heap_growth;
     schedule(collector);
+}
+
+void collector_postpone(Vm *vm)
+{
+    vm->interrupts &= ~INTERRUPT_COLLECT;
+    schedule(vm_module(vm, &collector_module));
 }
 
 void collector_note_objects(Vm *vm)

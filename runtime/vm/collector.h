@@ -11,6 +11,9 @@
 /* Sets the first thresholds, in the heap's watermark. */
 void collector_start(Vm *vm);
 
+/* Takes all that exists for live, as after a run, so that none is due until the heap has grown. */
+void collector_postpone(Vm *vm);
+
 /* Called now and then as the object table grows. It only sets INTERRUPT_COLLECT. */
 void collector_note_objects(Vm *vm);
 

@@ -12,6 +12,7 @@
 #include "runtime/vm/output_buffer.h"
 #include "runtime/vm/property.h"
 #include "runtime/vm/settings.h"
+#include "runtime/vm/evaluation.h"
 
 enum {
     FATAL_LEVELS = E_ERROR | E_CORE_ERROR | E_COMPILE_ERROR | E_USER_ERROR | E_RECOVERABLE_ERROR | E_PARSE,
@@ -119,9 +120,15 @@ static bool is_ignored_repeat(Vm *vm, const LastError *error)
             (last->line == error->line && string_equal(last->file, error->file)));
 }
 
+static void refuse_at_build_time(Vm *vm, const LastError *error)
+{
+    evaluation_refuse(vm, OBSTACLE_ERROR, "raises \"%.*s\"", (int)strcspn(error->message->data, "\n"), error->message->data);
+}
+
 /* It owns the error's trace, and borrows its strings. */
 static void report(Vm *vm, const LastError *error)
 {
+    refuse_at_build_time(vm, error);
     if (error->level & FATAL_LEVELS) {
         vm->exit_status = FATAL_STATUS;
         output_abandon_handler(vm);
@@ -182,6 +189,7 @@ static void raise_at(Vm *vm, ErrorLevel level, CodePlace place, String *message)
     LastError error = {.message = message, .file = file_or_unknown(vm, place.file), .line = place.line, .level = level};
     bool is_fatal = level & FATAL_LEVELS;
 
+    refuse_at_build_time(vm, &error);
     if (is_fatal && vm_threw(vm))
         exception_report_take(vm, vm_take_exception(vm), E_WARNING);
     if (!ask_handler(vm, &error)) {

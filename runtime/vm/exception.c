@@ -137,7 +137,7 @@ typedef struct Unwindings {
     Object *markers[UNWINDING_DISCARD + 1];
 } Unwindings;
 
-static const Module unwindings_module = {.size = sizeof(Unwindings)};
+static const Module unwindings_module = {.size = sizeof(Unwindings), .is_at_rest = module_always_rests};
 
 void throw_unwinding(Vm *vm, Unwinding kind)
 {

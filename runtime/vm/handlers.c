@@ -9,7 +9,7 @@
 #include "runtime/vm/output.h"
 #include "runtime/vm/settings.h"
 
-static const Module handlers_module = {.size = sizeof(Handlers)};
+static const Module handlers_module = {.size = sizeof(Handlers), .is_at_rest = module_always_rests};
 
 Handlers *vm_handlers(Vm *vm)
 {

@@ -10,7 +10,8 @@ typedef struct LazyTable {
     size_t capacity;
 } LazyTable;
 
-static const Module table_module = {.size = sizeof(LazyTable)};
+/* It has entries only for objects with OBJECT_LAZY, which are never stored. */
+static const Module table_module = {.size = sizeof(LazyTable), .is_at_rest = module_always_rests};
 
 Lazy *lazy_of(Vm *vm, const Object *object)
 {

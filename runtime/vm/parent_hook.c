@@ -7,7 +7,7 @@
 #include "value/string_builder.h"
 
 /* The stand-ins that have been made, by "Class::$name::get". */
-static const Module stand_ins_module = {.size = sizeof(NameMap)};
+static const Module stand_ins_module = {.size = sizeof(NameMap), .is_at_rest = module_always_rests};
 
 /* A copy of one of the two builtins below, under the name that the hook would have. */
 static Function *storage_stand_in(Vm *vm, const Property *property, HookKind kind)

@@ -8,6 +8,7 @@
 #include "model/ini.h"
 #include "runtime/lib/date/zone.h"
 #include "runtime/loader/declarations.h"
+#include "runtime/vm/evaluation.h"
 #include "runtime/vm/native.h"
 #include "runtime/vm/time_limit.h"
 
@@ -53,9 +54,10 @@ typedef struct Settings {
     String *global[COUNT_OF(known)]; /* from -d, or the default once it has been read */
     String *local[COUNT_OF(known)];  /* from ini_set */
     Array *defined;                  /* all from -d, known or not; or NULL */
+    bool was_read[COUNT_OF(known)];
 } Settings;
 
-static const Module settings_module = {.size = sizeof(Settings)};
+static const Module settings_module = {.size = sizeof(Settings), .is_at_rest = module_always_rests};
 
 static int compare_name(const void *name, const void *setting)
 {
@@ -82,6 +84,7 @@ static String *global_value(Vm *vm, const Setting *setting)
     Settings *settings = vm_module(vm, &settings_module);
     String **value = &settings->global[setting - known];
 
+    settings->was_read[setting - known] = true;
     if (!*value && setting->initial[0] != NO_VALUE[0])
         *value = string_new(vm->cx, slice_of(setting->initial));
     return *value;
@@ -145,7 +148,7 @@ static bool apply_memory_limit(Vm *vm, const String *value)
                  limit, used);
         return false;
     }
-    vm->cx->heap.limit = limit;
+    vm->cx->heap.limit = vm->options.evaluation ? MIN(limit, vm->options.evaluation->memory_budget) : limit;
     return true;
 }
 
@@ -243,8 +246,23 @@ void settings_define(Vm *vm, Slice assignment)
     string_release(vm->cx, value);
 }
 
+bool setting_state_at(Vm *vm, uint32_t index, SettingState *state)
+{
+    const Settings *settings = vm_module(vm, &settings_module);
+
+    if (index >= COUNT_OF(known))
+        return false;
+    /* A rule copies the value to where it is read unseen. Time that was spent at build time is not spent again. */
+    bool has_rule = known[index].rule != RULE_NONE && known[index].rule != RULE_TIME_LIMIT;
+    *state = (SettingState){known[index].name, NULL, settings->local[index], settings->was_read[index] || has_rule};
+    if (state->has_mattered)
+        state->initial = global_value(vm, &known[index]);
+    return true;
+}
+
 const Array *settings_defined_peek(Vm *vm)
 {
+    evaluation_refuse(vm, OBSTACLE_WORLD, "reads the settings of the command line");
     return ((const Settings *)vm_module(vm, &settings_module))->defined ?: array_empty();
 }
 

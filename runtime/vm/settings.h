@@ -26,3 +26,13 @@ Array *settings_list(Vm *vm, const String *extension, bool with_details);
 
 /* Reads a size such as "128M", with PHP's warning for a malformed one. `setting` may be NULL. */
 int64_t setting_parse_quantity(Vm *vm, const char *setting, const String *text);
+
+typedef struct SettingState {
+    const char *name;
+    const String *initial; /* from -d or the default, if it has mattered; NULL for no value */
+    const String *changed; /* by the program, or NULL */
+    bool has_mattered;     /* another initial value might have changed what has run */
+} SettingState;
+
+/* False past the last setting. */
+bool setting_state_at(Vm *vm, uint32_t index, SettingState *state);

@@ -7,15 +7,15 @@
 #include "runtime/vm/output_start.h"
 #include "runtime/vm/settings.h"
 #include "runtime/vm/variables.h"
+#include "runtime/startup/startup.h"
+#include "runtime/vm/evaluation.h"
 
-typedef struct ShutdownCall {
-    Callable callable;
-    Array *arguments;
-} ShutdownCall;
+static const Module shutdown_module = {.size = sizeof(ShutdownCalls), .is_at_rest = module_always_rests};
 
-typedef VEC(ShutdownCall) ShutdownCalls;
-
-static const Module shutdown_module = {.size = sizeof(ShutdownCalls)};
+const ShutdownCalls *shutdown_calls(Vm *vm)
+{
+    return vm_module(vm, &shutdown_module);
+}
 
 void shutdown_register_take(Vm *vm, Callable callable, Array *arguments)
 {
@@ -128,14 +128,6 @@ void shutdown_run(Vm *vm)
     output_sync(vm);
 }
 
-static void set_global_take(Vm *vm, Slice name, Value value)
-{
-    String *key = string_new(vm->cx, name);
-
-    value_replace_take(vm->cx, variable_place(vm, &vm->globals, key), value);
-    string_release(vm->cx, key);
-}
-
 static void require_named_by(Vm *vm, const char *setting)
 {
     const String *path = setting_peek(vm, setting);
@@ -144,24 +136,30 @@ static void require_named_by(Vm *vm, const char *setting)
         value_release(vm->cx, unit_include(vm, NULL, REQUIRE, value_string(path)));
 }
 
-static void run_entry(Vm *vm, UNUSED void *context)
+static void start_afresh(Vm *vm)
 {
     static const char request_inputs[][8] = {"_GET", "_POST", "_COOKIE", "_FILES"};
-    Array *arguments = array_new(vm->cx, (size_t)vm->argc);
 
-    for (int i = 0; i < vm->argc; i++)
-        array_append_take(vm->cx, arguments, value_text(vm->cx, slice_of(vm->argv[i])));
-    set_global_take(vm, SLICE("argv"), value_array(arguments));
-    set_global_take(vm, SLICE("argc"), value_int(vm->argc));
+    startup_set_arguments(vm);
     for (size_t i = 0; i < COUNT_OF(request_inputs); i++)
-        set_global_take(vm, slice_of(request_inputs[i]), value_array(array_empty()));
+        array_set_field_take(vm->cx, vm->globals.variables, request_inputs[i], value_array(array_empty()));
     /* It keeps the place of $_SERVER, which is filled in when it is first needed. */
     array_set_field_take(vm->cx, vm->globals.variables, "_SERVER", VALUE_NULL);
     uint32_t entry = unit_read_entry(vm);
     require_named_by(vm, "auto_prepend_file");
     if (!vm_threw(vm))
         value_release(vm->cx, unit_run_entry(vm, entry));
+}
+
+static void run_entry(Vm *vm, UNUSED void *context)
+{
+    if (!startup_resume(vm))
+        start_afresh(vm);
+    if (!vm_threw(vm))
+        evaluation_refuse(vm, OBSTACLE_NONE, "ends the script");
     require_named_by(vm, "auto_append_file");
+    if (vm_threw(vm))
+        evaluation_refuse(vm, OBSTACLE_ERROR, "throws an uncaught %s", vm->cx->exception->class->name->data);
     exception_settle(vm);
 }
 

@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "runtime/vm/environment.h"
+#include "runtime/vm/evaluation.h"
 
 /* The table's entry for a name, which is added as null if it is missing. */
 static Value *entry_for(Vm *vm, const VariableTable *table, const String *name)
@@ -107,8 +108,11 @@ static void fill_superglobal(Vm *vm, Slice name)
     static const Module filled_module = {.size = COUNT_OF(names) * sizeof(bool)};
 
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        bool *filled = slice_equal(name, slice_of(names[i])) ? (bool *)vm_module(vm, &filled_module) + i : NULL;
-        if (!filled || *filled)
+        if (!slice_equal(name, slice_of(names[i])))
+            continue;
+        evaluation_refuse(vm, OBSTACLE_WORLD, "reads $%s", names[i]);
+        bool *filled = (bool *)vm_module(vm, &filled_module) + i;
+        if (*filled)
             continue;
         *filled = true;
         Value value = i == 0 ? server_variables(vm) : value_array(i == 1 ? environment_to_array(vm) : array_empty());
@@ -118,6 +122,8 @@ static void fill_superglobal(Vm *vm, Slice name)
 
 static Value *find_entry(Vm *vm, const VariableTable *table, const String *name)
 {
+    if (UNLIKELY(vm->options.evaluation) && table == &vm->globals)
+        vm->options.evaluation->use_global(vm, name);
     if (table == &vm->globals && name->data[0] == '_')
         fill_superglobal(vm, string_slice(name));
     return array_find_name(table->variables, name);

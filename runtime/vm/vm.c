@@ -14,6 +14,7 @@
 #include "runtime/vm/output_buffer.h"
 #include "runtime/vm/time_limit.h"
 #include "runtime/vm/variables.h"
+#include "runtime/vm/evaluation.h"
 
 enum {
     DEFAULT_MEMORY_LIMIT = 128 << 20,
@@ -123,12 +124,19 @@ void vm_free(Vm *vm)
     free(vm);
 }
 
+bool module_always_rests(UNUSED const void *state)
+{
+    return true;
+}
+
 void *vm_module(Vm *vm, const Module *module)
 {
     VEC_EACH (entry, vm->modules) {
         if (entry->module == module)
             return entry->state;
     }
+    if (!module->is_at_rest)
+        evaluation_refuse(vm, OBSTACLE_STATE, "changes a part of the runtime that cannot be stored");
     void *state = arena_alloc(&vm->arena, module->size);
     VEC_PUSH(&vm->arena, vm->modules, (ModuleState){module, state});
     if (module->start)
@@ -194,6 +202,8 @@ void vm_serve_interrupts(Vm *vm)
 {
     int due = __atomic_exchange_n(&vm->interrupts, 0, __ATOMIC_RELAXED);
 
+    if (due & INTERRUPT_COUNT)
+        vm->options.evaluation->count_step(vm);
     if (due & INTERRUPT_TIMEOUT)
         time_limit_exceeded(vm);
     if (due & INTERRUPT_COLLECT)

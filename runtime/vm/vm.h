@@ -26,6 +26,7 @@ typedef struct VmOptions {
     void *compile_context;
     bool only_interprets; /* make no machine code */
     bool checks_types; /* test every type assertion as it is reached */
+    struct Evaluation *evaluation; /* NULL unless the Vm runs at build time */
     /* A host's, or NULL. */
     void *host;
     void (*write)(void *host, Slice text); /* takes the place of standard output */
@@ -57,7 +58,8 @@ typedef enum KnownClass {
 
 typedef enum Interrupt {
     INTERRUPT_COLLECT = 1, /* the cycle collector is due */
-    INTERRUPT_TIMEOUT = 2
+    INTERRUPT_TIMEOUT = 2,
+    INTERRUPT_COUNT = 4 /* stays set while evaluation counts its steps */
 } Interrupt;
 
 /* The frames of one fiber, or of the main program. */
@@ -140,7 +142,12 @@ typedef struct Module {
     void (*stop)(Vm *vm, void *state);  /* or NULL; frees what is not in the Vm's heap or arena */
     /* Or NULL. Called as the program ends, for what the world outside must see: the commands never free the Vm. */
     void (*finish)(Vm *vm, void *state);
+    /* Whether a stored heap loses nothing by leaving the state out. NULL keeps the module from build-time evaluation. */
+    bool (*is_at_rest)(const void *state);
 } Module;
+
+/* The `is_at_rest` of a cache, and of state that runtime/startup/ stores or that only the outside world can change. */
+bool module_always_rests(const void *state);
 
 typedef struct ModuleState {
     const Module *module;

@@ -34,7 +34,8 @@ static void start_registry(Vm *vm, void *state)
     ((Registry *)state)->holders = array_new_map(vm->cx, 0);
 }
 
-static const Module registry_module = {.size = sizeof(Registry), .start = start_registry};
+/* It has entries only for objects with OBJECT_WEAKLY_HELD, which are never stored. */
+static const Module registry_module = {.size = sizeof(Registry), .start = start_registry, .is_at_rest = module_always_rests};
 
 static Array *registry(Vm *vm)
 {

@@ -32,10 +32,10 @@ test_dump_after_stops_at_the_pass() {
 
 test_a_build_says_what_keeps_its_world_open() {
     script main.php $'echo 1;\neval($argv[1]);'
-    expect 0 kiln build main.php -o app.kiln
+    expect 0 kiln build --no-preeval main.php -o app.kiln
     holds err "$PWD/main.php:3: note: eval keeps the program open to late code"
     for option in --quiet --closed-world -O1; do
-        expect 0 kiln build "$option" main.php -o app.kiln
+        expect 0 kiln build --no-preeval "$option" main.php -o app.kiln
         test ! -s err
     done
 }
@@ -96,11 +96,11 @@ test_a_build_reports_what_is_missing() {
     script lib/shared.php 'function shared() {}'
     local lacks='warning: neither Kiln nor the program has the'
     for level in -O0 -O1 -O2; do
-        expect 0 kiln build "$level" main.php lib -o app.kiln
+        expect 0 kiln build --no-preeval "$level" main.php lib -o app.kiln
         holds err "main.php:5: $lacks function curl_init (extension curl)" "main.php:6: $lacks class Statics" \
             "main.php:6: $lacks class PDO (extension PDO)" "main.php:3: $lacks class App\\Optional\\Library"
     done
-    expect 0 kiln build --quiet main.php lib -o app.kiln
+    expect 0 kiln build --no-preeval --quiet main.php lib -o app.kiln
     test ! -s err
 }
 
@@ -111,13 +111,13 @@ test_guarded_uses_are_not_reported() {
         if (defined("SEVENTH") && seventh()) { class Eighth extends Ninth { function f() { tenth(); } } }
         $has_gmp = extension_loaded("gmp");
         if ($has_gmp) gmp_add(1, 2);'
-    expect 0 kiln build main.php -o app.kiln
+    expect 0 kiln build --no-preeval main.php -o app.kiln
     holds err 'main.php:2: warning: neither Kiln nor the program has the function unguarded'
 }
 
 test_the_report_is_short() {
     script main.php "$(printf 'missing%s();\n' {1..25})"
-    expect 0 kiln build main.php -o app.kiln
+    expect 0 kiln build --no-preeval main.php -o app.kiln
     test "$(wc -l <err)" = 21
     grep -qx 'kiln: warning: 5 more names are missing' err
 }

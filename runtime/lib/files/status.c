@@ -21,7 +21,7 @@ typedef struct CachedStatus {
 } CachedStatus;
 
 /* For stat, and for lstat. */
-static const Module cache_module = {.size = 2 * sizeof(CachedStatus)};
+static const Module cache_module = {.size = 2 * sizeof(CachedStatus), .is_at_rest = module_always_rests};
 
 static void remember(Vm *vm, CachedStatus *entry, const String *path, const struct stat *status)
 {

@@ -21,7 +21,12 @@ static const char *const messages[] = {
     [JSON_ERROR_NON_BACKED_ENUM] = "Non-backed enums have no default serialization",
 };
 
-static const Module json_module = {.size = sizeof(JsonError)};
+static bool has_no_error(const void *state)
+{
+    return !*(const JsonError *)state;
+}
+
+static const Module json_module = {.size = sizeof(JsonError), .is_at_rest = has_no_error};
 
 static JsonError *last_error(Vm *vm)
 {

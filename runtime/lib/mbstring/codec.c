@@ -15,7 +15,7 @@ typedef struct ByteTables {
     uint32_t *tables[ENCODING_COUNT];
 } ByteTables;
 
-static const Module tables_module = {.size = sizeof(ByteTables)};
+static const Module tables_module = {.size = sizeof(ByteTables), .is_at_rest = module_always_rests};
 
 static uint32_t convert_byte(iconv_t converter, char byte)
 {

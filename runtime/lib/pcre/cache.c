@@ -62,7 +62,12 @@ static void stop(Vm *vm, void *state)
     pcre2_jit_stack_free(regexes->jit_stack);
 }
 
-static const Module regexes_module = {.size = sizeof(Regexes), .start = start, .stop = stop};
+static bool has_no_error(const void *state)
+{
+    return !((const Regexes *)state)->error;
+}
+
+static const Module regexes_module = {.size = sizeof(Regexes), .start = start, .stop = stop, .is_at_rest = has_no_error};
 
 /* Patterns point to the tables that they were compiled with, so those last as long as the Vm. */
 static void follow_locale(Vm *vm, Regexes *regexes)

@@ -7,7 +7,7 @@
 
 Nesting *nesting_of(Vm *vm)
 {
-    static const Module module = {.size = sizeof(Nesting)};
+    static const Module module = {.size = sizeof(Nesting), .is_at_rest = module_always_rests};
     return vm_module(vm, &module);
 }
 

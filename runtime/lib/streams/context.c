@@ -18,7 +18,7 @@ static void free_context(Context *cx, Resource *resource)
 }
 
 static const ResourceType context_type = {"stream-context", free_context};
-static const Module default_context_module = {.size = sizeof(Resource *)};
+static const Module default_context_module = {.size = sizeof(Resource *), .is_at_rest = module_always_rests};
 
 static Resource *context_new(Vm *vm)
 {

@@ -33,7 +33,7 @@ static void start_wrappers(Vm *vm, void *state)
         VEC_PUSH(&vm->arena, wrappers->table, builtin_wrappers[i]);
 }
 
-static const Module wrappers_module = {.size = sizeof(Wrappers), .start = start_wrappers};
+static const Module wrappers_module = {.size = sizeof(Wrappers), .start = start_wrappers, .is_at_rest = module_always_rests};
 
 static Registration *find_registration(Vm *vm, Slice scheme, bool in_any_case)
 {

@@ -8,6 +8,7 @@
 #include "runtime/vm/generator.h"
 #include "runtime/vm/lower/lower.h"
 #include "runtime/vm/variables.h"
+#include "runtime/vm/evaluation.h"
 
 void step_note_unbound(Execution *run)
 {
@@ -152,6 +153,10 @@ ALWAYS_INLINE Value execute(Execution *run, Opcode op)
     case OP_DefineFunction:
     case OP_DefineConstant: return step_declare(run, op);
     case OP_Include: return step_include(run);
+    case OP_Checkpoint:
+        if (vm->options.evaluation)
+            vm->options.evaluation->checkpoint(vm);
+        return VALUE_NULL;
     case OP_AssertLocal:
     case OP_AssertRange:
     case OP_AssertArguments:
