@@ -154,8 +154,11 @@ static _Noreturn void run_child(Repo *repo, Trial *trial)
     if (!leave_the_world(trial))
         _exit(EXIT_FAILURE);
 
-    Vm *vm = trial->vm =
-        vm_new(&(VmOptions){.repo = repo, .evaluation = &trial->evaluation, .host = trial, .write = refuse_output});
+    Vm *vm = trial->vm = vm_new(&(VmOptions){.repo = repo,
+                                             .only_interprets = true,
+                                             .evaluation = &trial->evaluation,
+                                             .host = trial,
+                                             .write = refuse_output});
     for (uint32_t i = 0; i < trial->options->setting_count; i++)
         settings_define(vm, slice_of(trial->options->settings[i]));
     vm->interrupts |= INTERRUPT_COUNT;
