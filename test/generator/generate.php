@@ -13,13 +13,13 @@ require __DIR__ . '/Program.php';
 const PROGRAMS_PER_FILE = 10;
 
 // The handler changes what a program can see, as any diagnostic may. For the comparison with PHP, which would go on
-// with the operation, the program gets an argument and does not throw for an undefined variable.
+// with the operation, the program gets an argument and does not throw for two kinds of diagnostic.
 const ERROR_HANDLER = <<<'PHP'
     namespace {
         set_error_handler(function (int $level, string $message, string $file, int $line): void {
             echo "$level $line $message\n";
             $GLOBALS['w'] = $line;
-            if ($line % 7 === 0 && ($GLOBALS['argc'] === 1 || !str_starts_with($message, 'Undefined variable'))) {
+            if ($line % 7 === 0 && ($GLOBALS['argc'] === 1 || !preg_match('/^Undefined v|^Automatic/', $message))) {
                 throw new ErrorException($message);
             }
         });

@@ -94,9 +94,14 @@ Value step_set(Execution *run)
     Input input = last_input(run, run->imm[1].operand);
     Walk walk;
 
-    if ((input.value.tag != KIND_UNINIT && !vm_threw(run->vm) && shortcut_set(run, path, input.value)) ||
-        !settle_early(run, path, &input))
+    if (input.value.tag != KIND_UNINIT && !vm_threw(run->vm) && shortcut_set(run, path, input.value))
         return input.value;
+    if (!settle_early(run, path, &input)) {
+        /* As with SetLocal, a variable gets the null even though the warning threw. */
+        if (path_is_bare(path, OPERAND_LOCAL))
+            place_assign(run->vm, (Place){.value = operand_place(run, path->base)}, &input.value);
+        return input.value;
+    }
     if (walk_path(&walk, run, path, PURPOSE_ASSIGN))
         assign(&walk, &input);
     walk_end(&walk);

@@ -18,3 +18,14 @@ $object = new Plain();
 attempt(fn() => $object->fresh = 1);
 echo json_encode($object), "\n";
 attempt(fn(): int => '1.5');
+
+function assign(): void
+{
+    $target = 1;
+    try {
+        echo $target = $unset;
+    } catch (Exception) {
+        var_dump($target);
+    }
+}
+assign();
