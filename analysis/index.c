@@ -95,7 +95,7 @@ static void declare_all(Index *index)
 /* These run no user code but magic methods and those of interfaces, whose callers are never taken to be known. */
 static bool only_converts(const FuncInfo *builtin)
 {
-    static const char names[][9] = {"count", "sizeof",  "min",     "max",      "in_array", "implode", "join",
+    static const char names[][9] = {"count",  "sizeof",  "min",     "max",      "in_array", "implode", "join",
                                     "printf", "sprintf", "fprintf", "var_dump", "print_r",  "strval"};
 
     for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -110,7 +110,8 @@ static bool keeps_seal(const Index *index, const IndexedUnit *unit)
 {
     VEC_EACH (called, unit->called_names.entries) {
         const FuncInfo *builtin = name_map_find(&index->builtins, string_slice(called->value));
-        if (builtin && !only_converts(builtin) && (!(builtin->flags & FUNC_NATIVE) || (builtin->effects & (EFFECT_CALLS_BACK | EFFECT_WRITES_VM))))
+        if (builtin && !only_converts(builtin) &&
+            (!(builtin->flags & FUNC_NATIVE) || (builtin->effects & (EFFECT_CALLS_BACK | EFFECT_WRITES_VM))))
             return false;
     }
     VEC_EACH (named, unit->class_names.entries) {

@@ -116,9 +116,9 @@ typedef enum FileKind {
     FILE_LINK /* its contents are an absolute path */
 } FileKind;
 
-/* The files section is empty, or a tree: rows, of which the first is the root, and then names and contents. Offsets count
- * from the start of the section. A directory's children are `size` rows from row `start` on, in the order of their
- * names' bytes. */
+/* The files section is empty, or a tree: rows, of which the first is the root, and then names and contents. Offsets
+ * count from the start of the section. A directory's children are `size` rows from row `start` on, in the order of
+ * their names' bytes. */
 typedef struct FileRow {
     uint32_t kind, parent;
     uint32_t name, name_length;

@@ -266,8 +266,8 @@ typedef struct UnitMessage {
 typedef enum UnitFlags {
     UNIT_MERGE_ONLY = 1, /* hoisting is all that including it does: the pseudomain just returns 1 */
     UNIT_SYSTEM = 2,     /* a part of the system library: what it declares is builtin, and loaded by name */
-    UNIT_CLOSED = 4,    /* the optimizer has relied on there being no late code, so there may be none once it is read */
-    UNIT_STANDALONE = 8, /* it has relied on there being no host, which may then only run the entry */
+    UNIT_CLOSED = 4, /* the optimizer has relied on there being no late code, so there may be none once it is read */
+    UNIT_STANDALONE = 8,     /* it has relied on there being no host, which may then only run the entry */
     UNIT_KNOWS_BUILTINS = 16 /* it has relied on a builtin's name meaning that builtin */
 } UnitFlags;
 

@@ -114,4 +114,5 @@ static inline void *field_item(const Field *field, const void *record, uint32_t 
 }
 
 #define SCHEMA_EACH(field, schema)                                                                                     \
-    for (const Field *field = schemas[schema].fields; (field) < schemas[schema].fields + schemas[schema].count; (field)++)
+    for (const Field *field = schemas[schema].fields; (field) < schemas[schema].fields + schemas[schema].count;        \
+         (field)++)

@@ -15,9 +15,9 @@ static Unit *compile(const BuildOptions *options, Slice path, Slice text, bool i
                       .strips_assertions = options->strips_assertions,
                       .is_eval = is_eval,
                       .marks_statements = options->marks_statements,
-.initializers = options->initializers.items,
-.initializer_count = options->initializers.count,
-.skips_shebang = !is_eval};
+                      .initializers = options->initializers.items,
+                      .initializer_count = options->initializers.count,
+                      .skips_shebang = !is_eval};
     return php_compile(path, text, &php, error);
 }
 

@@ -88,7 +88,8 @@ typedef struct Walk {
 static void visit_child(Walk *walk, const char *directory, const struct dirent *entry)
 {
     SourceSet *set = walk->set;
-    const char *path = arena_format(&set->arena, "%s/%s", directory[1] ? directory : "", entry->d_name), *real_path = path;
+    const char *path = arena_format(&set->arena, "%s/%s", directory[1] ? directory : "", entry->d_name),
+               *real_path = path;
     unsigned type = entry->d_type;
 
     if (sources_exclude(set, path))
@@ -109,7 +110,8 @@ static void visit_child(Walk *walk, const char *directory, const struct dirent *
         walk->visit(set, path, real_path, walk->context);
 }
 
-bool sources_walk(SourceSet *set, const char *real_path, NameMap *listed, FileVisitor *visit, void *context, Diagnostic *error)
+bool sources_walk(SourceSet *set, const char *real_path, NameMap *listed, FileVisitor *visit, void *context,
+                  Diagnostic *error)
 {
     Walk walk = {.set = set, .visit = visit, .context = context};
 

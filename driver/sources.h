@@ -13,7 +13,7 @@
 typedef struct Source {
     const char *path;
     const char *stored_path; /* after --path-map */
-    const char *given_path; /* as the command line names it; NULL for one that was found */
+    const char *given_path;  /* as the command line names it; NULL for one that was found */
 
     /* A .kasm file stands for its entry unit. Each of its other units becomes a source that has no file to read. */
     Assembly assembly;
@@ -37,8 +37,8 @@ typedef struct SourceSet {
     VEC(Source *) sources;
     NameMap by_path;
     NameMap directories; /* that have been searched for sources */
-    TextList roots; /* the directories that are inputs */
-    NameMap links; /* the real path of each symbolic link on the way to a file, by the link's own path */
+    TextList roots;      /* the directories that are inputs */
+    NameMap links;       /* the real path of each symbolic link on the way to a file, by the link's own path */
 } SourceSet;
 
 /* A file, or the .php and .inc files under a directory. Named files are never excluded. */
@@ -57,7 +57,8 @@ bool glob_matches_tail(const char *glob, const char *path);
 typedef void FileVisitor(SourceSet *set, const char *path, const char *real_path, void *context);
 
 /* Follows links, and skips the directories in `listed`, to which it adds. */
-bool sources_walk(SourceSet *set, const char *real_path, NameMap *listed, FileVisitor *visit, void *context, Diagnostic *error);
+bool sources_walk(SourceSet *set, const char *real_path, NameMap *listed, FileVisitor *visit, void *context,
+                  Diagnostic *error);
 
 /* Records the links that a path, whose file exists, passes through. */
 void sources_note_links(SourceSet *set, const char *path);

@@ -19,7 +19,7 @@ typedef struct RepoContents {
     EmittedUnit *const *units; /* no two have the same path */
     uint32_t unit_count;
     const EmittedUnit *entry; /* one of `units`, or NULL */
-    const RepoFile *files; /* of two with the same path, the last counts */
+    const RepoFile *files;    /* of two with the same path, the last counts */
     uint32_t file_count;
 } RepoContents;
 

@@ -24,7 +24,8 @@ static bool add_file(Tree *tree, const RepoFile *file, Diagnostic *error)
 
     for (const char *start = file->path, *end; *start; start = end) {
         end = strchrnul(start + 1, '/');
-        Node **child = (Node **)name_map_place(&tree->arena, &tree->by_path, (Slice){file->path, (size_t)(end - file->path)});
+        Node **child =
+            (Node **)name_map_place(&tree->arena, &tree->by_path, (Slice){file->path, (size_t)(end - file->path)});
         if (!*child) {
             *child = ARENA_NEW(&tree->arena, Node);
             (*child)->name = (Slice){start + 1, (size_t)(end - start - 1)};
@@ -52,8 +53,9 @@ static void write_tree(Tree *tree, Buffer *out)
     VEC_PUSH(&tree->arena, order, &tree->root);
     for (uint32_t i = 0; i < order.count; i++) {
         Node *node = order.items[i];
-        FileRow row = {FILE_DIRECTORY, node->parent, (uint32_t)(out->length - section), (uint32_t)node->name.length,
-                       order.count, node->children.count};
+        FileRow row = {
+            FILE_DIRECTORY, node->parent,        (uint32_t)(out->length - section), (uint32_t)node->name.length,
+            order.count,    node->children.count};
         buffer_append(out, node->name);
         if (node->children.count)
             qsort((void *)node->children.items, node->children.count, sizeof(Node *), compare_names);

@@ -129,7 +129,8 @@ static bool walk_units(Walk *walk)
     RepoFileList files = {0};
 
     if (!options->unit_path && !options->function_name) {
-        if (!view_sizes(&sizes, walk->repo, walk->error) || !repo_list_files(walk->repo, &files, &walk->arena, walk->error))
+        if (!view_sizes(&sizes, walk->repo, walk->error) ||
+            !repo_list_files(walk->repo, &files, &walk->arena, walk->error))
             return false;
         begin_dump(walk, &sizes);
     }

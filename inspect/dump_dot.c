@@ -2,10 +2,10 @@
  *
  * A region has one dashed edge to each handler, from its border, where an edge from each block would hide the code.
  */
+#include "base/quote.h"
 #include "base/split.h"
 #include "inspect/print_code.h"
 #include "inspect/print_value.h"
-#include "base/quote.h"
 
 enum {
     WIDEST_LINE = 64,

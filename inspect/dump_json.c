@@ -4,12 +4,12 @@
  */
 #include <inttypes.h>
 
+#include "base/quote.h"
 #include "bytecode/schema.h"
 #include "inspect/print_record.h"
 #include "inspect/print_type.h"
 #include "inspect/print_value.h"
 #include "inspect/view.h"
-#include "base/quote.h"
 
 enum {
     JSON_SCHEMA_VERSION = 1

@@ -12,7 +12,8 @@ enum {
 static const char introduction[] =
     "# Extensions\n"
     "\n"
-    "`kiln extensions > docs/extensions.md` makes this page from the declarations in `runtime/systemlib/`. What is not\n"
+    "`kiln extensions > docs/extensions.md` makes this page from the declarations in `runtime/systemlib/`. What is "
+    "not\n"
     "listed does not exist: `function_exists`, `class_exists` and `extension_loaded` say so, and `kiln build` reports\n"
     "its uses. [compatibility.md](compatibility.md) lists where the rest differs from PHP.\n";
 

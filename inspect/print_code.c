@@ -30,7 +30,8 @@ typedef struct CodePrinter {
 
 static void indent(const CodePrinter *printer, bool is_label)
 {
-    print_spaces(printer->out, (MIN(printer->depth, (uint32_t)DEEPEST_INDENT) + 1) * INDENT - (is_label ? INDENT / 2 : 0));
+    print_spaces(printer->out,
+                 (MIN(printer->depth, (uint32_t)DEEPEST_INDENT) + 1) * INDENT - (is_label ? INDENT / 2 : 0));
 }
 
 static void begin_statement(CodePrinter *printer, bool is_label)
@@ -258,7 +259,8 @@ static void survey_default_entries(CodePrinter *printer)
 
 void print_code(Buffer *out, const FunctionView *function, CodeStyle style, Arena *scratch)
 {
-    CodePrinter printer = {.out = out, .function = function, .style = style, .scratch = scratch, .open_entry = NO_INDEX};
+    CodePrinter printer = {
+        .out = out, .function = function, .style = style, .scratch = scratch, .open_entry = NO_INDEX};
 
     survey_regions(&printer);
     survey_default_entries(&printer);

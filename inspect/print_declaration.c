@@ -106,8 +106,7 @@ static void print_item(const DeclarationPrinter *printer, const Field *field, co
 
 static bool takes_lines(const Field *field)
 {
-    return field->kind == FIELD_RECORD && !schema_has_short_form(field->schema) &&
-           field->schema != SCHEMA_INTERSECTION;
+    return field->kind == FIELD_RECORD && !schema_has_short_form(field->schema) && field->schema != SCHEMA_INTERSECTION;
 }
 
 static void print_entry(const DeclarationPrinter *printer, const Field *field, const void *item, uint32_t depth)

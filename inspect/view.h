@@ -45,7 +45,7 @@ typedef struct SizeBreakdown {
 typedef struct Dump {
     Buffer *out;
     DumpOptions options;
-    Arena *scratch; /* lasts until the end of the function that is being written */
+    Arena *scratch;                        /* lasts until the end of the function that is being written */
     uint32_t units_shown, functions_shown; /* so far; the second within the unit */
 } Dump;
 

@@ -130,7 +130,8 @@ ALWAYS_INLINE bool class_has_interface(const Class *class, uint32_t id)
 /* Whether `class` is `other`, extends it or implements it. */
 ALWAYS_INLINE bool class_is_a(const Class *class, const Class *other)
 {
-    return other->interface_id == NO_INDEX ? class_has_ancestor(class, other, other->depth) : class_has_interface(class, other->interface_id);
+    return other->interface_id == NO_INDEX ? class_has_ancestor(class, other, other->depth)
+                                           : class_has_interface(class, other->interface_id);
 }
 
 /* The rule for protected members. `scope` may be NULL. */

@@ -67,7 +67,8 @@ static void resolve_links(Blocks *blocks, Array *draft)
         if (link && kind == LITERAL_STRING)
             link->number = REPO_PREFERRED_ADDRESS + blocks_string(blocks, link->pointer);
         else if (link)
-            link->number = REPO_PREFERRED_ADDRESS + blocks->offsets[heap_walk_find(blocks->walk, value_array(link->pointer))];
+            link->number =
+                REPO_PREFERRED_ADDRESS + blocks->offsets[heap_walk_find(blocks->walk, value_array(link->pointer))];
     }
 }
 

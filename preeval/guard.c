@@ -41,7 +41,8 @@ static Value refuse_state(Vm *vm, Value *args)
 
 static HeldFile require_held(Vm *vm, const String *path)
 {
-    HeldFile file = path->data[0] == '/' && strlen(path->data) == path->length ? held_find(vm, path->data) : (HeldFile){0};
+    HeldFile file =
+        path->data[0] == '/' && strlen(path->data) == path->length ? held_find(vm, path->data) : (HeldFile){0};
 
     if (file.kind == HELD_NOTHING)
         evaluation_refuse(vm, OBSTACLE_FILE, "looks for %s%s", path->data,
@@ -86,7 +87,8 @@ static Value read_held_file_or_nothing(Vm *vm, Value *args)
     return reads_standard_input(args) ? contents_without_stream_take(vm, string_empty()) : read_held_file(vm, args);
 }
 
-/* A method is guarded before it has its class. None has the name of a function that gets more than its effects allow. */
+/* A method is guarded before it has its class. None has the name of a function that gets more than its effects allow.
+ */
 NativeFunction *guard_builtin(const Function *builtin)
 {
     /* They touch the world only by printing or by searching for a file, and those are watched. */

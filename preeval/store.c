@@ -87,7 +87,8 @@ static void write_class(Writer *writer, const Class *class)
 {
     const uint32_t *known = class ? name_map_find(&writer->class_numbers, string_slice(class->name)) : NULL;
 
-    if (class && (class->traits & IS_BUILTIN) && name_map_find(&writer->vm->declarations->classes, string_slice(class->name)))
+    if (class && (class->traits & IS_BUILTIN) &&
+        name_map_find(&writer->vm->declarations->classes, string_slice(class->name)))
         evaluation_refuse(writer->vm, OBSTACLE_STATE, "finds two classes called %s", class->name->data);
     write_number(writer, known ? *known : class ? add_class(writer, class, string_slice(class->name)) : 0);
 }
@@ -373,7 +374,8 @@ void heap_store(Vm *vm, Restored position, Buffer *section)
     write_counters(&writer, position);
     check_counts(&writer);
 
-    ((StartupHeader *)section->data)->numbers = vm->options.repo->sections[SECTION_STARTUP].offset + (uint32_t)section->length;
+    ((StartupHeader *)section->data)->numbers =
+        vm->options.repo->sections[SECTION_STARTUP].offset + (uint32_t)section->length;
     writer.out = section;
     write_number(&writer, writer.blocks.borrowed.count);
     VEC_EACH (offset, writer.blocks.borrowed)

@@ -99,7 +99,8 @@ static bool add_unit(Bootstrap *state, const char *path, Slice source, Diagnosti
     const char *folder = strstr(path, "runtime/systemlib/");
     const char *stored_path = folder ? folder + strlen("runtime/") : basename(path);
     Unit *unit = php_compile(slice_of(stored_path), source, &(PhpOptions){.is_system = true}, error);
-    EmittedUnit *emitted = !error->message && declare_all(state, unit, path, error) ? optimize_and_emit(unit, error) : NULL;
+    EmittedUnit *emitted =
+        !error->message && declare_all(state, unit, path, error) ? optimize_and_emit(unit, error) : NULL;
 
     if (emitted) {
         /* All have one priority, so the repo keeps them in this order. */

@@ -13,10 +13,10 @@
 
 #include "driver/embed.h"
 #include "model/system.h"
+#include "preeval/preeval.h"
 #include "runtime/lib/fold.h"
 #include "tools/arguments.h"
 #include "tools/command.h"
-#include "preeval/preeval.h"
 
 static void print_stats(Build *build, size_t repo_size)
 {

@@ -5,13 +5,13 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "inspect/highlight.h"
 #include "inspect/extension_reference.h"
+#include "inspect/highlight.h"
 #include "inspect/opcode_reference.h"
 #include "inspect/verify_repo.h"
+#include "preeval/heap_dump.h"
 #include "tools/arguments.h"
 #include "tools/command.h"
-#include "preeval/heap_dump.h"
 
 enum {
     OUTPUT_CHUNK = 1 << 16

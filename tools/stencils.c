@@ -30,9 +30,9 @@ static void list_variants(Listing *listing, StencilCase which)
 
     for (which.variant = form == FORM_BRANCH ? VARIANT_IF : VARIANT_PLAIN; which.variant <= last; which.variant++) {
         if (listing->count++ % listing->parts == listing->part)
-            printf("STENCIL(%" PRIu64 ", %s, %s, '%c', '%c', '%c', %d, %d, %d)\n", stencil_key(which), names[which.kind][0],
-                   names[which.kind][1], which.forms[FIELD_B], which.forms[FIELD_C], which.forms[FIELD_D], which.variant,
-                   which.options, which.choice);
+            printf("STENCIL(%" PRIu64 ", %s, %s, '%c', '%c', '%c', %d, %d, %d)\n", stencil_key(which),
+                   names[which.kind][0], names[which.kind][1], which.forms[FIELD_B], which.forms[FIELD_C],
+                   which.forms[FIELD_D], which.variant, which.options, which.choice);
     }
 }
 
@@ -128,7 +128,8 @@ static Patch read_patch(Table *table, const Object *object, const Elf64_Shdr *sy
     Patch patch = {.offset = (uint16_t)relocation->r_offset, .addend = (int32_t)relocation->r_addend};
 
     if (ELF64_ST_TYPE(symbol->st_info) == STT_SECTION)
-        patch.hole = strncmp(section_name(object, symbol->st_shndx), ".hot.", strlen(".hot.")) ? HOLE_OWN_COLD : HOLE_OWN_HOT;
+        patch.hole =
+            strncmp(section_name(object, symbol->st_shndx), ".hot.", strlen(".hot.")) ? HOLE_OWN_COLD : HOLE_OWN_HOT;
     else
         patch.hole = symbol_hole(table, name);
 
@@ -137,15 +138,16 @@ static Patch read_patch(Table *table, const Object *object, const Elf64_Shdr *sy
         patch.kind = PATCH_64;
     else if ((type == R_X86_64_32 || type == R_X86_64_32S) && patch.hole < HOLE_base)
         patch.kind = PATCH_32;
-    else if (type == R_X86_64_PLT32 || (type == R_X86_64_PC32 && patch.hole >= HOLE_next && patch.hole < HOLE_FIRST_SYMBOL))
+    else if (type == R_X86_64_PLT32 ||
+             (type == R_X86_64_PC32 && patch.hole >= HOLE_next && patch.hole < HOLE_FIRST_SYMBOL))
         patch.kind = PATCH_RELATIVE;
     else
         patch.hole = UINT8_MAX;
     return patch;
 }
 
-/* Appends a section's code, which starts at `offset` in its stencil, and its patches, whose section follows it if it has
- * any. Returns the section after those, or 0 for code that refers to anything in a way that cannot be patched. */
+/* Appends a section's code, which starts at `offset` in its stencil, and its patches, whose section follows it if it
+ * has any. Returns the section after those, or 0 for code that refers to anything in a way that cannot be patched. */
 static uint32_t add_part(Table *table, const Object *object, uint32_t section, uint16_t offset)
 {
     const Elf64_Shdr *code = &object->sections[section], *relocations = code + 1;
@@ -225,11 +227,13 @@ static int compare_keys(const void *a, const void *b)
 
 static void print_table(const Table *table)
 {
-    printf("#include \"runtime/vm/stitch/stencil.h\"\n\nconst uint32_t stencil_count = %u, stencil_symbol_count = %u;\n",
-           table->stencils.count, table->symbols.entries.count);
+    printf(
+        "#include \"runtime/vm/stitch/stencil.h\"\n\nconst uint32_t stencil_count = %u, stencil_symbol_count = %u;\n",
+        table->stencils.count, table->symbols.entries.count);
     printf("const Stencil stencils[] = {\n");
     VEC_EACH (each, table->stencils)
-        printf("{%" PRIu64 "U, %u, %u, %u, %u, %u},\n", each->key, each->first_byte, each->first_patch, each->hot_size, each->cold_size, each->patch_count);
+        printf("{%" PRIu64 "U, %u, %u, %u, %u, %u},\n", each->key, each->first_byte, each->first_patch, each->hot_size,
+               each->cold_size, each->patch_count);
     printf("};\nconst Patch stencil_patches[] = {\n");
     VEC_EACH (each, table->patches)
         printf("{%u, %u, %u, %d},\n", each->offset, each->kind, each->hole, each->addend);

@@ -47,7 +47,8 @@ void assert_property_types(Optimizer *optimizer)
 
     VEC_EACH (class, optimizer->unit->classes) {
         VEC_EACH (property, (*class)->properties) {
-            const Fact *fact = property_is_inferable(property) ? find_exactly(&index->properties, property->name) : NULL;
+            const Fact *fact =
+                property_is_inferable(property) ? find_exactly(&index->properties, property->name) : NULL;
             if (!fact || (kinds_of(fact->type) & MAY_BE_ANY) == MAY_BE_ANY)
                 continue;
             property->inferred = type_to_inferred(fact->type);

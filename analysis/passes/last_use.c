@@ -1,4 +1,5 @@
-/* analysis/passes/last_use.c: by the liveness of locals, removes dead stores, and moves values out at their last use. */
+/* analysis/passes/last_use.c: by the liveness of locals, removes dead stores, and moves values out at their last use.
+ */
 #include "analysis/passes/passes.h"
 
 static bool is_always_set(const Optimizer *optimizer, Operand operand)

@@ -98,7 +98,8 @@ void liveness_solve(Liveness *liveness)
         changed = false;
         for (uint32_t rank = order->count; rank-- > 0;) {
             const Block *block = func->blocks.items[order->items[rank]];
-            LocalSet live = read[rank] | (liveness_at_end(liveness, block) & passed[rank]) | caught_in(liveness, block->node);
+            LocalSet live =
+                read[rank] | (liveness_at_end(liveness, block) & passed[rank]) | caught_in(liveness, block->node);
             changed |= live != liveness->live_in[order->items[rank]];
             liveness->live_in[order->items[rank]] = live;
         }

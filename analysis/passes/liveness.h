@@ -11,9 +11,9 @@ typedef uint64_t LocalSet;
 
 typedef struct Liveness {
     const Flow *flow;
-    LocalSet *bits;            /* for each tracked local; zero for one that is not taken up */
-    LocalSet *live_in;         /* for each block; NULL until it is solved */
-    LocalSet *caught;          /* for each node: what its handlers, or those around it, may read */
+    LocalSet *bits;    /* for each tracked local; zero for one that is not taken up */
+    LocalSet *live_in; /* for each block; NULL until it is solved */
+    LocalSet *caught;  /* for each node: what its handlers, or those around it, may read */
     LocalSet taken_up;
     LocalSet used, used_twice; /* by the instruction of the latest step */
 } Liveness;

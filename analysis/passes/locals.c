@@ -1,8 +1,9 @@
-/* analysis/passes/locals.c: makes frames smaller. Locals that no instruction names are removed, and locals that are never
- * live together share a slot.
+/* analysis/passes/locals.c: makes frames smaller. Locals that no instruction names are removed, and locals that are
+ * never live together share a slot.
  *
- * Only locals of one type share, so that the slot stays unboxed. They are always set before they are read, so no warning
- * needs their names; and they hold nothing counted, so the first store to one need not release what another left.
+ * Only locals of one type share, so that the slot stays unboxed. They are always set before they are read, so no
+ * warning needs their names; and they hold nothing counted, so the first store to one need not release what another
+ * left.
  */
 #include "analysis/passes/passes.h"
 
@@ -70,9 +71,8 @@ static uint32_t assign_slot(Sharing *sharing, const LocalInfo *locals, uint32_t 
     LocalSet conflicts = sharing->live_at_stores[__builtin_ctzll(bit)];
     Slot *slot = sharing->slots;
 
-    while (slot < sharing->slots + sharing->slot_count &&
-           ((slot->sharers & conflicts) || (slot->conflicts & bit) ||
-            locals[slot->local].type.bits != locals[local].type.bits))
+    while (slot < sharing->slots + sharing->slot_count && ((slot->sharers & conflicts) || (slot->conflicts & bit) ||
+                                                           locals[slot->local].type.bits != locals[local].type.bits))
         slot++;
     if (slot == sharing->slots + sharing->slot_count)
         sharing->slots[sharing->slot_count++].local = local;

@@ -15,7 +15,7 @@ typedef struct Optimizer {
     Unit *unit;
     Func *func;
     Flow flow;
-    Liveness liveness; /* for the last passes */
+    Liveness liveness;     /* for the last passes */
     const Type **captures; /* for each closure whose only maker has been rewritten: what it captures */
     bool may_inline;
     VEC(struct InlineSite) inline_sites;

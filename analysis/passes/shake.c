@@ -78,8 +78,8 @@ static void reach_name(Shaker *shaker, Slice name)
         for (Declaration *each = first; each; each = each->namesake)
             reach(shaker, each);
     }
-    shaker->lists_declarations |= slice_starts_with(name, SLICE("get_declared_")) ||
-                                  slice_equal_folded(name, SLICE("get_defined_functions"));
+    shaker->lists_declarations |=
+        slice_starts_with(name, SLICE("get_declared_")) || slice_equal_folded(name, SLICE("get_defined_functions"));
 }
 
 static bool is_name_byte(uint8_t byte)

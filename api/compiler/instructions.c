@@ -49,8 +49,9 @@ static bool read_index(Arguments *in, KilnKind kind, uint32_t *index)
     const KilnValue *given = take(in);
 
     *index = (uint32_t)given->integer;
-    return kind_expect(given, kind, &in->unit->mistake) && ((uint64_t)given->integer < NO_INDEX ||
-                                       fail(&in->unit->mistake, "%" PRId64 " is out of range", given->integer));
+    return kind_expect(given, kind, &in->unit->mistake) &&
+           ((uint64_t)given->integer < NO_INDEX ||
+            fail(&in->unit->mistake, "%" PRId64 " is out of range", given->integer));
 }
 
 static bool read_target(Arguments *in, uint32_t *target)
@@ -197,7 +198,7 @@ static bool read_immediate(Arguments *in, ImmediateKind kind, Immediate *imm)
     case IMM_VALUES:
     case IMM_REFS: return read_operands(in, imm);
     case IMM_PATH: return read_path(in, imm);
-    case IMM_OPTIONAL_LOCAL: 
+    case IMM_OPTIONAL_LOCAL:
     case IMM_LOCAL: return read_index(in, KILN_LOCAL, &imm->index);
     case IMM_COUNT:
     case IMM_ITERATOR:

@@ -1,9 +1,9 @@
 /* api/runtime/reader.c: decoding one unit for a host, and giving out its fields. */
 #include <stdlib.h>
 
+#include "api/runtime/repo.h"
 #include "api/shared/errors.h"
 #include "api/shared/fields.h"
-#include "api/runtime/repo.h"
 #include "api/shared/values.h"
 #include "base/memory.h"
 #include "value/static_value.h"

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 #define AT(Record, member) .offset = offsetof(Record, member), .size = sizeof(__typeof__(((Record *)0)->member))
-#define ITEMS(Record, member) .offset = offsetof(Record, member), .size = sizeof(*((Record *)0)->member.items), .is_list = true
+#define ITEMS(Record, member)                                                                                          \
+    .offset = offsetof(Record, member), .size = sizeof(*((Record *)0)->member.items), .is_list = true
 #define NUMBER .kind = FIELD_NUMBER, .largest = UINT32_MAX
 #define RECORD(id) .kind = FIELD_RECORD, .schema = (id)
 

@@ -1,4 +1,5 @@
-/* api/shared/fields.h: finding a field by its path, such as "param[0].type.kinds", for the builder and the reader alike.
+/* api/shared/fields.h: finding a field by its path, such as "param[0].type.kinds", for the builder and the reader
+ * alike.
  *
  * The names are the keywords of bytecode/schema.c. The API sees a few more records than a repo stores; their schemas go
  * on from the stored ones.

@@ -16,7 +16,7 @@ typedef struct AsmOptions {
 
 typedef struct AssembledUnit {
     Unit *unit;
-    const char *path; /* a copy of the unit's */
+    const char *path;  /* a copy of the unit's */
     SourceRange range; /* of its start in the text */
     bool is_verbatim;
 } AssembledUnit;

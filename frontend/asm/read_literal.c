@@ -201,7 +201,7 @@ void require_this_build(Assembler *as, SourceRange range, const char *what)
         return;
     scan_fail(&as->in, range, "%s belongs to the optimizer, and %s", what,
               as->names_build ? "another build of Kiln wrote this file: dump it again, or dump a build at -O0"
-                                     : "is accepted only in a dump that this build of Kiln wrote");
+                              : "is accepted only in a dump that this build of Kiln wrote");
 }
 
 static InferredType read_nested_type(Assembler *as, uint32_t depth);

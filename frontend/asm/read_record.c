@@ -81,8 +81,8 @@ static void read_item(Assembler *as, const Field *field, void *item)
     case FIELD_INDEX:
     case FIELD_POSITION: *number = scan_count(&as->in); break;
     case FIELD_FUNCTION:
-        *number = sees_definition(as, field) ? read_function(as, field_keyword(field))
-                                             : read_reference(as, &as->functions);
+        *number =
+            sees_definition(as, field) ? read_function(as, field_keyword(field)) : read_reference(as, &as->functions);
         break;
     case FIELD_CLASS: *number = read_reference(as, &as->classes); break;
     case FIELD_NAME:
@@ -108,7 +108,8 @@ static void read_field(Assembler *as, OpenRecord *record, const Field *field)
         scan_fail(&as->in, as->in.previous, "'%s' is given twice", field_keyword(field));
     record->given |= field_bit(record, field);
     read_item(as, field,
-              field->is_list ? add_item(&as->unit->arena, field, record->fields) : field_item(field, record->fields, 0));
+              field->is_list ? add_item(&as->unit->arena, field, record->fields)
+                             : field_item(field, record->fields, 0));
 }
 
 static bool accept_flag(Scanner *in, OpenRecord *record)

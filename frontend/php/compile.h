@@ -9,7 +9,8 @@ typedef struct PhpOptions {
     bool is_eval;           /* the source starts as code, and the pseudomain returns null rather than 1 */
     bool skips_shebang;
     bool is_system; /* a part of the system library: see runtime/systemlib/README.md */
-    /* For build-time evaluation: a Checkpoint goes between the top-level statements of the file and of these functions. */
+    /* For build-time evaluation: a Checkpoint goes between the top-level statements of the file and of these functions.
+     */
     bool marks_statements;
     const char *const *initializers;
     uint32_t initializer_count;

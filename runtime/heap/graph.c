@@ -158,7 +158,7 @@ static void describe_value(Graph *graph, Value value)
 static void describe_edge(Graph *graph, const Edge *edge)
 {
     static const char prefixes[][12] = {
-        [EDGE_ELEMENT] = "[",   [EDGE_PROPERTY] = "->",  [EDGE_CAPTURE] = "use $",       [EDGE_STATIC] = "static $",
+        [EDGE_ELEMENT] = "[",  [EDGE_PROPERTY] = "->",  [EDGE_CAPTURE] = "use $",    [EDGE_STATIC] = "static $",
         [EDGE_THIS] = "$this", [EDGE_TARGET] = "value", [EDGE_INTERNAL] = "internal"};
 
     buffer_append(&graph->text, slice_of(prefixes[edge->kind]));
@@ -336,10 +336,10 @@ static void write_summary(Graph *graph)
 
 static void write_graph(Graph *graph)
 {
-    static const char openings[][72] = {
-        [GRAPH_TEXT] = "roots\n",
-        [GRAPH_JSON] = "{\"roots\":[",
-        [GRAPH_DOT] = "digraph heap {\n  rankdir=LR;\n  node [shape=box, fontname=monospace];\n"};
+    static const char openings[][72] = {[GRAPH_TEXT] = "roots\n",
+                                        [GRAPH_JSON] = "{\"roots\":[",
+                                        [GRAPH_DOT] =
+                                            "digraph heap {\n  rankdir=LR;\n  node [shape=box, fontname=monospace];\n"};
     const GraphOptions *options = graph->options;
 
     buffer_append(graph->out, slice_of(openings[options->format]));

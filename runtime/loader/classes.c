@@ -355,8 +355,8 @@ Class *class_declare(Vm *vm, SourceUnit *unit, uint32_t index)
     return vm_threw(vm) ? NULL : class;
 }
 
-static bool always_agree(UNUSED void *context, UNUSED Class *scope, UNUSED const Initializer *a, UNUSED SourceUnit *a_unit,
-                         UNUSED const Initializer *b, UNUSED SourceUnit *b_unit)
+static bool always_agree(UNUSED void *context, UNUSED Class *scope, UNUSED const Initializer *a,
+                         UNUSED SourceUnit *a_unit, UNUSED const Initializer *b, UNUSED SourceUnit *b_unit)
 {
     return true;
 }

@@ -171,7 +171,8 @@ void constant_add_take(Vm *vm, String *name, const ConstantInfo *info, SourceUni
     Constant *constant = new_constant(vm, name, info, unit);
 
     constant->value = value;
-    *name_map_place(&vm->arena, &vm->declarations->constants, string_slice(table_key(vm, string_slice(name)))) = constant;
+    *name_map_place(&vm->arena, &vm->declarations->constants, string_slice(table_key(vm, string_slice(name)))) =
+        constant;
 }
 
 bool constant_declare(Vm *vm, SourceUnit *unit, String *name, Value value)
@@ -182,6 +183,7 @@ bool constant_declare(Vm *vm, SourceUnit *unit, String *name, Value value)
         string_release(vm->cx, key);
         return false;
     }
-    constant_add_take(vm, name, unit ? listed_constant(unit, name, vm_current_place(vm).line) : NULL, unit, value_dup(value));
+    constant_add_take(vm, name, unit ? listed_constant(unit, name, vm_current_place(vm).line) : NULL, unit,
+                      value_dup(value));
     return true;
 }

@@ -14,7 +14,7 @@ enum {
 
 typedef struct HeldState {
     Buffer given, real;
-    NameMap changed; /* the paths of units whose file the program has written or removed */
+    NameMap changed;  /* the paths of units whose file the program has written or removed */
     Buffer directory; /* the working one, while only the repo has it */
 } HeldState;
 

@@ -4,12 +4,12 @@
 #include "runtime/loader/include_path.h"
 #include "runtime/loader/syntax.h"
 #include "runtime/loader/tables.h"
+#include "runtime/startup/startup.h"
+#include "runtime/vm/evaluation.h"
 #include "runtime/vm/exception.h"
 #include "runtime/vm/handlers.h"
 #include "runtime/vm/settings.h"
 #include "runtime/vm/variables.h"
-#include "runtime/startup/startup.h"
-#include "runtime/vm/evaluation.h"
 
 enum {
     MAX_REMEMBERED_SOURCE = 1 << 20

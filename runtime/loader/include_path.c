@@ -3,8 +3,8 @@
 #include "runtime/lib/files/local.h"
 #include "runtime/loader/held_files.h"
 #include "runtime/vm/backtrace.h"
-#include "runtime/vm/settings.h"
 #include "runtime/vm/evaluation.h"
+#include "runtime/vm/settings.h"
 
 static const IncludedFile no_file = {NULL, NO_INDEX};
 
@@ -41,7 +41,8 @@ static IncludedFile find_by_wrapper(Vm *vm, const String *url)
     if (request.wrapper == &file_wrapper)
         return find_local(vm, request.path);
     evaluation_refuse(vm, OBSTACLE_FILE, "looks for %s, which is not in the repo", url->data);
-    if (request.wrapper && request.wrapper->ops->stat && request.wrapper->ops->stat(&request, STAT_QUIET | STAT_ANYWHERE, &status))
+    if (request.wrapper && request.wrapper->ops->stat &&
+        request.wrapper->ops->stat(&request, STAT_QUIET | STAT_ANYWHERE, &status))
         return (IncludedFile){string_dup(url), NO_INDEX};
     return no_file;
 }

@@ -30,7 +30,7 @@ typedef struct Declarations {
     NameMap included;                                              /* of SourceUnit, by path */
     UnitShelf program, system;
     VEC(LateRepo) late_repos;
-    NameMap compiled; /* of the SourceUnits of late code, by path and source */
+    NameMap compiled;    /* of the SourceUnits of late code, by path and source */
     uint32_t unit_flags; /* of all the units that have been read */
 
     Linker linker;

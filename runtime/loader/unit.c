@@ -3,8 +3,8 @@
 #include "runtime/loader/tables.h"
 #include "runtime/vm/backtrace.h"
 #include "runtime/vm/errors.h"
-#include "runtime/vm/native.h"
 #include "runtime/vm/evaluation.h"
+#include "runtime/vm/native.h"
 
 void declarations_start(Vm *vm)
 {

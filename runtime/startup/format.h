@@ -12,7 +12,8 @@ typedef struct StartupHeader {
     uint32_t numbers; /* their offset in the repo, or 0 */
 } StartupHeader;
 
-/* A stored value is its Kind and then a payload. With this bit, the payload is the number of a value that is rebuilt. */
+/* A stored value is its Kind and then a payload. With this bit, the payload is the number of a value that is rebuilt.
+ */
 enum {
     STORED_NODE = 0x10
 };

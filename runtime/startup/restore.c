@@ -35,7 +35,8 @@ static void require(const Reader *in, bool is_sound)
 
     if (LIKELY(is_sound))
         return;
-    repo_fail(&error, SECTION_STARTUP, (uint64_t)(in->at - in->repo->bytes), "the stored heap does not fit the program");
+    repo_fail(&error, SECTION_STARTUP, (uint64_t)(in->at - in->repo->bytes),
+              "the stored heap does not fit the program");
     fatal_damage(in->vm, &error);
 }
 

@@ -38,7 +38,8 @@ static void list_constants(Listing *listing)
 {
     VEC_EACH (entry, listing->vm->declarations->constants.entries) {
         const Constant *constant = entry->value;
-        uint32_t index = constant->info ? (uint32_t)(constant->info - constant->unit->stored->info.constants.items) + 1 : 0;
+        uint32_t index =
+            constant->info ? (uint32_t)(constant->info - constant->unit->stored->info.constants.items) + 1 : 0;
         add(listing, (StateItem){ITEM_CONSTANT, index, constant->name, constant->unit, .value = constant->value});
     }
 }
@@ -69,8 +70,8 @@ static void list_property(Listing *listing, Class *class, const Property *proper
 {
     if (property->modifiers & MOD_STATIC) {
         if (property->static_value.tag != KIND_UNINIT)
-            add(listing,
-                (StateItem){ITEM_STATIC_PROPERTY, .name = property->name, .class = class, .value = property->static_value});
+            add(listing, (StateItem){ITEM_STATIC_PROPERTY, .name = property->name, .class = class,
+                                     .value = property->static_value});
     } else if (property->slot != NO_INDEX && property->info->default_value.function && class->defaults &&
                !(class->traits & IS_BUILTIN) && class->defaults[property->slot].tag != KIND_UNINIT) {
         add(listing, (StateItem){ITEM_DEFAULT, property->slot, property->name, .class = class,

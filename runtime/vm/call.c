@@ -2,11 +2,11 @@
 
 #include "runtime/vm/arguments.h"
 #include "runtime/vm/enter.h"
+#include "runtime/vm/evaluation.h"
 #include "runtime/vm/interpreter.h"
 #include "runtime/vm/native.h"
 #include "runtime/vm/stack.h"
 #include "runtime/vm/variables.h"
-#include "runtime/vm/evaluation.h"
 
 /* NULL if nothing may be called now. */
 ALWAYS_INLINE Frame *push_frame(Vm *vm, Function *function, Value self, uint32_t argc, uint32_t flags)

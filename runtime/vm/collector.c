@@ -58,7 +58,8 @@ static void stop_collector(UNUSED Vm *vm, void *state)
     free(collector->due);
 }
 
-static const Module collector_module = {.size = sizeof(Collector), .stop = stop_collector, .is_at_rest = module_always_rests};
+static const Module collector_module = {
+    .size = sizeof(Collector), .stop = stop_collector, .is_at_rest = module_always_rests};
 
 static NOINLINE void nodes_grow(Nodes *nodes)
 {

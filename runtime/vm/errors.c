@@ -7,12 +7,12 @@
 #include "base/file.h"
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/backtrace.h"
+#include "runtime/vm/evaluation.h"
 #include "runtime/vm/exception.h"
 #include "runtime/vm/handlers.h"
 #include "runtime/vm/output_buffer.h"
 #include "runtime/vm/property.h"
 #include "runtime/vm/settings.h"
-#include "runtime/vm/evaluation.h"
 
 enum {
     FATAL_LEVELS = E_ERROR | E_CORE_ERROR | E_COMPILE_ERROR | E_USER_ERROR | E_RECOVERABLE_ERROR | E_PARSE,
@@ -122,7 +122,8 @@ static bool is_ignored_repeat(Vm *vm, const LastError *error)
 
 static void refuse_at_build_time(Vm *vm, const LastError *error)
 {
-    evaluation_refuse(vm, OBSTACLE_ERROR, "raises \"%.*s\"", (int)strcspn(error->message->data, "\n"), error->message->data);
+    evaluation_refuse(vm, OBSTACLE_ERROR, "raises \"%.*s\"", (int)strcspn(error->message->data, "\n"),
+                      error->message->data);
 }
 
 /* It owns the error's trace, and borrows its strings. */

@@ -39,7 +39,8 @@ static inline Object *native_this(const Value *args)
 /* The kinds of argument that need no closer look. */
 static inline KindMask native_parameter_kinds(const ParamInfo *param)
 {
-    return param->constraint.spelling && !(param->flags & PARAM_UNCHECKED) ? param->constraint.kinds : MAY_BE_ANY | MAY_BE_REF;
+    return param->constraint.spelling && !(param->flags & PARAM_UNCHECKED) ? param->constraint.kinds
+                                                                           : MAY_BE_ANY | MAY_BE_REF;
 }
 
 /* The named arguments that match no parameter, or NULL. Only variadic builtins that call back accept any. */

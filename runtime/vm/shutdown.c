@@ -1,14 +1,14 @@
 #include "runtime/vm/shutdown.h"
 
 #include "runtime/loader/unit.h"
+#include "runtime/startup/startup.h"
+#include "runtime/vm/evaluation.h"
 #include "runtime/vm/exception.h"
 #include "runtime/vm/object.h"
 #include "runtime/vm/output_buffer.h"
 #include "runtime/vm/output_start.h"
 #include "runtime/vm/settings.h"
 #include "runtime/vm/variables.h"
-#include "runtime/startup/startup.h"
-#include "runtime/vm/evaluation.h"
 
 static const Module shutdown_module = {.size = sizeof(ShutdownCalls), .is_at_rest = module_always_rests};
 

@@ -9,12 +9,12 @@
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/collector.h"
 #include "runtime/vm/errors.h"
+#include "runtime/vm/evaluation.h"
 #include "runtime/vm/interpreter.h"
 #include "runtime/vm/object.h"
 #include "runtime/vm/output_buffer.h"
 #include "runtime/vm/time_limit.h"
 #include "runtime/vm/variables.h"
-#include "runtime/vm/evaluation.h"
 
 enum {
     DEFAULT_MEMORY_LIMIT = 128 << 20,

@@ -24,8 +24,8 @@ typedef struct VmOptions {
     Repo *repo;            /* borrowed */
     LateCompiler *compile; /* NULL where there is no compiler */
     void *compile_context;
-    bool only_interprets; /* make no machine code */
-    bool checks_types; /* test every type assertion as it is reached */
+    bool only_interprets;          /* make no machine code */
+    bool checks_types;             /* test every type assertion as it is reached */
     struct Evaluation *evaluation; /* NULL unless the Vm runs at build time */
     /* A host's, or NULL. */
     void *host;
@@ -142,7 +142,8 @@ typedef struct Module {
     void (*stop)(Vm *vm, void *state);  /* or NULL; frees what is not in the Vm's heap or arena */
     /* Or NULL. Called as the program ends, for what the world outside must see: the commands never free the Vm. */
     void (*finish)(Vm *vm, void *state);
-    /* Whether a stored heap loses nothing by leaving the state out. NULL keeps the module from build-time evaluation. */
+    /* Whether a stored heap loses nothing by leaving the state out. NULL keeps the module from build-time evaluation.
+     */
     bool (*is_at_rest)(const void *state);
 } Module;
 

@@ -35,7 +35,8 @@ static void start_registry(Vm *vm, void *state)
 }
 
 /* It has entries only for objects with OBJECT_WEAKLY_HELD, which are never stored. */
-static const Module registry_module = {.size = sizeof(Registry), .start = start_registry, .is_at_rest = module_always_rests};
+static const Module registry_module = {
+    .size = sizeof(Registry), .start = start_registry, .is_at_rest = module_always_rests};
 
 static Array *registry(Vm *vm)
 {

@@ -157,7 +157,8 @@ Test(index, a_class_is_a_leaf_only_if_nothing_can_extend_it)
 
 Test(index, lists_overriders)
 {
-    analyze("class A { function m() {} function n() {} } class B extends A {}", "class C extends B { function M() {} }");
+    analyze("class A { function m() {} function n() {} } class B extends A {}",
+            "class C extends B { function M() {} }");
     const IndexedFunc *overridden = method("B", "m", (Scope){0}).member, *alone = method("B", "n", (Scope){0}).member;
 
     cr_assert(overridden && alone);
@@ -168,7 +169,8 @@ Test(index, lists_overriders)
 
 Test(index, traits_are_flattened_unless_rules_rename_them)
 {
-    analyze("trait T { function m() {} } class A {} class B extends A { use T; } class C { use T { m as private; } }", "");
+    analyze("trait T { function m() {} } class A {} class B extends A { use T; } class C { use T { m as private; } }",
+            "");
     FoundMember found = method("B", "m", (Scope){0}), renamed = method("C", "m", (Scope){0});
 
     cr_expect(found.member && found.owner == class("B") && class("A")->has_opaque_heirs);

@@ -83,5 +83,6 @@ Test(lattice, tells_the_two_zeros_apart)
 {
     Value constant;
 
-    cr_expect_not(type_constant(type_join(type_of_literal(value_double(0.0)), type_of_literal(value_double(-0.0))), &constant));
+    cr_expect_not(
+        type_constant(type_join(type_of_literal(value_double(0.0)), type_of_literal(value_double(-0.0))), &constant));
 }

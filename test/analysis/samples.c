@@ -52,7 +52,8 @@ Range random_range_around(int64_t member)
 static Value random_scalar(void)
 {
     static const double doubles[] = {0.0, -0.0, 1.0, -1.0, 0.5, 3.0, 1e308, 0x1p63, NAN, INFINITY, -INFINITY};
-    static const char *const texts[] = {"", "0", "1", "-1", "1.5", "1e3", "a", "b", "7 up", "Az", "9223372036854775807"};
+    static const char *const texts[] = {
+        "", "0", "1", "-1", "1.5", "1e3", "a", "b", "7 up", "Az", "9223372036854775807"};
 
     switch (random_below(7)) {
     case 0: return VALUE_NULL;

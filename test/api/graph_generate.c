@@ -458,7 +458,8 @@ static void generate_default_entries(Generator *g)
 Graph *graph_generate(Arena *arena, Random *random, const Graph *callee)
 {
     Graph *graph = ARENA_NEW(arena, Graph);
-    Generator g = {.arena = arena, .random = random, .graph = graph, .callee = callee, .shape = ARENA_NEW(arena, Shape)};
+    Generator g = {
+        .arena = arena, .random = random, .graph = graph, .callee = callee, .shape = ARENA_NEW(arena, Shape)};
 
     g.budget = 1 + (int)below(&g, 40);
     graph->param_count = below(&g, MAX_PARAMS + 1);

@@ -111,11 +111,12 @@ Test(damage, a_run_is_refused_or_unharmed, .init = cr_redirect_stderr)
 {
     Buffer text = {0};
 
-    buffer_format(&text,
-                  "main { Echo \"so\"; PushNew \"A\"; Call 0; Pop; PushMethod _, \"end\"; Call 0; Echo _; Push 1; Return }\n"
-                  "function \"unused\" { Throw \"%*s\" }\n"
-                  "class \"A\" { method \"end\" { Get [\"k\" => [\"und\"]][\"k\"][0]; Return } }",
-                  2 * CHECKSUM_PAGE_SIZE, "");
+    buffer_format(
+        &text,
+        "main { Echo \"so\"; PushNew \"A\"; Call 0; Pop; PushMethod _, \"end\"; Call 0; Echo _; Push 1; Return }\n"
+        "function \"unused\" { Throw \"%*s\" }\n"
+        "class \"A\" { method \"end\" { Get [\"k\" => [\"und\"]][\"k\"][0]; Return } }",
+        2 * CHECKSUM_PAGE_SIZE, "");
     Unit *unit = unit_of_text(buffer_text(&text));
     Sample sample = {.bytes = repo_of_unit(unit)};
     size_t size = sample.bytes.length, unharmed = 0;

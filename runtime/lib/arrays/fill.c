@@ -103,7 +103,8 @@ static bool check_step(Vm *vm, const Step *step, bool rises, bool is_too_long)
     if (rises && step->is_negative)
         throw_argument_error(vm, "ValueError", 2, "must be greater than 0 for increasing ranges");
     else if (is_too_long)
-        throw_argument_error(vm, "ValueError", 2, "must be less than the range spanned by argument #1 ($start) and argument #2 ($end)");
+        throw_argument_error(vm, "ValueError", 2,
+                             "must be less than the range spanned by argument #1 ($start) and argument #2 ($end)");
     return !vm_threw(vm);
 }
 

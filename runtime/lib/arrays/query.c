@@ -214,8 +214,8 @@ NATIVE(max)
 static NOINLINE Value accumulate_slowly(Vm *vm, Operator kind, Value total, Value element)
 {
     Value number;
-    bool is_word = value_kind(element) == KIND_STRING &&
-                   text_to_number(string_slice(element.string), &number, NULL) == NUMERIC_NO;
+    bool is_word =
+        value_kind(element) == KIND_STRING && text_to_number(string_slice(element.string), &number, NULL) == NUMERIC_NO;
 
     if (!is_word && !value_is(element, MAY_BE_ARRAY | MAY_BE_OBJECT | MAY_BE_RESOURCE))
         return value_operate(vm->cx, kind, total, element);

@@ -118,7 +118,8 @@ NATIVE(array_combine)
     const Array *keys = args[0].array, *values = args[1].array;
 
     if (keys->count != values->count)
-        return throw_argument_error(vm, "ValueError", 0, "and argument #2 ($values) must have the same number of elements");
+        return throw_argument_error(vm, "ValueError", 0,
+                                    "and argument #2 ($values) must have the same number of elements");
 
     Array *combined = array_new(vm->cx, keys->count);
     uint32_t at = 0;

@@ -1,9 +1,8 @@
 /* runtime/lib/core/output.c: the ob_ functions. */
 #include "runtime/vm/callable.h"
-#include "runtime/vm/output_start.h"
-#include "runtime/vm/callable.h"
 #include "runtime/vm/native.h"
 #include "runtime/vm/output_buffer.h"
+#include "runtime/vm/output_start.h"
 
 enum {
     /* The lowest four bits of a buffer's flags give its type, and these four its state. */

@@ -13,7 +13,8 @@ static const WrapperOps no_operations;
  * that threw. */
 static Request request_from_arguments(Vm *vm, const Value *args, uint32_t context_index)
 {
-    Resource *context = path_argument(vm, args, 0) && context_index ? stream_context_argument(vm, args, context_index) : NULL;
+    Resource *context =
+        path_argument(vm, args, 0) && context_index ? stream_context_argument(vm, args, context_index) : NULL;
     return vm_threw(vm) ? (Request){.vm = vm} : request_for(vm, args[0].string->data, context, 0);
 }
 
@@ -96,15 +97,17 @@ NATIVE(chgrp)
 NATIVE(lchown)
 {
     Request request = request_from_arguments(vm, args, 0);
-    return request.wrapper == &file_wrapper ? value_bool(local_change_owner(&request, false, args[1], AT_SYMLINK_NOFOLLOW))
-                                            : native_chown(vm, args);
+    return request.wrapper == &file_wrapper
+               ? value_bool(local_change_owner(&request, false, args[1], AT_SYMLINK_NOFOLLOW))
+               : native_chown(vm, args);
 }
 
 NATIVE(lchgrp)
 {
     Request request = request_from_arguments(vm, args, 0);
-    return request.wrapper == &file_wrapper ? value_bool(local_change_owner(&request, true, args[1], AT_SYMLINK_NOFOLLOW))
-                                            : native_chgrp(vm, args);
+    return request.wrapper == &file_wrapper
+               ? value_bool(local_change_owner(&request, true, args[1], AT_SYMLINK_NOFOLLOW))
+               : native_chgrp(vm, args);
 }
 
 static bool is_only_opened(Vm *vm, const Value *args)

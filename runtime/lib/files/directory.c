@@ -58,7 +58,8 @@ static Stream *handle_argument(Vm *vm, const Value *args)
         return vm_threw(vm) ? NULL : stream_of(*last);
     }
     if (args[0].tag != TAG_RESOURCE) {
-        throw_argument_error(vm, "TypeError", 0, "must be of type resource or null, %s given", value_name(vm->cx, args[0]));
+        throw_argument_error(vm, "TypeError", 0, "must be of type resource or null, %s given",
+                             value_name(vm->cx, args[0]));
         return NULL;
     }
     Stream *stream = stream_argument(vm, args, 0);
@@ -76,7 +77,8 @@ static Stream *handle_property(Vm *vm, const Value *args)
     if (handle.tag == KIND_UNINIT)
         throw_error(vm->cx, "Error", "Internal directory stream has been altered");
     else if (!stream || !stream->ops->next_entry)
-        throw_error(vm->cx, "TypeError", "%s(): cannot use Directory resource after it has been closed", native_name(vm));
+        throw_error(vm->cx, "TypeError", "%s(): cannot use Directory resource after it has been closed",
+                    native_name(vm));
     return vm_threw(vm) ? NULL : stream;
 }
 
@@ -162,7 +164,8 @@ NATIVE(scandir)
         array_append_take(vm->cx, names, value_string(name));
     stream_release(stream);
     if (args[1].integer != SCANDIR_SORT_NONE && names->count)
-        qsort(names->values, names->count, sizeof(Value), args[1].integer == SCANDIR_SORT_ASCENDING ? ascending : descending);
+        qsort(names->values, names->count, sizeof(Value),
+              args[1].integer == SCANDIR_SORT_ASCENDING ? ascending : descending);
     return value_array(names);
 }
 

@@ -238,8 +238,9 @@ Slice ini_read_variable_name(IniLexer *lexer)
 
 const char *ini_token_name(int kind)
 {
-    static const char names[][17] = {"end of file", "END_OF_LINE", "TC_LABEL",      "TC_OFFSET",       "TC_SECTION",
-                                     "BOOL_TRUE",   "BOOL_FALSE",  "NULL_NULL",     "TC_DOLLAR_CURLY", "TC_CONSTANT",
-                                     "TC_NUMBER",   "TC_STRING",   "TC_WHITESPACE", "TC_RAW",          "TC_QUOTED_STRING"};
+    static const char names[][17] = {"end of file",     "END_OF_LINE", "TC_LABEL",        "TC_OFFSET",
+                                     "TC_SECTION",      "BOOL_TRUE",   "BOOL_FALSE",      "NULL_NULL",
+                                     "TC_DOLLAR_CURLY", "TC_CONSTANT", "TC_NUMBER",       "TC_STRING",
+                                     "TC_WHITESPACE",   "TC_RAW",      "TC_QUOTED_STRING"};
     return kind >= INI_END ? names[kind - INI_END] : NULL;
 }

@@ -135,7 +135,8 @@ static Value read_plain_operand(IniParser *in)
 
 static int number_take(IniParser *in, Value value)
 {
-    int64_t number = value_kind(value) == KIND_STRING ? strtol(value.string->data, NULL, 10) : value_to_int(in->vm->cx, value);
+    int64_t number =
+        value_kind(value) == KIND_STRING ? strtol(value.string->data, NULL, 10) : value_to_int(in->vm->cx, value);
 
     value_release(in->vm->cx, value);
     return (int)number;
@@ -290,7 +291,8 @@ static Value parse(Vm *vm, const Value *args, const String *text, const char *fi
 static bool check_mode(Vm *vm, const Value *args)
 {
     if (args[2].integer < SCANNER_NORMAL || args[2].integer > SCANNER_TYPED)
-        throw_argument_error(vm, "ValueError", 2, "must be one of INI_SCANNER_NORMAL, INI_SCANNER_RAW, or INI_SCANNER_TYPED");
+        throw_argument_error(vm, "ValueError", 2,
+                             "must be one of INI_SCANNER_NORMAL, INI_SCANNER_RAW, or INI_SCANNER_TYPED");
     return !vm_threw(vm);
 }
 
@@ -306,7 +308,8 @@ NATIVE(parse_ini_file)
     if (!path_argument(vm, args, 0) || !check_mode(vm, args))
         return VALUE_NULL;
 
-    Stream *stream = stream_open(vm, args[0].string, "rb", OPEN_USE_PATH | OPEN_REPORT_ERRORS, default_stream_context(vm));
+    Stream *stream =
+        stream_open(vm, args[0].string, "rb", OPEN_USE_PATH | OPEN_REPORT_ERRORS, default_stream_context(vm));
     if (!stream)
         return VALUE_FALSE;
     String *text = stream_read_all(stream, STREAM_ALL);

@@ -48,7 +48,8 @@ bool local_status(Vm *vm, const char *path, int flags, struct stat *status)
 {
     HeldFile held = held_find(vm, path);
 
-    if (held.kind != HELD_FILE && fstatat(AT_FDCWD, held.disk_path, status, flags & STAT_LINK ? AT_SYMLINK_NOFOLLOW : 0) == 0)
+    if (held.kind != HELD_FILE &&
+        fstatat(AT_FDCWD, held.disk_path, status, flags & STAT_LINK ? AT_SYMLINK_NOFOLLOW : 0) == 0)
         return true;
     if (held.kind != HELD_NOTHING)
         held_status(vm, held, status);
@@ -199,7 +200,8 @@ static bool move(Vm *vm, const char *from, const char *to)
 {
     String *source = string_new(vm->cx, slice_of(held_find(vm, from).disk_path));
     String *target = string_new(vm->cx, slice_of(held_find(vm, to).disk_path));
-    bool succeeded = rename(source->data, target->data) == 0 || (errno == EXDEV && move_across_devices(vm, source, target));
+    bool succeeded =
+        rename(source->data, target->data) == 0 || (errno == EXDEV && move_across_devices(vm, source, target));
 
     string_release(vm->cx, source);
     string_release(vm->cx, target);
@@ -244,10 +246,11 @@ static bool make_local_directory(Request *request, int64_t mode, bool is_recursi
 {
     if (is_recursive && !*request->path)
         return warn_about_path(request->vm, "", "Invalid path");
-    return conclude(request,
-                    mkdir(on_disk(request), (mode_t)mode) == 0 ||
-                        (is_recursive && errno == ENOENT && make_with_parents(request->vm, request->path, (mode_t)mode)),
-                    "");
+    return conclude(
+        request,
+        mkdir(on_disk(request), (mode_t)mode) == 0 ||
+            (is_recursive && errno == ENOENT && make_with_parents(request->vm, request->path, (mode_t)mode)),
+        "");
 }
 
 static bool remove_local_directory(Request *request)

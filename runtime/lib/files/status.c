@@ -10,10 +10,13 @@
 #include "runtime/loader/held_files.h"
 #include "value/convert.h"
 
+// clang-format off
 /* X(key, member), in the order of stat()'s array. */
 #define STATUS_FIELDS(X) \
     X(dev, st_dev) X(ino, st_ino) X(mode, st_mode) X(nlink, st_nlink) X(uid, st_uid) X(gid, st_gid) X(rdev, st_rdev) \
-    X(size, st_size) X(atime, st_atime) X(mtime, st_mtime) X(ctime, st_ctime) X(blksize, st_blksize) X(blocks, st_blocks)
+    X(size, st_size) X(atime, st_atime) X(mtime, st_mtime) X(ctime, st_ctime) X(blksize, st_blksize) \
+    X(blocks, st_blocks)
+// clang-format on
 
 typedef struct CachedStatus {
     String *path; /* or NULL */
@@ -54,7 +57,8 @@ static bool request_status(Request *request, const String *path, int flags, stru
         return true;
     }
     *status = (struct stat){0};
-    if (!request->wrapper || !request->wrapper->ops->stat || !request->wrapper->ops->stat(request, flags | STAT_ANYWHERE, status))
+    if (!request->wrapper || !request->wrapper->ops->stat ||
+        !request->wrapper->ops->stat(request, flags | STAT_ANYWHERE, status))
         return false;
     remember(request->vm, entry, path, status);
     if ((flags & STAT_LINK) && !S_ISLNK(status->st_mode))
@@ -113,12 +117,12 @@ static Value field_value(bool is_known, int64_t field)
     return is_known ? value_int(field) : VALUE_FALSE;
 }
 
-#define STATUS_BUILTIN(name, member) \
-    NATIVE(name) \
-    { \
-        struct stat status = {0}; \
-        bool is_known = status_or_warn(vm, args[0].string, 0, &status); \
-        return field_value(is_known, (int64_t)status.member); \
+#define STATUS_BUILTIN(name, member)                                                                                   \
+    NATIVE(name)                                                                                                       \
+    {                                                                                                                  \
+        struct stat status = {0};                                                                                      \
+        bool is_known = status_or_warn(vm, args[0].string, 0, &status);                                                \
+        return field_value(is_known, (int64_t)status.member);                                                          \
     }
 
 STATUS_BUILTIN(fileatime, st_atime)
@@ -164,7 +168,8 @@ NATIVE(filetype)
 
 static Value has_type(Vm *vm, const String *path, mode_t type)
 {
-    bool is_plain = type != S_IFLNK && is_usable(path) && !url_scheme_length(path->data) && !file_wrapper_is_replaced(vm);
+    bool is_plain =
+        type != S_IFLNK && is_usable(path) && !url_scheme_length(path->data) && !file_wrapper_is_replaced(vm);
     HeldKind held = is_plain ? held_find(vm, path->data).kind : HELD_NOTHING;
     struct stat status;
 

@@ -56,4 +56,6 @@ static inline uint32_t word_rotate_right(uint32_t word, unsigned count)
 }
 
 #define BLOCK_HASH(digest_size, block_size, init, digest)                                                              \
-    {"", sizeof(BlockHash), digest_size, block_size, init, block_hash_update, digest}
+    {                                                                                                                  \
+        "", sizeof(BlockHash), digest_size, block_size, init, block_hash_update, digest                                \
+    }

@@ -91,7 +91,8 @@ NATIVE(hash_update_stream)
 {
     Hasher *hasher = hasher_argument(vm, args);
     Stream *stream = hasher ? stream_argument(vm, args, 1) : NULL;
-    int64_t count = stream ? absorb_stream(hasher, stream, args[2].integer < 0 ? STREAM_ALL : (size_t)args[2].integer, args) : 0;
+    int64_t count =
+        stream ? absorb_stream(hasher, stream, args[2].integer < 0 ? STREAM_ALL : (size_t)args[2].integer, args) : 0;
 
     return value_int(count);
 }

@@ -66,7 +66,8 @@ static void digest(void *state, size_t size, uint8_t *out)
 
 static void init_3(void *state)
 {
-    *(BlockHash *)state = (BlockHash){.longs = {0x0123456789abcdef, 0xfedcba9876543210, 0xf096a5b4c3b2e187}, compress, 64, 3};
+    *(BlockHash *)state =
+        (BlockHash){.longs = {0x0123456789abcdef, 0xfedcba9876543210, 0xf096a5b4c3b2e187}, compress, 64, 3};
 }
 
 static void init_4(void *state)
@@ -75,4 +76,7 @@ static void init_4(void *state)
     ((BlockHash *)state)->variant = 4;
 }
 
-const struct nettle_hash tiger_functions[] = {BLOCK_HASH(16, 64, init_3, digest), BLOCK_HASH(20, 64, init_3, digest), BLOCK_HASH(24, 64, init_3, digest), BLOCK_HASH(16, 64, init_4, digest), BLOCK_HASH(20, 64, init_4, digest), BLOCK_HASH(24, 64, init_4, digest),};
+const struct nettle_hash tiger_functions[] = {
+    BLOCK_HASH(16, 64, init_3, digest), BLOCK_HASH(20, 64, init_3, digest), BLOCK_HASH(24, 64, init_3, digest),
+    BLOCK_HASH(16, 64, init_4, digest), BLOCK_HASH(20, 64, init_4, digest), BLOCK_HASH(24, 64, init_4, digest),
+};

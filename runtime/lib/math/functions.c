@@ -4,8 +4,16 @@
 #include "runtime/vm/native.h"
 
 /* A builtin that is the C library's function of the same name. */
-#define UNARY(name) NATIVE(name) { return value_double(name(args[0].number)); }
-#define BINARY(name) NATIVE(name) { return value_double(name(args[0].number, args[1].number)); }
+#define UNARY(name)                                                                                                    \
+    NATIVE(name)                                                                                                       \
+    {                                                                                                                  \
+        return value_double(name(args[0].number));                                                                     \
+    }
+#define BINARY(name)                                                                                                   \
+    NATIVE(name)                                                                                                       \
+    {                                                                                                                  \
+        return value_double(name(args[0].number, args[1].number));                                                     \
+    }
 
 UNARY(sin)
 UNARY(cos)

@@ -155,7 +155,8 @@ ALWAYS_INLINE void write_unit(Encoder *encoder, uint32_t unit)
     bool is_little = encoder->encoding->order == ORDER_LITTLE;
 
     if (unit_size(encoder->encoding) == 2)
-        memcpy(builder_extend(&encoder->out, 2), &(uint16_t){is_little ? htole16((uint16_t)unit) : htobe16((uint16_t)unit)}, 2);
+        memcpy(builder_extend(&encoder->out, 2),
+               &(uint16_t){is_little ? htole16((uint16_t)unit) : htobe16((uint16_t)unit)}, 2);
     else
         memcpy(builder_extend(&encoder->out, 4), &(uint32_t){is_little ? htole32(unit) : htobe32(unit)}, 4);
 }
@@ -214,7 +215,8 @@ String *encoding_encode_take(Vm *vm, const Encoding *encoding, String *decoded, 
         return decoded;
 
     Encoder encoder = {{.cx = vm->cx}, encoding, encoding->form == FORM_TABLE ? byte_table(vm, encoding) : NULL};
-    builder_reserve(&encoder.out, MIN(decoded->length * (encoding_extends_ascii(encoding) ? 1 : unit_size(encoding)), STRING_MAX_LENGTH));
+    builder_reserve(&encoder.out, MIN(decoded->length * (encoding_extends_ascii(encoding) ? 1 : unit_size(encoding)),
+                                      STRING_MAX_LENGTH));
     for (const char *at = decoded->data, *end = at + decoded->length; at < end;) {
         uint32_t character = decoded_read(&at);
         if (!write_character(&encoder, character))

@@ -60,7 +60,7 @@ static double total_penalty(Vm *vm, const Encoding *encoding, Value texts, bool 
     double total = 0;
 
     if (value_kind(texts) == KIND_ARRAY) {
-        ARRAY_EACH(at, texts.array)
+        ARRAY_EACH (at, texts.array)
             total += total_penalty(vm, encoding, texts.array->values[at], is_strict);
         return total;
     }
@@ -83,7 +83,8 @@ static const Encoding *detect(Vm *vm, const EncodingList *list, Value texts, boo
     if (list->count == 1 && value_kind(texts) == KIND_STRING)
         return !is_strict || is_valid_text(vm, list->items[0], texts.string) ? list->items[0] : NULL;
     for (size_t i = 0; i < list->count; i++) {
-        double penalty = total_penalty(vm, list->items[i], texts, is_strict) * (1 + 0.3 * (double)i / (double)list->count);
+        double penalty =
+            total_penalty(vm, list->items[i], texts, is_strict) * (1 + 0.3 * (double)i / (double)list->count);
         if (penalty < least) {
             best = list->items[i];
             least = penalty;
@@ -124,7 +125,8 @@ static Value convert_text(Vm *vm, String *text, const Encoding *to, const Encodi
 
 static Value convert_detected(Vm *vm, String *text, const Encoding *to, const EncodingList *from)
 {
-    const Encoding *source = from->count == 1 ? from->items[0] : detect(vm, from, value_string(text), detects_strictly(vm));
+    const Encoding *source =
+        from->count == 1 ? from->items[0] : detect(vm, from, value_string(text), detects_strictly(vm));
     return source ? convert_text(vm, text, to, source)
                   : native_diagnose(vm, E_WARNING, "Unable to detect character encoding");
 }
@@ -212,7 +214,7 @@ static bool gather_texts(Vm *vm, Value value, Array *texts)
 
     Array *items = value.tag == TAG_OBJECT ? object_stored_properties(vm, value.object) : array_dup(value.array);
     bool is_finite = true;
-    ARRAY_EACH(at, items)
+    ARRAY_EACH (at, items)
         is_finite = is_finite && gather_texts(vm, items->values[at], texts);
     array_release(vm->cx, items);
     leave_container(value.header);
@@ -254,7 +256,10 @@ NATIVE(mb_convert_variables)
         from = list.count == 1 ? list.items[0] : detect(vm, &list, value_array(texts), detects_strictly(vm));
     array_release(vm->cx, texts);
     if (!from)
-        return vm_threw(vm) ? VALUE_NULL : native_diagnose(vm, E_WARNING, is_finite ? "Unable to detect encoding" : "Cannot handle recursive references");
+        return vm_threw(vm)
+                   ? VALUE_NULL
+                   : native_diagnose(vm, E_WARNING,
+                                     is_finite ? "Unable to detect encoding" : "Cannot handle recursive references");
     for (uint32_t i = 2; i < native_argc(args); i++)
         convert_in_place(vm, place_deref(&args[i]), to, from);
     return value_text(vm->cx, slice_of(from->name));

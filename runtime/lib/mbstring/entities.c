@@ -18,15 +18,17 @@ static bool read_map(Vm *vm, const Array *map, StringBuilder *rows)
 {
     if (map->count % RANGE_FIELDS)
         throw_argument_error(vm, "ValueError", 1, "must have a multiple of 4 elements");
-    ARRAY_EACH(at, map) {
+    ARRAY_EACH (at, map) {
         Value field = value_deref(map->values[at]);
         if (vm_threw(vm))
             break;
         if (!value_is(field, MAY_BE_NULL | MAY_BE_BOOL | MAY_BE_NUMBER) &&
-            (value_kind(field) != KIND_STRING || text_to_number(string_slice(field.string), &field, NULL) == NUMERIC_NO))
+            (value_kind(field) != KIND_STRING ||
+             text_to_number(string_slice(field.string), &field, NULL) == NUMERIC_NO))
             throw_argument_error(vm, "ValueError", 1, "must only be composed of values of type int");
         else
-            memcpy(builder_extend(rows, sizeof(uint32_t)), &(uint32_t){(uint32_t)value_to_int(vm->cx, field)}, sizeof(uint32_t));
+            memcpy(builder_extend(rows, sizeof(uint32_t)), &(uint32_t){(uint32_t)value_to_int(vm->cx, field)},
+                   sizeof(uint32_t));
     }
     return !vm_threw(vm);
 }

@@ -27,7 +27,8 @@ static bool selects_ascii(const ByteSet *mode, uint32_t character, const char fl
     if (!within(character, '!', '}'))
         return false;
     return (byte_set_has(mode, flags[0]) && !strchr("\"'\\", byte)) ||
-           (byte_set_has(mode, flags[1]) && byte_is_letter(byte)) || (byte_set_has(mode, flags[2]) && byte_is_digit(byte));
+           (byte_set_has(mode, flags[1]) && byte_is_letter(byte)) ||
+           (byte_set_has(mode, flags[2]) && byte_is_digit(byte));
 }
 
 static uint32_t widen_kana(uint32_t half)
@@ -82,7 +83,8 @@ static bool narrow_kana(StringBuilder *out, const ByteSet *mode, uint32_t charac
     if (within(character, 0x3041, 0x3093))
         return byte_set_has(mode, 'h') && append_half_kana(out, character + KATAKANA_SHIFT);
     return (byte_set_has(mode, 'k') || byte_set_has(mode, 'h')) &&
-           (within(character, 0x3001, 0x300d) || within(character, VOICED_MARK, VOICED_MARK + 1) || within(character, 0x30fb, 0x30fc)) &&
+           (within(character, 0x3001, 0x300d) || within(character, VOICED_MARK, VOICED_MARK + 1) ||
+            within(character, 0x30fb, 0x30fc)) &&
            append_half_kana(out, character);
 }
 
@@ -122,14 +124,16 @@ static uint32_t convert_alone(const ByteSet *mode, uint32_t character)
 
 static bool check_mode(Vm *vm, const ByteSet *mode, Slice letters)
 {
-    static const char conflicts[][3] = {"Aa", "Ar", "An", "Ra", "Na", "Rr", "Nn", "Ss", "Kk", "Hh", "Mm", "Cc", "HK", "hC", "hc", "kC", "kc"};
+    static const char conflicts[][3] = {"Aa", "Ar", "An", "Ra", "Na", "Rr", "Nn", "Ss", "Kk",
+                                        "Hh", "Mm", "Cc", "HK", "hC", "hc", "kC", "kc"};
     size_t known = text_span(letters, SLICE("AaRrNnSsKkHhMmCcV"), true);
 
     if (known < letters.length)
         throw_argument_error(vm, "ValueError", 1, "contains invalid flag: '%c'", letters.data[known]);
     for (size_t i = 0; i < COUNT_OF(conflicts) && !vm_threw(vm); i++) {
         if (byte_set_has(mode, conflicts[i][0]) && byte_set_has(mode, conflicts[i][1]))
-            throw_argument_error(vm, "ValueError", 1, "must not combine '%c' and '%c' flags", conflicts[i][0], conflicts[i][1]);
+            throw_argument_error(vm, "ValueError", 1, "must not combine '%c' and '%c' flags", conflicts[i][0],
+                                 conflicts[i][1]);
     }
     return !vm_threw(vm);
 }
@@ -140,7 +144,8 @@ NATIVE(mb_convert_kana)
 
     byte_set_init(&mode, string_slice(args[1].string));
 
-    const Encoding *encoding = check_mode(vm, &mode, string_slice(args[1].string)) ? encoding_argument(vm, args, 2) : NULL;
+    const Encoding *encoding =
+        check_mode(vm, &mode, string_slice(args[1].string)) ? encoding_argument(vm, args, 2) : NULL;
     if (!encoding)
         return VALUE_NULL;
 

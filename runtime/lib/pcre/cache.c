@@ -67,7 +67,8 @@ static bool has_no_error(const void *state)
     return !((const Regexes *)state)->error;
 }
 
-static const Module regexes_module = {.size = sizeof(Regexes), .start = start, .stop = stop, .is_at_rest = has_no_error};
+static const Module regexes_module = {
+    .size = sizeof(Regexes), .start = start, .stop = stop, .is_at_rest = has_no_error};
 
 /* Patterns point to the tables that they were compiled with, so those last as long as the Vm. */
 static void follow_locale(Vm *vm, Regexes *regexes)

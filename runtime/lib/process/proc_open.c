@@ -174,7 +174,8 @@ static bool connect_redirect(Launch *launch, const Array *spec, Channel *channel
     if (!given)
         throw_error(vm->cx, "ValueError", "Missing redirection target");
     else if (target.tag != KIND_INT)
-        throw_error(vm->cx, "TypeError", "Redirection target must be of type int, %s given", value_name(vm->cx, target));
+        throw_error(vm->cx, "TypeError", "Redirection target must be of type int, %s given",
+                    value_name(vm->cx, target));
     if (vm_threw(vm))
         return false;
 
@@ -197,7 +198,8 @@ static void connect_terminal(Launch *launch, Channel *channel)
             launch->terminal_device = open(name, O_RDWR | O_NOCTTY | O_CLOEXEC);
     }
     if (launch->terminal_device >= 0)
-        *channel = (Channel){channel->number, private_copy(launch->terminal_device), private_copy(launch->terminal), "r+"};
+        *channel =
+            (Channel){channel->number, private_copy(launch->terminal_device), private_copy(launch->terminal), "r+"};
 }
 
 /* False after a report. Where the system refuses, `theirs` stays -1 instead. */
@@ -284,8 +286,9 @@ static pid_t start_child(Launch *launch, const Value *args)
     /* PHP ignores a directory that cannot be entered. */
     if (args[3].tag != KIND_NULL && access(args[3].string->data, X_OK) == 0)
         posix_spawn_file_actions_addchdir_np(&actions, args[3].string->data);
-    pid_t child = launch->words.count ? spawn_program(launch->vm, launch->words.items, &actions, launch->environment.items)
-                                      : spawn_shell(launch->vm, args[0].string->data, &actions, launch->environment.items);
+    pid_t child = launch->words.count
+                      ? spawn_program(launch->vm, launch->words.items, &actions, launch->environment.items)
+                      : spawn_shell(launch->vm, args[0].string->data, &actions, launch->environment.items);
     /* PHP finds this out in the child, so the program still gets a process. */
     if (child < 0) {
         warn_about_path(launch->vm, "", "Exec failed: %s", strerror(errno));
@@ -363,7 +366,8 @@ NATIVE(proc_get_status)
         return VALUE_NULL;
 
     output_sync(vm);
-    pid_t changed = process->has_exited ? process->child : waitpid(process->child, &process->status, WNOHANG | WUNTRACED);
+    pid_t changed =
+        process->has_exited ? process->child : waitpid(process->child, &process->status, WNOHANG | WUNTRACED);
     int status = process->status;
     bool is_signaled = changed > 0 && WIFSIGNALED(status), is_stopped = changed > 0 && WIFSTOPPED(status);
     process->has_exited = changed > 0 && WIFEXITED(status);

@@ -40,7 +40,8 @@ NATIVE(popen)
 
     if (!path_argument(vm, args, 0))
         return VALUE_NULL;
-    if (args[1].string->length > 2 || (mode[0] && ((mode[0] != 'r' && mode[0] != 'w') || (mode[1] && !strchr("be", mode[1])))))
+    if (args[1].string->length > 2 ||
+        (mode[0] && ((mode[0] != 'r' && mode[0] != 'w') || (mode[1] && !strchr("be", mode[1])))))
         return throw_argument_error(vm, "ValueError", 1, "must be one of \"r\", \"rb\", \"w\", or \"wb\"");
 
     errno = EINVAL;

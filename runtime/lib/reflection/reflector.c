@@ -8,7 +8,8 @@ enum {
     REPORTED_READONLY_CLASS = 1 << 16
 };
 
-static const Module classes_module = {.size = REFLECTION_CLASS_COUNT * sizeof(Class *), .is_at_rest = module_always_rests};
+static const Module classes_module = {.size = REFLECTION_CLASS_COUNT * sizeof(Class *),
+                                      .is_at_rest = module_always_rests};
 
 static Class *reflection_class(Vm *vm, ReflectionClass which)
 {

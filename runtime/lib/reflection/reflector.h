@@ -11,12 +11,12 @@
 #include "runtime/vm/object.h"
 #include "value/string_builder.h"
 
+// clang-format off
 /* X(name): the classes, without their common prefix, that builtins make instances of. */
-#define REFLECTION_CLASSES(X)                                                                                          \
-    X(Class)                                                                                                           \
-    X(Enum)                                                                                                            \
-    X(Function) X(Method) X(Parameter) X(Property) X(ClassConstant) X(EnumUnitCase) X(EnumBackedCase) X(NamedType)     \
-        X(UnionType) X(IntersectionType) X(Attribute) X(Extension) X(Reference)
+#define REFLECTION_CLASSES(X) \
+    X(Class) X(Enum) X(Function) X(Method) X(Parameter) X(Property) X(ClassConstant) X(EnumUnitCase) \
+    X(EnumBackedCase) X(NamedType) X(UnionType) X(IntersectionType) X(Attribute) X(Extension) X(Reference)
+// clang-format on
 
 typedef enum ReflectionClass {
 #define REFLECTION_CLASS(name) REFLECTION_##name,

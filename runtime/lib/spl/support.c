@@ -8,7 +8,9 @@ NATIVE(spl_refuse_argument)
 
 NATIVE(spl_string_argument)
 {
-    return spl_coerce_argument(vm, native_frame(args)->caller, 0, &args[0], MAY_BE_STRING, "string") ? value_dup(args[0]) : VALUE_NULL;
+    return spl_coerce_argument(vm, native_frame(args)->caller, 0, &args[0], MAY_BE_STRING, "string")
+               ? value_dup(args[0])
+               : VALUE_NULL;
 }
 
 NATIVE(spl_warn_undefined_key)

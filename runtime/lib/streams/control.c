@@ -96,8 +96,8 @@ NATIVE(stream_set_timeout)
     Stream *stream = stream_argument(vm, args, 0);
     int64_t seconds = (int64_t)((uint64_t)args[1].integer + (uint64_t)(args[2].integer / MICROSECONDS));
 
-    return value_bool(stream && stream_control(stream, CONTROL_READ_TIMEOUT, seconds,
-                                               args[2].integer % MICROSECONDS) == CONTROL_DONE);
+    return value_bool(stream && stream_control(stream, CONTROL_READ_TIMEOUT, seconds, args[2].integer % MICROSECONDS) ==
+                                    CONTROL_DONE);
 }
 
 static Value set_buffer(Vm *vm, const Value *args, StreamControl control)
@@ -132,7 +132,8 @@ NATIVE(stream_set_chunk_size)
     if (!stream)
         return VALUE_NULL;
     if (args[1].integer <= 0 || args[1].integer > INT_MAX)
-        return throw_argument_error(vm, "ValueError", 1, args[1].integer > 0 ? "is too large" : "must be greater than 0");
+        return throw_argument_error(vm, "ValueError", 1,
+                                    args[1].integer > 0 ? "is too large" : "must be greater than 0");
     size_t previous = stream->chunk_size;
     stream->chunk_size = (size_t)args[1].integer;
     return value_int((int64_t)previous);
@@ -255,7 +256,8 @@ static bool read_timeout(Vm *vm, const Value *args, struct timespec *timeout)
         throw_argument_error(vm, "ValueError", 4, "must be null when argument #4 ($seconds) is null");
     else if (seconds < 0 || microseconds < 0)
         throw_argument_error(vm, "ValueError", seconds < 0 ? 3 : 4, "must be greater than or equal to 0");
-    *timeout = (struct timespec){MIN(seconds, INT_MAX) + microseconds / MICROSECONDS, microseconds % MICROSECONDS * 1000};
+    *timeout =
+        (struct timespec){MIN(seconds, INT_MAX) + microseconds / MICROSECONDS, microseconds % MICROSECONDS * 1000};
     return !vm_threw(vm);
 }
 

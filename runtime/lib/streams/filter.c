@@ -50,7 +50,8 @@ static bool run_chain(Filter *first, int chain, Slice bytes, size_t *consumed, F
     stream->busy++;
     for (Filter *filter = first; filter && status == FILTER_PASS_ON; filter = filter->next) {
         Brigade out = {.pieces = array_new(cx, 1)};
-        status = filter->run(filter, &in, &out, filter == first ? consumed : NULL, filter == first ? flush : later_flush);
+        status =
+            filter->run(filter, &in, &out, filter == first ? consumed : NULL, filter == first ? flush : later_flush);
         array_release(cx, in.pieces);
         in = out;
     }
@@ -144,7 +145,8 @@ Filter *filter_attach(Stream *stream, int chain, String *name, Value parameters,
     stream->busy++;
     bool exists = user_filter_start(filter, parameters) || builtin_filter_start(filter, parameters);
     if (!exists)
-        diagnose(stream->vm->cx, E_WARNING, "%s(): Unable to %slocate filter \"%s\"", operation_name(stream->vm), filter->is_known ? "create or " : "", name->data);
+        diagnose(stream->vm->cx, E_WARNING, "%s(): Unable to %slocate filter \"%s\"", operation_name(stream->vm),
+                 filter->is_known ? "create or " : "", name->data);
     stream->busy--;
     if (!exists) {
         free_filter(filter);

@@ -44,7 +44,7 @@ struct Filter {
     Resource *resource; /* borrowed; NULL if the program holds none */
     String *name;
     bool is_known; /* some family of filters has a claim to the name */
-    Value state; /* a user's filter object, or a builtin one's line break; or KIND_UNINIT */
+    Value state;   /* a user's filter object, or a builtin one's line break; or KIND_UNINIT */
 
     /* For the builtin filters. */
     const struct Conversion *conversion;

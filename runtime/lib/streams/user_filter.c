@@ -70,15 +70,13 @@ static FilterStatus run_user_filter(Filter *filter, Brigade *in, Brigade *out, s
     set_stream_property(vm, object, filter->stream->is_dropped ? VALUE_NULL : value_resource(filter->stream->resource));
     Value result = user_object_call(vm, object, "filter", args, COUNT_OF(args));
     if (result.tag == KIND_UNINIT)
-        throw_error(vm->cx, "Error",
-                    "Invalid callback %s::filter, class %s does not have a method \"filter\"",
+        throw_error(vm->cx, "Error", "Invalid callback %s::filter, class %s does not have a method \"filter\"",
                     object->class->name->data, object->class->name->data);
     int64_t status = vm_threw(vm) ? FILTER_FAILED : value_to_int(vm->cx, result);
     if (consumed)
         *consumed = (size_t)value_to_int(vm->cx, args[2].ref->value);
     if (in->first < in->pieces->count)
-        diagnose(vm->cx, E_WARNING, "%s%s: Unprocessed filter buckets remaining on input brigade",
-                 operation_name(vm),
+        diagnose(vm->cx, E_WARNING, "%s%s: Unprocessed filter buckets remaining on input brigade", operation_name(vm),
                  vm->frame ? "()" : "");
     set_stream_property(vm, object, VALUE_NULL);
     value_release(vm->cx, result);

@@ -72,8 +72,9 @@ static ssize_t write_user(Stream *stream, Slice bytes)
     if (count <= (int64_t)bytes.length)
         return count;
     stream->busy++;
-    warn_about_path(vm, "", "%s::stream_write wrote %" PRId64 " bytes more data than requested (%" PRId64
-                            " written, %zu max)", class_of(stream), count - (int64_t)bytes.length, count, bytes.length);
+    warn_about_path(vm, "",
+                    "%s::stream_write wrote %" PRId64 " bytes more data than requested (%" PRId64 " written, %zu max)",
+                    class_of(stream), count - (int64_t)bytes.length, count, bytes.length);
     stream->busy--;
     return (ssize_t)bytes.length;
 }
@@ -85,8 +86,10 @@ static ssize_t accept_bytes(Stream *stream, Value result, char *bytes, size_t si
     size_t count = MIN(size, text->length);
 
     if (text->length > size)
-        warn_about_path(vm, "", "%s::stream_read - read %zu bytes more data than requested (%u read, %zu max) - excess "
-                                "data will be lost", class_of(stream), text->length - size, text->length, size);
+        warn_about_path(vm, "",
+                        "%s::stream_read - read %zu bytes more data than requested (%u read, %zu max) - excess "
+                        "data will be lost",
+                        class_of(stream), text->length - size, text->length, size);
     memcpy(bytes, text->data, count);
     string_release(vm->cx, text);
     return vm_threw(vm) ? -1 : (ssize_t)count;
@@ -202,7 +205,6 @@ static ControlResult control_user(Stream *stream, StreamControl control, int64_t
     return carry_out(stream, control, first, second) ? CONTROL_DONE : CONTROL_FAILED;
 }
 
-
 static int cast_user(Stream *stream, bool for_select)
 {
     Value purpose = value_int(for_select ? CAST_FOR_SELECT : CAST_AS_STREAM);
@@ -259,7 +261,8 @@ static Object *instantiate(const Request *request)
 {
     Vm *vm = request->vm;
     Class *class = request->wrapper->class;
-    bool is_concrete = class->kind != CLASS_INTERFACE && class->kind != CLASS_TRAIT && !(class->modifiers & MOD_ABSTRACT);
+    bool is_concrete =
+        class->kind != CLASS_INTERFACE && class->kind != CLASS_TRAIT && !(class->modifiers & MOD_ABSTRACT);
     Object *object = is_concrete ? object_new(vm, class) : NULL;
 
     if (!object)
@@ -305,7 +308,8 @@ static Object *open_object(Request *request, const char *method, Value *args, ui
 static Stream *open_user(Request *request, const char *mode, int flags)
 {
     Vm *vm = request->vm;
-    Value args[] = {VALUE_NULL, value_text(vm->cx, slice_of(mode)), value_int(flags & OPEN_FOR_INCLUDE ? flags | OPEN_BY_ENGINE : flags),
+    Value args[] = {VALUE_NULL, value_text(vm->cx, slice_of(mode)),
+                    value_int(flags & OPEN_FOR_INCLUDE ? flags | OPEN_BY_ENGINE : flags),
                     value_ref(ref_new_take(vm->cx, VALUE_NULL))};
     Object *object = open_object(request, "stream_open", args, COUNT_OF(args));
     Stream *stream = object ? stream_new(vm, &user_file_ops, "user-space", mode) : NULL;
@@ -372,7 +376,8 @@ static bool make_user_directory(Request *request, int64_t mode, bool is_recursiv
 
 static bool remove_user_directory(Request *request)
 {
-    return is_true_take(request->vm, operate(request, "rmdir", (Value[]){VALUE_NULL, value_int(OPEN_REPORT_ERRORS)}, 2));
+    return is_true_take(request->vm,
+                        operate(request, "rmdir", (Value[]){VALUE_NULL, value_int(OPEN_REPORT_ERRORS)}, 2));
 }
 
 static bool set_user_metadata(Request *request, Metadata which, Value value)

@@ -22,8 +22,10 @@ typedef struct Wrappers {
     const char *includer;
 } Wrappers;
 
-static const Registration builtin_wrappers[] = {
-    {{"php", 3}, &php_wrapper}, {{"file", 4}, &file_wrapper}, {{"glob", 4}, &glob_wrapper}, {{"data", 4}, &data_wrapper}};
+static const Registration builtin_wrappers[] = {{{"php", 3}, &php_wrapper},
+                                                {{"file", 4}, &file_wrapper},
+                                                {{"glob", 4}, &glob_wrapper},
+                                                {{"data", 4}, &data_wrapper}};
 
 static void start_wrappers(Vm *vm, void *state)
 {
@@ -33,7 +35,8 @@ static void start_wrappers(Vm *vm, void *state)
         VEC_PUSH(&vm->arena, wrappers->table, builtin_wrappers[i]);
 }
 
-static const Module wrappers_module = {.size = sizeof(Wrappers), .start = start_wrappers, .is_at_rest = module_always_rests};
+static const Module wrappers_module = {
+    .size = sizeof(Wrappers), .start = start_wrappers, .is_at_rest = module_always_rests};
 
 static Registration *find_registration(Vm *vm, Slice scheme, bool in_any_case)
 {
@@ -125,7 +128,8 @@ static void locate_file(Request *request, bool has_scheme, int flags)
 static bool allows_url(Vm *vm, Slice scheme, int flags)
 {
     const Wrappers *wrappers = vm_module(vm, &wrappers_module);
-    const char *setting = wrappers->includer && setting_bool(vm, "allow_url_fopen") ? "allow_url_include" : "allow_url_fopen";
+    const char *setting =
+        wrappers->includer && setting_bool(vm, "allow_url_fopen") ? "allow_url_include" : "allow_url_fopen";
 
     if (setting_bool(vm, setting))
         return true;
@@ -142,8 +146,10 @@ Request request_for(Vm *vm, const char *path, Resource *context, int flags)
     const Registration *entry = scheme.length ? find_registration(vm, scheme, false) : NULL;
 
     if (scheme.length && !entry && !(entry = find_registration(vm, scheme, true)))
-        warn_about_path(vm, "", "Unable to find the wrapper \"%.*s\" - did you forget to enable it when you "
-                                "configured PHP?", (int)MIN(scheme.length, 31), path);
+        warn_about_path(vm, "",
+                        "Unable to find the wrapper \"%.*s\" - did you forget to enable it when you "
+                        "configured PHP?",
+                        (int)MIN(scheme.length, 31), path);
     if (!entry || slice_equal_folded(scheme, SLICE("file")))
         locate_file(&request, entry != NULL, flags);
     else if (!entry->wrapper->is_url || allows_url(vm, scheme, flags))
@@ -189,7 +195,8 @@ Stream *stream_open(Vm *vm, const String *path, const char *mode, int flags, Res
         return NULL;
     }
     /* An include has searched already. */
-    String *found = (flags & (OPEN_USE_PATH | OPEN_FOR_INCLUDE)) == OPEN_USE_PATH ? include_resolve(vm, path).path : NULL;
+    String *found =
+        (flags & (OPEN_USE_PATH | OPEN_FOR_INCLUDE)) == OPEN_USE_PATH ? include_resolve(vm, path).path : NULL;
     String *uri = found ? found : string_dup(path);
     Request request = request_for(vm, uri->data, context, flags);
     Stream *stream = NULL;

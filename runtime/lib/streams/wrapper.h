@@ -9,7 +9,7 @@ typedef struct Wrapper Wrapper;
 typedef struct Request {
     Vm *vm;
     const Wrapper *wrapper;
-    const char *path; /* as the wrapper takes it: without "file://" */
+    const char *path;  /* as the wrapper takes it: without "file://" */
     Resource *context; /* or NULL */
     String *problem;   /* why opening failed, where errno does not say */
 } Request;

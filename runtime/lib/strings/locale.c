@@ -4,9 +4,9 @@
  */
 #include "runtime/lib/strings/locale.h"
 
-#include <time.h>
 #include <inttypes.h>
 #include <langinfo.h>
+#include <time.h>
 
 #include "runtime/lib/strings/bytes.h"
 
@@ -225,7 +225,9 @@ NATIVE(strptime)
     const struct {
         const char *name;
         int value;
-    } fields[] = {{"tm_sec", time.tm_sec}, {"tm_min", time.tm_min}, {"tm_hour", time.tm_hour}, {"tm_mday", time.tm_mday}, {"tm_mon", time.tm_mon}, {"tm_year", time.tm_year}, {"tm_wday", time.tm_wday}, {"tm_yday", time.tm_yday}};
+    } fields[] = {{"tm_sec", time.tm_sec},   {"tm_min", time.tm_min},  {"tm_hour", time.tm_hour},
+                  {"tm_mday", time.tm_mday}, {"tm_mon", time.tm_mon},  {"tm_year", time.tm_year},
+                  {"tm_wday", time.tm_wday}, {"tm_yday", time.tm_yday}};
     Array *parts = array_new_map(vm->cx, COUNT_OF(fields) + 1);
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         array_set_field_take(vm->cx, parts, fields[i].name, value_int(fields[i].value));

@@ -186,8 +186,9 @@ ALWAYS_INLINE const char *take_bytes(Unpacker *unpacker, char code, size_t size)
     size_t left = unpacker->data.length - unpacker->position;
 
     if (size > left) {
-        native_diagnose(unpacker->vm, E_WARNING, "Type %c: not enough input values, need %zu values but only %zu %s provided",
-                        code, size, left, left == 1 ? "was" : "were");
+        native_diagnose(unpacker->vm, E_WARNING,
+                        "Type %c: not enough input values, need %zu values but only %zu %s provided", code, size, left,
+                        left == 1 ? "was" : "were");
         return NULL;
     }
     unpacker->position += size;

@@ -103,7 +103,8 @@ static void survey_format(Vm *vm, Survey *survey, const char *format)
         if (!directive.is_suppressed && (problem = note_position(survey, &directive)))
             break;
         if (!directive.letter || !strchr("ndDioxXufeEgsc[", directive.letter)) {
-            throw_error(vm->cx, "ValueError", "Bad scan conversion character \"%s", directive.letter ? (char[]){directive.letter, '"', 0} : "");
+            throw_error(vm->cx, "ValueError", "Bad scan conversion character \"%s",
+                        directive.letter ? (char[]){directive.letter, '"', 0} : "");
             return;
         }
         if (directive.letter == '[' && !directive.members.data)

@@ -10,8 +10,7 @@ NATIVE(explode)
     int64_t limit = args[2].integer;
 
     if (!separator.length)
-        return throw_argument_error(vm, "ValueError", 0,
-                                    "must not be empty");
+        return throw_argument_error(vm, "ValueError", 0, "must not be empty");
     /* Counting first gives the array its exact size, but a small limit bounds it without reading all the text. */
     int64_t count = MAX(limit, 1);
     if (limit < 0 || limit > 8) {

@@ -126,7 +126,8 @@ static bool coerce_to_string(Vm *vm, Value *args, uint32_t index)
     const Frame *caller = native_frame(args)->caller;
 
     return value_kind(args[index]) == KIND_STRING ||
-           value_coerce(vm->cx, &args[index], MAY_BE_STRING, caller && caller->function->info->flags & FUNC_STRICT_TYPES);
+           value_coerce(vm->cx, &args[index], MAY_BE_STRING,
+                        caller && caller->function->info->flags & FUNC_STRICT_TYPES);
 }
 
 NATIVE(strtr)
@@ -138,8 +139,10 @@ NATIVE(strtr)
         args[1] = value_string(string_empty());
     }
     if (args[2].tag == KIND_NULL ? !has_pairs : !coerce_to_string(vm, args, 1))
-        return vm_threw(vm) ? VALUE_NULL : throw_argument_error(vm, "TypeError", 1, "must be of type %s, %s given",
-                                    args[2].tag == KIND_NULL ? "array" : "string", value_name(vm->cx, args[1]));
+        return vm_threw(vm)
+                   ? VALUE_NULL
+                   : throw_argument_error(vm, "TypeError", 1, "must be of type %s, %s given",
+                                          args[2].tag == KIND_NULL ? "array" : "string", value_name(vm->cx, args[1]));
     if (!args[0].string->length)
         return value_dup(args[0]);
     return has_pairs ? translate_strings(vm, args[0].string, args[1].array)

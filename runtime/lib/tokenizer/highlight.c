@@ -1,7 +1,7 @@
 /* Source in colour, and source without its comments. */
+#include "runtime/lib/streams/stream.h"
 #include "runtime/lib/strings/bytes.h"
 #include "runtime/lib/tokenizer/stream.h"
-#include "runtime/lib/streams/stream.h"
 #include "runtime/vm/output.h"
 #include "runtime/vm/settings.h"
 
@@ -120,7 +120,9 @@ NATIVE(highlight_file)
     String *source = read_source(vm, args);
 
     if (!source)
-        return vm_threw(vm) ? VALUE_NULL : native_diagnose(vm, E_WARNING, "Failed opening '%s' for highlighting", args[0].string->data);
+        return vm_threw(vm)
+                   ? VALUE_NULL
+                   : native_diagnose(vm, E_WARNING, "Failed opening '%s' for highlighting", args[0].string->data);
 
     Value result = highlight(vm, source, args[1]);
     string_release(vm->cx, source);

@@ -29,7 +29,8 @@ static void make_type_names(Vm *vm, void *state)
     }
 }
 
-static const Module type_names_module = {.size = sizeof(TypeNames), .start = make_type_names, .is_at_rest = module_always_rests};
+static const Module type_names_module = {
+    .size = sizeof(TypeNames), .start = make_type_names, .is_at_rest = module_always_rests};
 
 static const TypeNames *type_names(Vm *vm)
 {

@@ -1,5 +1,5 @@
-/* runtime/vm/lower/builtins.c: lowering calls to builtin functions: to an operation of their own, or to a call that needs
- * no look at their declaration. */
+/* runtime/vm/lower/builtins.c: lowering calls to builtin functions: to an operation of their own, or to a call that
+ * needs no look at their declaration. */
 #include "model/builtin.h"
 #include "runtime/vm/lower/lowering.h"
 #include "runtime/vm/native.h"
@@ -21,9 +21,17 @@ static RegisterOp find_intrinsic(const String *name, uint32_t argc)
         char name[18];
         uint8_t argc, op;
     } intrinsics[] = {
-        {"strlen", 1, R_StringLength}, {"count", 1, R_Count}, {"sizeof", 1, R_Count}, {"ord", 1, R_Ord},
-        {"chr", 1, R_Chr},             {"abs", 1, R_Abs},     {"sqrt", 1, R_Sqrt},    {"intdiv", 2, R_Intdiv},
-        {"min", 2, R_Min},             {"max", 2, R_Max},     {"array_key_exists", 2, R_KeyExists},
+        {"strlen", 1, R_StringLength},
+        {"count", 1, R_Count},
+        {"sizeof", 1, R_Count},
+        {"ord", 1, R_Ord},
+        {"chr", 1, R_Chr},
+        {"abs", 1, R_Abs},
+        {"sqrt", 1, R_Sqrt},
+        {"intdiv", 2, R_Intdiv},
+        {"min", 2, R_Min},
+        {"max", 2, R_Max},
+        {"array_key_exists", 2, R_KeyExists},
     };
 
     for (size_t i = 0; i < COUNT_OF(intrinsics); i++) {
@@ -63,7 +71,8 @@ static bool has_literal_default(const ParamInfo *param)
 
 static bool is_quick_to_call(const FuncInfo *info, uint32_t argc)
 {
-    if (!argc || argc > MOST_QUICK_ARGUMENTS || argc < info->required_count || (argc > info->params.count && !function_is_variadic(info)) ||
+    if (!argc || argc > MOST_QUICK_ARGUMENTS || argc < info->required_count ||
+        (argc > info->params.count && !function_is_variadic(info)) ||
         (info->flags & (FUNC_DEPRECATED | FUNC_RETURNS_REF)) || (info->effects & EFFECT_USES_CALLER))
         return false;
     for (uint32_t i = argc; i < info->params.count - function_is_variadic(info); i++) {

@@ -28,7 +28,9 @@ Input stack_input(const Lowering *l, uint32_t cell)
 
 static Input local_input(const Lowering *l, uint32_t local, Source source)
 {
-    return (Input){.source = source, .offset = (int32_t)l->code->layout.locals[local], .type = l->code->body->locals.items[local].type.bits};
+    return (Input){.source = source,
+                   .offset = (int32_t)l->code->layout.locals[local],
+                   .type = l->code->body->locals.items[local].type.bits};
 }
 
 Input operand_input(Lowering *l, Operand operand)
@@ -117,7 +119,6 @@ Draft *draft_with(Lowering *l, RegisterOp kind, Input b)
     return made;
 }
 
-
 static uint32_t upcoming_index(const Lowering *l)
 {
     for (uint32_t index = l->next; index < l->code->body->code.count && !l->code->steps[index].is_label; index++) {
@@ -147,7 +148,6 @@ bool absorb_pop(Lowering *l)
     absorb_upcoming(l);
     return true;
 }
-
 
 void draft_store_to_local(const Lowering *l, Draft *draft, uint32_t index)
 {

@@ -19,13 +19,15 @@ void set_class_test(Draft *test, Class *class)
 /* The declared class that is all a constraint says of objects, or NULL. */
 static Class *only_class(const Lowering *l, const Constraint *constraint)
 {
-    if (constraint->flags || (constraint->kinds & MAY_BE_OBJECT) || constraint->classes.count != 1 || constraint->classes.items[0].count != 1)
+    if (constraint->flags || (constraint->kinds & MAY_BE_OBJECT) || constraint->classes.count != 1 ||
+        constraint->classes.items[0].count != 1)
         return NULL;
     return class_find(l->vm, string_slice(constraint->classes.items[0].items[0]));
 }
 
 /* `which` is 0 for the return type, or one more than the parameter's position. NULL if no check is needed. */
-static Draft *draft_check(Lowering *l, Input input, const Constraint *constraint, KindMask also_admitted, uint32_t which)
+static Draft *draft_check(Lowering *l, Input input, const Constraint *constraint, KindMask also_admitted,
+                          uint32_t which)
 {
     KindMask kinds = constraint->kinds | also_admitted;
     Class *class = only_class(l, constraint);
@@ -65,7 +67,8 @@ static uint32_t skip_assertions(const Lowering *l, uint32_t index)
 /* The frame is about to release the local anyway. */
 static Input moved_if_local(const Lowering *l, Input input)
 {
-    bool is_local = input.source == SOURCE_CELL && input.offset && (uint32_t)input.offset < l->code->layout.starts[AREA_COUNTED + 1];
+    bool is_local = input.source == SOURCE_CELL && input.offset &&
+                    (uint32_t)input.offset < l->code->layout.starts[AREA_COUNTED + 1];
 
     if (is_local && input_proof(input) == PROOF_VALUE)
         input.source = SOURCE_TEMP;
@@ -105,8 +108,9 @@ bool select_return(Lowering *l, uint32_t index)
 static void select_parameter_checks(Lowering *l, const FuncInfo *info)
 {
     for (uint32_t position = 0; position < info->params.count; position++) {
-        Draft *check = draft_check(l, cell_input(l->code->layout.locals[position]), &info->params.items[position].constraint,
-                                   position >= info->required_count ? MAY_BE_UNINIT : 0, position + 1);
+        Draft *check =
+            draft_check(l, cell_input(l->code->layout.locals[position]), &info->params.items[position].constraint,
+                        position >= info->required_count ? MAY_BE_UNINIT : 0, position + 1);
         if (check)
             check->op.options = OPTION_PROLOGUE;
     }

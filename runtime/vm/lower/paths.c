@@ -77,7 +77,8 @@ static Input slot_input(const Property *property)
     const Constraint *constraint = &property->info->constraint;
     KindMask kinds = constraint->kinds | (constraint->classes.count ? MAY_BE_OBJECT : 0);
 
-    return (Input){.source = SOURCE_THIS, .offset = slot_offset(property), .type = constraint->spelling ? kinds : MAY_BE_ANY};
+    return (Input){
+        .source = SOURCE_THIS, .offset = slot_offset(property), .type = constraint->spelling ? kinds : MAY_BE_ANY};
 }
 
 static Input borrow(Chain *chain, Input input)
@@ -299,7 +300,8 @@ static Draft *draft_store(Chain *chain)
     set_input(store, FIELD_D, value);
     if (!last || own) {
         const PropertyCache *cache = store->op.x.property;
-        store->op.options = (input_read_type(value) & MAY_BE_ANY & ~cache->kinds ? 0 : OPTION_CHECKED) | (cache->is_readonly ? OPTION_READONLY : 0);
+        store->op.options = (input_read_type(value) & MAY_BE_ANY & ~cache->kinds ? 0 : OPTION_CHECKED) |
+                            (cache->is_readonly ? OPTION_READONLY : 0);
     }
     return store;
 }

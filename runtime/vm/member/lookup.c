@@ -18,7 +18,8 @@ bool property_is_visible(const Property *property, const Class *scope)
     return !(property->modifiers & MOD_PROTECTED) || class_is_related(scope, property->prototype->owner);
 }
 
-/* A class's own private property, or a hidden one that it inherits, wins over one of the same name that a subclass declares. */
+/* A class's own private property, or a hidden one that it inherits, wins over one of the same name that a subclass
+ * declares. */
 static const Property *find_shadowed(const Property *found, const Class *scope)
 {
     if (!scope || scope == found->owner || !class_is_a(found->owner, scope))

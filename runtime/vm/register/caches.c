@@ -155,7 +155,8 @@ Function *cache_named_method(Vm *vm, const Frame *frame, const Op *op, const Cla
     bool is_recalled = recall(vm, (const void *)key, class, &entry); // NOLINT(performance-no-int-to-ptr)
     const Function *method = entry->answer;
 
-    if (!is_recalled || !method || !string_equal(method->name, name) || !may_be_called_by(op, method, frame->function->scope))
+    if (!is_recalled || !method || !string_equal(method->name, name) ||
+        !may_be_called_by(op, method, frame->function->scope))
         entry->answer = plain_method(op, class, string_slice(name), frame->function->scope);
     return (Function *)entry->answer;
 }
@@ -221,7 +222,8 @@ bool cache_property_admits(Vm *vm, PropertyCache *cache, Value value)
 bool cache_frame_admits(Vm *vm, const Frame *frame, Op *op, Value value)
 {
     const Function *function = frame->function;
-    const Constraint *constraint = op->c ? &function->info->params.items[op->c - 1].constraint : &function->info->returns;
+    const Constraint *constraint =
+        op->c ? &function->info->params.items[op->c - 1].constraint : &function->info->returns;
 
     value = value_deref(value);
     if (value_is(value, (KindMask)op->d))
@@ -230,5 +232,6 @@ bool cache_frame_admits(Vm *vm, const Frame *frame, Op *op, Value value)
         return false;
     if ((constraint->flags & CONSTRAINT_STATIC) && value.object->class == frame_static_class(frame))
         return true;
-    return (op->x.admitted && class_is_a(value.object->class, op->x.admitted)) || admits_class(vm, &op->x.admitted, constraint, value.object->class, function->scope);
+    return (op->x.admitted && class_is_a(value.object->class, op->x.admitted)) ||
+           admits_class(vm, &op->x.admitted, constraint, value.object->class, function->scope);
 }

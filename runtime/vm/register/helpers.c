@@ -86,7 +86,8 @@ static Value as_number(Value value)
     Value number;
 
     value = value_deref(value);
-    bool is_numeric = value_kind(value) == KIND_STRING && text_to_number(string_slice(value.string), &number, NULL) == NUMERIC_YES;
+    bool is_numeric =
+        value_kind(value) == KIND_STRING && text_to_number(string_slice(value.string), &number, NULL) == NUMERIC_YES;
     return is_numeric ? number : value;
 }
 
@@ -152,7 +153,8 @@ Outcome compare_inputs(Vm *vm, Frame *frame, const Op *op, Operator kind)
 
     if (kind == OPERATOR_EQUAL && value_kind(left) == KIND_STRING && value_kind(right) == KIND_STRING)
         holds = string_equal_loosely(left.string, right.string);
-    else if ((value_is(left, plain) && value_is(right, plain)) || (value_is(left, MAY_BE_NUMBER) && value_is(right, MAY_BE_NUMBER)))
+    else if ((value_is(left, plain) && value_is(right, plain)) ||
+             (value_is(left, MAY_BE_NUMBER) && value_is(right, MAY_BE_NUMBER)))
         holds = value_operate(vm->cx, kind, left, right).tag == KIND_TRUE;
     else
         return OUTCOME_SLOW;

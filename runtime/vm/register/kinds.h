@@ -39,13 +39,13 @@ typedef enum Field {
 
 /* Those with one value are for different operations. */
 typedef enum OpOptions {
-    OPTION_QUIET = 1,    /* what is missing reads as null */
-    OPTION_KEEPS = 2,    /* a store also leaves the value in the cell `a` */
-    OPTION_HAS_KEY = 2,  /* of a yield */
-    OPTION_HAS_SELF = 2, /* a returning frame may own its `self` */
-    OPTION_DISCARDS = 4, /* the result is released */
-    OPTION_READONLY = 4, /* of a property */
-    OPTION_CHECKED = 8,  /* a call's arguments, or a stored value, are known to have the declared types */
+    OPTION_QUIET = 1,     /* what is missing reads as null */
+    OPTION_KEEPS = 2,     /* a store also leaves the value in the cell `a` */
+    OPTION_HAS_KEY = 2,   /* of a yield */
+    OPTION_HAS_SELF = 2,  /* a returning frame may own its `self` */
+    OPTION_DISCARDS = 4,  /* the result is released */
+    OPTION_READONLY = 4,  /* of a property */
+    OPTION_CHECKED = 8,   /* a call's arguments, or a stored value, are known to have the declared types */
     OPTION_CAUTIOUS = 16, /* the callee may take references */
     OPTION_NO_POLL = 32,
     OPTION_POSTFIX = 64,
@@ -63,10 +63,10 @@ typedef enum Variant {
 /* What a stencil knows of an input when it is compiled. ops.def lists these by their letters. */
 typedef enum InputForm {
     INPUT_NONE = '-',
-    INPUT_ANY = '*',       /* the Op says, as it always does for the interpreter */
-    INPUT_IN_FRAME = 'r',  /* any cell: the Op says whether it is a temporary */
-    INPUT_CELL = 'c',      /* borrowed, and not $this */
-    INPUT_VALUE = 'v',     /* the same, with a Proof */
+    INPUT_ANY = '*',      /* the Op says, as it always does for the interpreter */
+    INPUT_IN_FRAME = 'r', /* any cell: the Op says whether it is a temporary */
+    INPUT_CELL = 'c',     /* borrowed, and not $this */
+    INPUT_VALUE = 'v',    /* the same, with a Proof */
     INPUT_UNCOUNTED = 'u',
     INPUT_INT = 'n',
     INPUT_SELF = 'o', /* $this */

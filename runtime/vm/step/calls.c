@@ -22,7 +22,8 @@ static void make_empty_constructor(UNUSED Vm *vm, void *function)
 
 Function *empty_constructor(Vm *vm)
 {
-    static const Module module = {.size = sizeof(Function), .start = make_empty_constructor, .is_at_rest = module_always_rests};
+    static const Module module = {
+        .size = sizeof(Function), .start = make_empty_constructor, .is_at_rest = module_always_rests};
     return vm_module(vm, &module);
 }
 

@@ -5,10 +5,10 @@
 #include "runtime/vm/constraint.h"
 #include "runtime/vm/enter.h"
 #include "runtime/vm/errors.h"
+#include "runtime/vm/evaluation.h"
 #include "runtime/vm/generator.h"
 #include "runtime/vm/lower/lower.h"
 #include "runtime/vm/variables.h"
-#include "runtime/vm/evaluation.h"
 
 void step_note_unbound(Execution *run)
 {

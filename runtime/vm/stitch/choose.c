@@ -47,7 +47,9 @@ static InputForm choose_form(const Code *code, const Op *op, Field field)
 const Stencil *stencil_for(const Code *code, const Op *op, Variant variant)
 {
     const StencilCases *cases = stencil_cases(op->kind);
-    StencilCase which = {.kind = op->kind, .variant = variant, .options = op->options & cases->options,
+    StencilCase which = {.kind = op->kind,
+                         .variant = variant,
+                         .options = op->options & cases->options,
                          .choice = op->choice < cases->choices ? op->choice : 0};
 
     for (Field field = 0; field < FIELD_COUNT; field++)

@@ -1,4 +1,5 @@
-/* runtime/vm/stitch/memory.h: the memory that a Vm's machine code lives in. It is never writable and executable at once.
+/* runtime/vm/stitch/memory.h: the memory that a Vm's machine code lives in. It is never writable and executable at
+ * once.
  *
  * It is one reservation, so that an offset in it fits 32 bits, and lies near the runtime's own code where it can. Hot
  * code is kept apart from cold, to fill caches and pages with less.

@@ -1,7 +1,7 @@
 /* runtime/vm/stitch/run.h: entering machine code from C, and what machine code calls where it cannot go on alone.
  *
- * A call between two stitched functions is a call of the processor's, so that its return is predicted. Where the C stack
- * runs low the interpreter takes over, which needs none for its calls.
+ * A call between two stitched functions is a call of the processor's, so that its return is predicted. Where the C
+ * stack runs low the interpreter takes over, which needs none for its calls.
  */
 #pragma once
 

@@ -1,8 +1,8 @@
 /* runtime/vm/stitch/stitch.h: turns the register code of a hot function into machine code, one stencil after another.
  *
- * Nothing is optimized: what this saves is dispatch, whose indirect jumps a processor cannot predict in a large program,
- * and the decoding of Ops. The machine code of each Op does exactly what its handler does, on the same frame, so a frame
- * may pass between the two at any Op.
+ * Nothing is optimized: what this saves is dispatch, whose indirect jumps a processor cannot predict in a large
+ * program, and the decoding of Ops. The machine code of each Op does exactly what its handler does, on the same frame,
+ * so a frame may pass between the two at any Op.
  */
 #pragma once
 
