@@ -94,6 +94,9 @@ NativeFunction *guard_builtin(const Function *builtin)
     /* They touch the world only by printing or by searching for a file, and those are watched. */
     if (is_among(builtin, " print_r var_export stream_resolve_include_path "))
         return builtin->native;
+    /* So is the one source of seeds. */
+    if (is_among(builtin, " mt_srand srand mt_rand rand shuffle str_shuffle array_rand "))
+        return builtin->native;
     if (is_among(builtin, " file_exists is_file is_dir is_readable realpath "))
         return ask_about_held_file;
     if (is_among(builtin, " file_get_contents "))

@@ -124,7 +124,7 @@ static void checkpoint(Vm *vm)
 
     if (vm_can_resume_here(vm)) {
         if (!vm_is_at_rest(vm))
-            stop(vm, OBSTACLE_STATE, "finds an output buffer open, or a builtin's last error set");
+            stop(vm, OBSTACLE_STATE, "finds an output buffer open, or an error or option of a builtin set");
         note_place(vm, &trial->result->last_checkpoint);
         if (++trial->result->checkpoints == trial->goal)
             store_and_exit(vm);

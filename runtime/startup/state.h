@@ -12,6 +12,7 @@ typedef enum ItemKind {
     ITEM_INCLUDED,          /* unit */
     ITEM_FUNCTION,          /* function */
     ITEM_SETTING,           /* name, value */
+    ITEM_TWISTER,           /* value: the bytes of the one behind mt_rand */
     ITEM_CONSTANT,          /* name, value, unit, index (of its declaration there, plus one) */
     ITEM_CLASS_CONSTANT,    /* class, name, value */
     ITEM_STATIC_PROPERTY,   /* class, name, value */

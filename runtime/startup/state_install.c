@@ -1,4 +1,5 @@
 /* runtime/startup/state_install.c: giving a new Vm the state that another listed. It runs no PHP code. */
+#include "runtime/lib/random/engine.h"
 #include "runtime/loader/autoload.h"
 #include "runtime/loader/tables.h"
 #include "runtime/startup/state.h"
@@ -8,6 +9,15 @@
 #include "runtime/vm/settings.h"
 #include "runtime/vm/shutdown.h"
 #include "runtime/vm/variables.h"
+
+static bool install_twister(Vm *vm, Value bytes)
+{
+    bool fits = bytes.tag == KIND_STRING && bytes.string->length == sizeof(Twister);
+
+    if (fits)
+        shared_twister_set(vm, (const Twister *)bytes.string->data);
+    return fits;
+}
 
 static bool install_constant(Vm *vm, const StateItem *item)
 {
@@ -120,6 +130,7 @@ bool state_install_take(Vm *vm, const StateItem *item)
     case ITEM_SETTING:
         return item->name && item->value.tag == KIND_STRING &&
                setting_change(vm, string_slice(item->name), item->value.string);
+    case ITEM_TWISTER: return install_twister(vm, item->value);
     case ITEM_CONSTANT: return item->name && install_constant(vm, item);
     case ITEM_CLASS_CONSTANT:
     case ITEM_STATIC_PROPERTY:

@@ -1,4 +1,5 @@
 /* runtime/startup/state_list.c: listing the state of a Vm, and naming its values. */
+#include "runtime/lib/random/engine.h"
 #include "runtime/loader/autoload.h"
 #include "runtime/loader/tables.h"
 #include "runtime/startup/state.h"
@@ -173,8 +174,12 @@ static void list_frames(Listing *listing)
 StateItems state_list(Vm *vm, Arena *arena)
 {
     Listing listing = {.vm = vm, .arena = arena};
+    const Twister *twister = seeded_shared_twister(vm);
 
     list_declarations(&listing);
+    if (twister)
+        add(&listing,
+            (StateItem){ITEM_TWISTER, .value = value_text(vm->cx, (Slice){(const char *)twister, sizeof *twister})});
     list_classes(&listing, &vm->declarations->builtin_classes, true);
     list_classes(&listing, &vm->declarations->classes, false);
     list_callbacks(&listing);

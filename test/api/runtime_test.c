@@ -113,6 +113,18 @@ Test(embedding, so_does_a_fatal_error)
     cr_expect_eq(call("strlen", NULL, 0), KILN_FATAL);
 }
 
+Test(embedding, values_in_one_graph_share_their_nodes)
+{
+    run_php("<?php function make() { $ring = new stdClass; return $ring->next = $ring; }");
+    call("make", NULL, 0);
+
+    KilnValue values[] = {result, result};
+    cr_assert_eq(kiln_vm_heap_graph(fixture.vm, values, 2, KILN_GRAPH_TEXT, &result, NULL), KILN_OK);
+    cr_expect(strstr(result.bytes, "  #1 = @0\n  #2 = @0\n@0 stdClass#1"), "%s", result.bytes);
+    cr_expect(strstr(result.bytes, "held 3 times\n  ->next = @0\n"), "%s", result.bytes);
+    cr_expect_eq(kiln_vm_heap_graph(fixture.vm, NULL, 1, KILN_GRAPH_DOT, NULL, NULL), KILN_REFUSED);
+}
+
 Test(embedding, a_handle_lives_while_it_is_kept)
 {
     run_php("<?php function make() { return new class { function __destruct() { echo 'gone'; } }; }");

@@ -36,7 +36,7 @@ test_nothing_of_the_outside_world_is_frozen() {
         '(function () { global $argv; return $argv[1]; })()' 'compact("argc")["argc"]' 'getcwd()' 'realpath(".")' \
         'file_get_contents("name")' 'fgets(STDIN)' 'file_get_contents("php://stdin")' 'ini_get("user_agent")' \
         '(string) (1 / 3)' 'hrtime(true)' 'microtime()' '(new DateTime())->format("su")' 'getmypid()' 'uniqid()' \
-        'mt_rand() . mt_rand()' 'random_int(0, PHP_INT_MAX)' '(new Random\Randomizer())->nextInt()'; do
+        'mt_rand() . mt_rand()' 'mt_srand() . mt_rand()' 'random_int(0, PHP_INT_MAX)' '(new Random\Randomizer())->nextInt()'; do
         script main.php "\$before = [1]; \$value = $reading; \$after = 2; echo \$value;"
         SECRET=hunter2 kiln build --quiet -O0 main.php -o app.kiln
         first=$(cd here && SECRET=a kiln run ../app.kiln a <name)
@@ -116,7 +116,7 @@ test_evaluation_stops_at_errors_and_at_what_cannot_be_stored() {
     local case
     for case in 'throw new Exception();|throws an uncaught Exception' '@$b = $missing;|raises "Undefined variable' \
         '$b = (function () { yield 1; })();|finds an object of the class Generator' 'ob_start();|finds an output buffer' \
-        '$b = WeakReference::create($a);|finds an object' 'strtok("a b", " ");|changes a part' 'json_decode("{");|finds .* last error' 'exit(3);|calls exit()' \
+        '$b = WeakReference::create($a);|finds an object' 'strtok("a b", " ");|changes a part' 'json_decode("{");|finds .* an error or option' 'exit(3);|calls exit()' \
         'eval("\$b = 1;");|runs code that is not in the repo' 'include "/no/file";|looks for /no/file' \
         'ini_set("memory_limit", -1); $b = $a->size > 0 ? strlen(str_repeat("x", $a->size)) : 0;|raises "Allowed memory'; do
         script main.php "\$a = new stdClass(); \$a->size = 1100 << 20;

@@ -96,6 +96,8 @@ serial();
 $anonymous = new class extends \Exception {};
 class_alias(Node::class, 'Knot');
 $mode = \RoundingMode::HalfEven;
+mt_srand(7);
+$drawn = mb_strtoupper('é') . mt_rand();
 ini_set('precision', '5');
 error_reporting(E_ALL & ~E_NOTICE);
 spl_autoload_register(Node::class . '::load');
@@ -117,6 +119,7 @@ try {
 } catch (\TypeError $error) {
     echo $error->getMessage(), "\n";
 }
+echo $drawn, ' ', mt_rand(), "\n";
 class_exists('Missing');
 echo $undefined;
 restore_error_handler();

@@ -20,7 +20,17 @@ static void start_options(UNUSED Vm *vm, void *state)
     ((Options *)state)->substitution.character = '?';
 }
 
-static const Module options_module = {.size = sizeof(Options), .start = start_options};
+static bool has_no_choices(const void *state)
+{
+    const Options *options = state;
+    const Substitution *substitution = &options->substitution;
+
+    return !options->internal && !options->output && !options->detection_order.count && !substitution->count &&
+           substitution->mode == SUBSTITUTE_CHARACTER && substitution->character == '?' &&
+           !options->substitution_setting;
+}
+
+static const Module options_module = {.size = sizeof(Options), .start = start_options, .is_at_rest = has_no_choices};
 
 static Options *options_of(Vm *vm)
 {

@@ -4,6 +4,7 @@
 
 #include "runtime/lib/arrays/elements.h"
 #include "runtime/lib/random/engine.h"
+#include "runtime/vm/evaluation.h"
 #include "value/array_splice.h"
 
 bool random_fill(Vm *vm, void *bytes, size_t size)

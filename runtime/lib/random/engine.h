@@ -36,6 +36,10 @@ int64_t twister_scale(Twister *twister, int64_t least, int64_t greatest);
 /* Applies the arguments of mt_srand, or of the engine's constructor. */
 void twister_seed_from(Vm *vm, Twister *twister, Value seed, bool is_legacy);
 
+/* The one behind mt_rand, which a stored heap keeps. NULL until it has been seeded. */
+Twister *seeded_shared_twister(Vm *vm);
+void shared_twister_set(Vm *vm, const Twister *twister);
+
 /* One to eight bytes, lowest first. */
 typedef struct Bits {
     uint64_t value;

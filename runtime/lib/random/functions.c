@@ -7,7 +7,18 @@ typedef struct SharedTwister {
     bool is_seeded;
 } SharedTwister;
 
-static const Module twister_module = {.size = sizeof(SharedTwister)};
+static const Module twister_module = {.size = sizeof(SharedTwister), .is_at_rest = module_always_rests};
+
+Twister *seeded_shared_twister(Vm *vm)
+{
+    SharedTwister *shared = vm_module(vm, &twister_module);
+    return shared->is_seeded ? &shared->twister : NULL;
+}
+
+void shared_twister_set(Vm *vm, const Twister *twister)
+{
+    *(SharedTwister *)vm_module(vm, &twister_module) = (SharedTwister){*twister, true};
+}
 
 static Twister *shared_twister(Vm *vm)
 {
