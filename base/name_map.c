@@ -19,12 +19,23 @@ static inline bool entry_matches(const NameMap *map, const NameEntry *entry, Sli
            (map->folds_case && slice_equal_folded(stored, name));
 }
 
+/* The bits of a slot that the entry's number does not need repeat its hash, so a search seldom reads a wrong entry. */
+static uint32_t slot_for(const NameMap *map, uint32_t index)
+{
+    return (map->entries.items[index].hash & ~map->mask) | (index + 1);
+}
+
+static NameEntry *entry_in(const NameMap *map, uint32_t slot)
+{
+    return &map->entries.items[(slot & map->mask) - 1];
+}
+
 /* The slot that holds `name`, or the empty one where it belongs. */
 static inline uint32_t *probe(const NameMap *map, Slice name, uint32_t hash)
 {
     for (uint32_t at = hash;; at++) {
         uint32_t *slot = &map->slots[at & map->mask];
-        if (!*slot || entry_matches(map, &map->entries.items[*slot - 1], name, hash))
+        if (!*slot || ((*slot ^ hash) <= map->mask && entry_matches(map, entry_in(map, *slot), name, hash)))
             return slot;
     }
 }
@@ -32,7 +43,7 @@ static inline uint32_t *probe(const NameMap *map, Slice name, uint32_t hash)
 void *name_map_find_hashed(const NameMap *map, Slice name, uint32_t hash)
 {
     uint32_t found = map->slots ? *probe(map, name, hash) : 0;
-    return found ? map->entries.items[found - 1].value : NULL;
+    return found ? entry_in(map, found)->value : NULL;
 }
 
 void *name_map_find(const NameMap *map, Slice name)
@@ -48,7 +59,7 @@ static void grow_slots(Arena *arena, NameMap *map)
         uint32_t at = map->entries.items[i].hash;
         while (map->slots[at & map->mask])
             at++;
-        map->slots[at & map->mask] = i + 1;
+        map->slots[at & map->mask] = slot_for(map, i);
     }
 }
 
@@ -60,9 +71,9 @@ NameEntry *name_map_enter(Arena *arena, NameMap *map, Slice name, uint32_t hash)
     uint32_t *slot = probe(map, name, hash);
     if (!*slot) {
         VEC_PUSH(arena, map->entries, (NameEntry){name.data, (uint32_t)name.length, hash, NULL});
-        *slot = map->entries.count;
+        *slot = slot_for(map, map->entries.count - 1);
     }
-    return &map->entries.items[*slot - 1];
+    return entry_in(map, *slot);
 }
 
 void **name_map_place(Arena *arena, NameMap *map, Slice name)

@@ -16,7 +16,7 @@ typedef struct NameEntry {
 
 typedef struct NameMap {
     VEC(NameEntry) entries;
-    uint32_t *slots; /* open addressing; each holds an index into `entries` plus one, or zero */
+    uint32_t *slots; /* open addressing; under `mask`, each holds an index into `entries` plus one; or it is zero */
     uint32_t mask;
     bool folds_case;
 } NameMap;
