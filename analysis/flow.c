@@ -6,7 +6,9 @@ enum {
     /* Each block keeps a type for each tracked variable, so a function of many blocks tracks fewer. */
     MOST_TRACKED = 256,
     FEWEST_TRACKED = 8,
-    TRACKING_BUDGET = 1 << 19
+    TRACKING_BUDGET = 1 << 19,
+    /* A loop is settled again for each variable of the loops around it, so one that nests very deeply tracks the fewest. */
+    MOST_VISITS_PER_BLOCK = 64
 };
 
 void workspace_init(Workspace *workspace, const Index *index, const IndexedUnit *unit)
@@ -257,10 +259,10 @@ static void find_scope(Walk *walk)
         walk->this_type = type_of_kinds(MAY_BE_OBJECT | (is_method ? 0 : MAY_BE_UNINIT));
 }
 
-static void start_walk(Walk *walk, uint32_t block_count)
+static void start_walk(Walk *walk, uint32_t block_count, uint32_t most_tracked)
 {
     const Func *func = walk->func;
-    uint32_t affordable = MAX(MIN(TRACKING_BUDGET / block_count, (uint32_t)MOST_TRACKED), (uint32_t)FEWEST_TRACKED);
+    uint32_t affordable = MAX(MIN(TRACKING_BUDGET / block_count, most_tracked), (uint32_t)FEWEST_TRACKED);
 
     walk->tracked_locals = walk->indexed->uses_names ? 0 : MIN(func->locals.count, affordable);
     walk->variable_count = MIN(walk->tracked_locals + func->iterator_count, affordable);
@@ -269,7 +271,8 @@ static void start_walk(Walk *walk, uint32_t block_count)
     find_scope(walk);
 }
 
-void flow_solve(Flow *flow, Workspace *workspace, const IndexedFunc *func, Entry entry, IndexedFunc *solving)
+static bool try_to_solve(Flow *flow, Workspace *workspace, const IndexedFunc *func, Entry entry, IndexedFunc *solving,
+                         uint32_t most_tracked)
 {
     Arena *arena = &workspace->arena;
 
@@ -285,15 +288,24 @@ void flow_solve(Flow *flow, Workspace *workspace, const IndexedFunc *func, Entry
                    .regions = ARENA_ARRAY(arena, Region, func->func->nodes.count)};
     for (uint32_t rank = 0; rank < flow->order.count; rank++)
         flow->blocks[flow->order.items[rank]].rank = rank;
-    start_walk(&flow->walk, flow->order.count);
+    start_walk(&flow->walk, flow->order.count, most_tracked);
     arrive_at_entries(flow, entry);
 
-    while (flow->first_queued < flow->order.count) {
+    for (uint64_t visits = 0; flow->first_queued < flow->order.count;) {
         uint32_t block = flow->order.items[flow->first_queued++];
-        if (flow->blocks[block].is_queued) {
-            flow->blocks[block].is_queued = false;
-            if (!entry.is_replayed || !leads_nowhere(func->func->blocks.items[block]))
-                visit_block(flow, block);
-        }
+        if (!flow->blocks[block].is_queued)
+            continue;
+        if (++visits > (uint64_t)MOST_VISITS_PER_BLOCK * flow->order.count && most_tracked > FEWEST_TRACKED)
+            return false;
+        flow->blocks[block].is_queued = false;
+        if (!entry.is_replayed || !leads_nowhere(func->func->blocks.items[block]))
+            visit_block(flow, block);
     }
+    return true;
+}
+
+void flow_solve(Flow *flow, Workspace *workspace, const IndexedFunc *func, Entry entry, IndexedFunc *solving)
+{
+    if (!try_to_solve(flow, workspace, func, entry, solving, MOST_TRACKED))
+        try_to_solve(flow, workspace, func, entry, solving, FEWEST_TRACKED);
 }

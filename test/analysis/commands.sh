@@ -68,8 +68,8 @@ test_only_a_promised_closed_world_loses_what_nothing_names() {
     expect 0 kiln build --closed-world main.php -o app.kiln
     expect 0 kiln-run app.kiln computed
     holds out hello string tag gone
-    kiln dump app.kiln >dump
-    test "$(grep -Ec 'unused"|Orphan|lost|conditional' dump)" = 0
+    expect 0 kiln dump app.kiln
+    test "$(grep -Ec 'unused"|Orphan|lost|conditional' out)" = 0
 }
 
 test_keep_names_further_roots() {
@@ -170,6 +170,7 @@ test_large_functions_build_in_time() {
         echo "} if (!\$x) {}"; repeat("elseif (\$x == #) \$y += #;");
         echo "\$v = \$y;"; repeat("\$v# = \$v; \$v = \$v# + 1;");
         echo "return \$v"; repeat(". \$x . \"#\""); echo "; }";
+        echo "function nest() {"; for ($i = 0; $i < 150; $i++) echo "for (\$i$i = 0; \$i$i < 9; \$i$i++) "; echo "; }";
         repeat("function f#() { return #; }");
         echo "echo strlen(arms(f7()));";'
     expect 0 timeout 60 kiln run main.php
