@@ -772,7 +772,7 @@ uninstall-local:
 check_PROGRAMS = unit-tests
 TESTS = unit-tests test/run-commands test/run-php test/run-generated
 EXTRA_DIST += test/php test/run-commands test/run-php test/generator test/run-generated
-EXTRA_DIST += docs/kasm.md docs/opcodes.md docs/extensions.md docs/analysis.md test/analysis/commands.sh test/inspect/commands.sh
+EXTRA_DIST += test/analysis/commands.sh test/conformance-floors.tsv test/inspect/commands.sh
 TESTS_ENVIRONMENT = ASAN_OPTIONS=abort_on_error=1
 unit_tests_LDADD = $(RUNTIME_LIBS) $(COMPILER_LIBS) $(COMMON_LIBS) $(CRITERION_LIBS)
 unit_tests_DEPENDENCIES = $(noinst_LIBRARIES)

@@ -14,13 +14,12 @@ typedef struct Layout {
     RangeBuilder regions;
 } Layout;
 
-static Instruction *append(Layout *layout, const Instruction *instruction, Origin origin)
+static void append(Layout *layout, const Instruction *instruction, Origin origin)
 {
     uint32_t at = layout->body->code.count++;
 
     layout->origins[at] = origin;
     layout->body->code.items[at] = *instruction;
-    return &layout->body->code.items[at];
 }
 
 /* The branch that is taken just when this one is not, or Nop. */

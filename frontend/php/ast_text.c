@@ -161,11 +161,12 @@ static void print_interpolation(Printer *printer, const Ast *node, char quote)
 
     buffer_append_byte(printer->out, (uint8_t)quote);
     for (uint32_t i = 0; i < parts.count; i++) {
-        const Ast *part = parts.items[i], *next = i + 1 < parts.count ? parts.items[i + 1] : NULL;
+        const Ast *part = parts.items[i];
         if (part->kind == AST_STRING) {
             print_escaped(printer, part->text, quote);
             continue;
         }
+        const Ast *next = i + 1 < parts.count ? parts.items[i + 1] : NULL;
         bool runs_on =
             next && next->kind == AST_STRING && (is_name_byte(next->text.data[0]) || next->text.data[0] == '[');
         bool is_braced = part->kind != AST_VARIABLE || runs_on;

@@ -134,7 +134,7 @@ Test(compile, keeps_the_stack_and_iterators_in_order_through_any_jump)
     compile("function &f(&$a) { foreach ($a as $k => [&$x, $y[g()]]) { switch (g()) { case 1:"
             " try { try { if ($x) return $x; if ($y) continue 2; goto out; } catch (E) { break 2; } }"
             " finally { try { if ($k) return $y; } finally { g($a?->b(throw $k), match (g()) { 1 => @$k }); } } } }"
-            " out: return $a[g()] ??= $a |> g(...); }");
+            " out: return $a[g()] ?\?= $a |> g(...); }");
     cr_expect_eq(function(1)->iterator_count, 1);
 }
 

@@ -8,11 +8,12 @@
 #
 # A function that does anything else to the stack pointer, or needs constants in memory, is left out.
 
-BEGIN { SPILL_BYTES = 72 }
+BEGIN { SPILL_BYTES = 72; key = "" }
 
 function keep(line) { lines[++count] = line }
 
 function finish(    i, label, split_at, first_exit) {
+    split_at = first_exit = 0
     for (i = 1; i < count; i++) {
         if (lines[i] ~ /:$/ && lines[i + 1] ~ /^\tjmp\thole_/)
             shortcut[substr(lines[i], 1, length(lines[i]) - 1)] = substr(lines[i + 1], 6)

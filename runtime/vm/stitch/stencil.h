@@ -15,13 +15,12 @@
 /* shape.awk has this number too. With a return address it keeps the stack aligned. */
 #define SPILL_BYTES 72
 
+// clang-format off
 /* X(name): a stencil refers to each as the symbol hole_name. */
-#define HOLES(X)                                                                                                       \
-    X(a)                                                                                                               \
-    X(b)                                                                                                               \
-    X(c)                                                                                                               \
-    X(d) X(x) X(y) X(op) X(payload_b) X(payload_c) X(payload_d) X(tag_b) X(tag_c) X(tag_d) X(base) X(next) X(taken)    \
-        X(slow) X(threw)
+#define HOLES(X) \
+    X(a) X(b) X(c) X(d) X(x) X(y) X(op) X(payload_b) X(payload_c) X(payload_d) X(tag_b) X(tag_c) X(tag_d) X(base) \
+    X(next) X(taken) X(slow) X(threw)
+// clang-format on
 
 typedef enum Hole {
 #define HOLE(name) HOLE_##name,
