@@ -9,6 +9,7 @@
 
 bool random_fill(Vm *vm, void *bytes, size_t size)
 {
+    evaluation_refuse(vm, OBSTACLE_WORLD, "draws a random number without a seed");
     for (size_t done = 0; done < size;) {
         ssize_t got = getrandom((char *)bytes + done, size - done, 0);
         if (got < 0 && errno != EINTR) {
