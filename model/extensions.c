@@ -74,6 +74,7 @@ const char *extension_of_function(const String *name, const String *path)
                   {"md5", "standard"},
                   {"php", "standard"},
                   {"sha1", "standard"},
+                  {"show_source", "standard"},
                   {"spl_", "SPL"},
                   {"str_shuffle", "standard"},
                   {"strcasecmp", "Core"},
@@ -94,11 +95,21 @@ const char *extension_of_file(const String *path)
 {
     static const struct {
         char start[20], extension[8];
-    } exceptions[] = {
-        {"autoload", "SPL"},      {"iterables", "SPL"},  {"class_queries", "Core"},     {"closure", "Core"},
-        {"declarations", "Core"}, {"errors", "Core"},    {"exceptions", "Core"},        {"fiber", "Core"},
-        {"gc", "Core"},           {"generator", "Core"}, {"internal_iterator", "Core"}, {"objects", "Core"},
-        {"platform", "Core"},     {"weak", "Core"}};
+    } exceptions[] = {{"autoload", "SPL"},
+                      {"iterables", "SPL"},
+                      {"class_queries", "Core"},
+                      {"closure", "Core"},
+                      {"declarations", "Core"},
+                      {"errors", "Core"},
+                      {"exceptions", "Core"},
+                      {"fiber", "Core"},
+                      {"gc", "Core"},
+                      {"generator", "Core"},
+                      {"internal_iterator", "Core"},
+                      {"objects", "Core"},
+                      {"platform", "Core"},
+                      {"weak", "Core"},
+                      {"unicode", "intl"}};
     const char *file = strrchr(path->data, '/') + 1;
 
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {

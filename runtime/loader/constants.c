@@ -2,6 +2,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "runtime/lib/pcre/regex.h"
 #include "runtime/lib/streams/stream.h"
 #include "runtime/loader/tables.h"
 #include "runtime/vm/backtrace.h"
@@ -85,6 +86,10 @@ static void supply_value(Vm *vm, Constant *constant)
         char path[PATH_MAX];
         evaluation_refuse(vm, OBSTACLE_WORLD, "reads PHP_BINARY");
         constant->value = value_text(vm->cx, slice_of(realpath("/proc/self/exe", path) ? path : ""));
+    }
+    if (slice_starts_with(string_slice(constant->name), SLICE("PCRE_"))) {
+        evaluation_refuse(vm, OBSTACLE_WORLD, "reads %s", constant->name->data);
+        constant->value = regex_library_fact(vm, string_slice(constant->name));
     }
     for (int i = 0; i < (int)COUNT_OF(names); i++) {
         if (!slice_equal(string_slice(constant->name), slice_of(names[i])))

@@ -224,3 +224,14 @@ function move_uploaded_file(string $from, string $to): bool
 {
     return false;
 }
+
+// Real paths are never cached.
+function realpath_cache_get(): array
+{
+    return [];
+}
+
+function realpath_cache_size(): int
+{
+    return 0;
+}

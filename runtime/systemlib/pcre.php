@@ -2,6 +2,12 @@
 
 // Perl-compatible regular expressions. They read the pcre.* settings and the locale, and record their last error.
 
+// The runtime supplies the values of these four.
+const PCRE_VERSION = PCRE_VERSION;
+const PCRE_VERSION_MAJOR = PCRE_VERSION_MAJOR;
+const PCRE_VERSION_MINOR = PCRE_VERSION_MINOR;
+const PCRE_JIT_SUPPORT = PCRE_JIT_SUPPORT;
+
 const PREG_PATTERN_ORDER = 1;
 const PREG_SET_ORDER = 2;
 const PREG_OFFSET_CAPTURE = 256;

@@ -14,6 +14,21 @@ const ZEND_DEBUG_BUILD = false;
 const PHP_SAPI = 'cli';
 const PHP_BINARY = PHP_BINARY; // The runtime supplies its value.
 
+// Kiln has no installation of its own to describe, so these are those of a PHP that was configured with the defaults.
+const PHP_PREFIX = '/usr/local';
+const PHP_BINDIR = '/usr/local/bin';
+const PHP_SBINDIR = '/usr/local/sbin';
+const PHP_MANDIR = '/usr/local/php/man';
+const PHP_LIBDIR = '/usr/local/lib/php';
+const PHP_DATADIR = '/usr/local/share/php';
+const PHP_SYSCONFDIR = '/usr/local/etc';
+const PHP_LOCALSTATEDIR = '/usr/local/var';
+const PHP_CONFIG_FILE_PATH = '/usr/local/lib';
+const PHP_CONFIG_FILE_SCAN_DIR = '';
+const PHP_EXTENSION_DIR = '/usr/local/lib/php/extensions/no-debug-non-zts-20250925';
+const PEAR_EXTENSION_DIR = '/usr/local/lib/php/extensions/no-debug-non-zts-20250925';
+const PEAR_INSTALL_DIR = '';
+
 const PHP_OS = 'Linux';
 const PHP_OS_FAMILY = 'Linux';
 const PHP_EOL = "\n";
@@ -63,3 +78,9 @@ function extension_loaded(string $extension): bool {}
 
 #[Native('pure')]
 function get_loaded_extensions(bool $zend_extensions = false): array {}
+
+function get_extension_funcs(string $extension): array|false
+{
+    $name = strcasecmp($extension, 'zend') === 0 ? 'Core' : $extension;
+    return extension_loaded($name) ? (array_keys(new ReflectionExtension($name)->getFunctions()) ?: false) : false;
+}

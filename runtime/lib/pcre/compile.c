@@ -189,3 +189,19 @@ void regex_free(Vm *vm, Regex *regex)
     }
     heap_free(&vm->cx->heap, regex, sizeof *regex);
 }
+
+Value regex_library_fact(Vm *vm, Slice constant)
+{
+    char version[64], *dot;
+    uint32_t has_jit = 0;
+
+    pcre2_config(PCRE2_CONFIG_VERSION, version);
+    pcre2_config(PCRE2_CONFIG_JIT, &has_jit);
+
+    long major = strtol(version, &dot, 10);
+    if (slice_equal(constant, SLICE("PCRE_VERSION_MAJOR")))
+        return value_int(major);
+    if (slice_equal(constant, SLICE("PCRE_VERSION_MINOR")))
+        return value_int(strtol(dot + 1, NULL, 10));
+    return slice_equal(constant, SLICE("PCRE_VERSION")) ? value_text(vm->cx, slice_of(version)) : value_bool(has_jit);
+}

@@ -97,3 +97,6 @@ static inline void regex_release(Vm *vm, Regex *regex)
     if (UNLIKELY(--regex->holders == 0))
         regex_free(vm, regex);
 }
+
+/* The value of PCRE_VERSION, or of another constant that describes the library in use. */
+Value regex_library_fact(Vm *vm, Slice constant);
