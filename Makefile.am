@@ -460,6 +460,7 @@ libruntime_a_SOURCES += runtime/loader/include.c
 libruntime_a_SOURCES += runtime/loader/include_path.c
 libruntime_a_SOURCES += runtime/loader/syntax.h
 libruntime_a_SOURCES += runtime/loader/unit.c
+libruntime_a_SOURCES += runtime/startup/fallbacks.c
 libruntime_a_SOURCES += runtime/startup/restore.c
 libruntime_a_SOURCES += runtime/startup/startup.c
 libruntime_a_SOURCES += runtime/startup/state_install.c
@@ -686,7 +687,7 @@ kiln_bootstrap_LDADD = $(COMPILER_LIBS) libcommon.a $(MIMALLOC_LIBS) -lm
 kiln_bootstrap_DEPENDENCIES = libcompiler.a libcommon.a
 
 bin_PROGRAMS += kiln
-kiln_LDADD = $(RUNTIME_LIBS) $(COMPILER_LIBS) $(COMMON_LIBS)
+kiln_LDADD = $(BEGIN_ARCHIVES) $(RUNTIME_LIBS) $(COMPILER_LIBS) $(END_ARCHIVES) $(COMMON_LIBS)
 kiln_DEPENDENCIES = $(noinst_LIBRARIES)
 kiln_SOURCES =
 kiln_SOURCES += preeval/blocks.c
@@ -704,7 +705,7 @@ kiln_SOURCES += tools/kiln.c
 
 bin_PROGRAMS += kiln-run
 kiln_run_SOURCES = tools/command.c tools/kiln_run.c
-kiln_run_LDADD = $(RUNTIME_LIBS) $(COMMON_LIBS)
+kiln_run_LDADD = $(BEGIN_ARCHIVES) $(RUNTIME_LIBS) $(END_ARCHIVES) $(COMMON_LIBS)
 kiln_run_DEPENDENCIES = libruntime.a libcommon.a libsystem.a
 
 # The installed libraries. Each is one half of api/ and whatever that needs, with no symbol left visible but kiln_*.

@@ -35,6 +35,22 @@ AC_CHECK_HEADER([xxhash.h], [], [AC_MSG_ERROR([xxhash is missing])])
 AC_CHECK_LIB([unistring], [u8_check], [AC_SUBST([UNISTRING_LIBS], [-lunistring])],
              [AC_MSG_ERROR([libunistring is missing])])
 PKG_CHECK_MODULES([RUNTIME_DEPS], [libpcre2-8 nettle zlib])
+
+# Each shared library adds to the time that every program takes to start, so the commands take archives where they can.
+AC_ARG_ENABLE([static-dependencies],
+              [AS_HELP_STRING([--disable-static-dependencies], [link the commands to shared libraries only])])
+AS_IF([test "$enable_static_dependencies" != no], [
+    AC_MSG_CHECKING([whether the commands can link their dependencies statically])
+    shared_LIBS=$LIBS
+    LIBS="-Wl,-Bstatic $RUNTIME_DEPS_LIBS $UNISTRING_LIBS $JUDY_LIBS -Wl,-Bdynamic $LIBS"
+    AC_LINK_IFELSE([AC_LANG_PROGRAM()],
+                   [BEGIN_ARCHIVES=-Wl,-Bstatic END_ARCHIVES=-Wl,-Bdynamic
+                    AC_MSG_RESULT([yes])],
+                   [AC_MSG_RESULT([no])])
+    LIBS=$shared_LIBS])
+AC_SUBST([BEGIN_ARCHIVES])
+AC_SUBST([END_ARCHIVES])
+
 PKG_CHECK_MODULES([CRITERION], [criterion], [], [AC_MSG_WARN([Criterion is missing, so "make check" will not build])])
 
 AC_CONFIG_FILES([Makefile])

@@ -5,6 +5,7 @@
 #include "runtime/lib/pcre/regex.h"
 #include "runtime/lib/streams/stream.h"
 #include "runtime/loader/tables.h"
+#include "runtime/startup/fallbacks.h"
 #include "runtime/vm/backtrace.h"
 #include "runtime/vm/errors.h"
 #include "runtime/vm/evaluation.h"
@@ -175,6 +176,7 @@ void constant_add_take(Vm *vm, String *name, const ConstantInfo *info, SourceUni
 {
     Constant *constant = new_constant(vm, name, info, unit);
 
+    fallbacks_settle(vm, name);
     constant->value = value;
     *name_map_place(&vm->arena, &vm->declarations->constants, string_slice(table_key(vm, string_slice(name)))) =
         constant;

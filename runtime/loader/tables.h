@@ -70,7 +70,8 @@ Constant *constant_lookup(Vm *vm, Slice name);
 /* Evaluates it if need be, and raises nothing else. NULL if that threw. */
 const Value *constant_value(Vm *vm, Constant *constant);
 
-/* For a name that is free. */
+/* Both are for a name that is free. */
+void function_add(Vm *vm, Function *function);
 void constant_add_take(Vm *vm, String *name, const ConstantInfo *info, SourceUnit *unit, Value value);
 
 /* A class of the system library, hidden or not, without preparing it; or NULL. */

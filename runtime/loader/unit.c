@@ -1,6 +1,7 @@
 /* runtime/loader/unit.c: reading units and their functions, and declaring functions. */
 #include "model/system.h"
 #include "runtime/loader/tables.h"
+#include "runtime/startup/fallbacks.h"
 #include "runtime/vm/backtrace.h"
 #include "runtime/vm/errors.h"
 #include "runtime/vm/evaluation.h"
@@ -213,6 +214,12 @@ static bool is_disabled_builtin(Vm *vm, const String *name)
     return builtin && (builtin->modifiers & ~builtin->info->modifiers & MOD_HIDDEN);
 }
 
+void function_add(Vm *vm, Function *function)
+{
+    fallbacks_settle(vm, function->name);
+    *name_map_place(&vm->arena, &vm->declarations->functions, string_slice(function->name)) = function;
+}
+
 void function_declare(Vm *vm, SourceUnit *unit, uint32_t index)
 {
     Function *function = unit_function(vm, unit, index, NULL);
@@ -229,5 +236,5 @@ void function_declare(Vm *vm, SourceUnit *unit, uint32_t index)
         diagnose_at(vm, E_COMPILE_ERROR, unit->path, line,
                     "Cannot redeclare function %s() (previously declared in %s:%u)", function->name->data,
                     function_file(old)->data, old->info->line);
-    *name_map_place(&vm->arena, &vm->declarations->functions, string_slice(function->name)) = function;
+    function_add(vm, function);
 }

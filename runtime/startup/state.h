@@ -10,6 +10,7 @@
 /* Each comment names the fields that the kind uses. */
 typedef enum ItemKind {
     ITEM_INCLUDED,          /* unit */
+    ITEM_FALLBACK,          /* name, function, index: see runtime/startup/fallbacks.h */
     ITEM_FUNCTION,          /* function */
     ITEM_SETTING,           /* name, value */
     ITEM_TWISTER,           /* value: the bytes of the one behind mt_rand */

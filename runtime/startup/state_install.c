@@ -2,6 +2,7 @@
 #include "runtime/lib/random/engine.h"
 #include "runtime/loader/autoload.h"
 #include "runtime/loader/tables.h"
+#include "runtime/startup/fallbacks.h"
 #include "runtime/startup/state.h"
 #include "runtime/vm/code.h"
 #include "runtime/vm/handlers.h"
@@ -9,6 +10,14 @@
 #include "runtime/vm/settings.h"
 #include "runtime/vm/shutdown.h"
 #include "runtime/vm/variables.h"
+
+static bool install_fallback(Vm *vm, const StateItem *item)
+{
+    Fallbacks *fallbacks = vm_fallbacks(vm);
+
+    VEC_PUSH(&vm->arena, *fallbacks, (Fallback){item->name, item->function, item->index});
+    return function_has_body(item->function->info);
+}
 
 static bool install_twister(Vm *vm, Value bytes)
 {
@@ -122,11 +131,8 @@ bool state_install_take(Vm *vm, const StateItem *item)
 
     switch (item->kind) {
     case ITEM_INCLUDED: return item->unit && (unit_note_included(vm, item->unit), true);
-    case ITEM_FUNCTION:
-        if (item->function)
-            *name_map_place(&vm->arena, &vm->declarations->functions, string_slice(item->function->name)) =
-                item->function;
-        return item->function;
+    case ITEM_FALLBACK: return item->function && item->name && install_fallback(vm, item);
+    case ITEM_FUNCTION: return item->function && (function_add(vm, item->function), true);
     case ITEM_SETTING:
         return item->name && item->value.tag == KIND_STRING &&
                setting_change(vm, string_slice(item->name), item->value.string);

@@ -2,6 +2,7 @@
 #include "runtime/lib/random/engine.h"
 #include "runtime/loader/autoload.h"
 #include "runtime/loader/tables.h"
+#include "runtime/startup/fallbacks.h"
 #include "runtime/startup/state.h"
 #include "runtime/vm/code.h"
 #include "runtime/vm/handlers.h"
@@ -49,10 +50,13 @@ static void list_declarations(Listing *listing)
 {
     Vm *vm = listing->vm;
     const Declarations *tables = vm->declarations;
+    const Fallbacks *fallbacks = vm_fallbacks(vm);
     SettingState setting;
 
     VEC_EACH (entry, tables->included.entries)
         add(listing, (StateItem){ITEM_INCLUDED, .unit = entry->value});
+    VEC_EACH (fallback, *fallbacks)
+        add(listing, (StateItem){ITEM_FALLBACK, fallback->step, fallback->missing, .function = fallback->function});
     VEC_EACH (entry, tables->functions.entries)
         add(listing, (StateItem){ITEM_FUNCTION, .function = entry->value});
     for (uint32_t i = 0; setting_state_at(vm, i, &setting); i++) {

@@ -85,6 +85,19 @@ $deep[] = getenv("NOTHING"); debug_print_backtrace(); echo $data; if (isset($fai
     grep -q 'Uncaught Exception: late' out
 }
 
+test_a_name_that_fell_back_at_build_time_stays_so() {
+    script main.php 'namespace App;
+function early(): string { return strrev("ab") . PHP_EOL; }
+function late(): string { return ucfirst("ab") . PHP_OS; }
+early() . late();
+if ($on ?? true) { function strrev(): string { return "mine"; } define("App\\PHP_EOL", "mine"); }
+if (!getenv("NOTHING")) { function ucfirst(): string { return "mine"; } define("App\\PHP_OS", "mine"); }
+echo late(), early(), strrev(), ucfirst(), "\n";'
+    agrees -O0 main.php
+    stopped main.php:7 'calls getenv()'
+    holds out AbLinuxba minemine
+}
+
 test_initializers_run_before_the_entry_whether_evaluated_or_not() {
     script main.php 'function first(): void { $sum = 0; $half = 0.5; for ($i = 0; $i < 9; $i++) $sum += $i; $held = new stdClass();
 Log::$lines[] = getenv("NOTHING") . $sum * $half; require __DIR__ . "/part.php";

@@ -1,5 +1,6 @@
 /* runtime/vm/step/calls.c: steps that begin a call, pass its arguments and make it. */
 #include "runtime/loader/declarations.h"
+#include "runtime/startup/fallbacks.h"
 #include "runtime/vm/arguments.h"
 #include "runtime/vm/callable.h"
 #include "runtime/vm/closure.h"
@@ -34,8 +35,9 @@ static void push_function(Execution *run, Callable *callee)
 
     if (!site->function)
         site->function = function_find(run->vm, string_slice(run->imm[0].string), for_system);
-    if (!site->function && run->imm[1].string)
-        site->function = function_find(run->vm, string_slice(run->imm[1].string), for_system);
+    if (!site->function && run->imm[1].string &&
+        (site->function = function_find(run->vm, string_slice(run->imm[1].string), for_system)))
+        fallbacks_note(run->vm, run->frame);
     if (!site->function)
         throw_error(run->vm->cx, "Error", "Call to undefined function %s()", run->imm[0].string->data);
     callee->function = site->function;

@@ -1,5 +1,6 @@
 /* runtime/vm/step/names.c: steps that look up and declare constants, classes, functions and static variables. */
 #include "runtime/loader/declarations.h"
+#include "runtime/startup/fallbacks.h"
 #include "runtime/vm/closure.h"
 #include "runtime/vm/step/run.h"
 
@@ -38,8 +39,12 @@ Value step_constant(Execution *run)
     value = constant_read(run->vm, run->frame->function->unit, name, fallback);
     if (!value)
         return VALUE_NULL;
-    if (value == constant_find(run->vm, name) || (fallback && value == constant_find(run->vm, fallback)))
+    if (value == constant_find(run->vm, name)) {
         run->step->constant = value;
+    } else if (fallback && value == constant_find(run->vm, fallback)) {
+        run->step->constant = value;
+        fallbacks_note(run->vm, run->frame);
+    }
     return value_dup(*value);
 }
 
