@@ -157,7 +157,7 @@ ALWAYS_INLINE bool is_better(Context *cx, Value best, Value candidate, bool larg
     return larger == in_array ? order < 0 : order > 0;
 }
 
-/* PHP has code of its own for two arguments, which settles ties and NANs in another way. */
+/* PHP has code of its own for a direct call with two arguments, which settles ties and NANs in another way. */
 ALWAYS_INLINE bool prefers_first(Context *cx, Value first, Value second, bool larger)
 {
     if (first.tag == KIND_INT && second.tag == KIND_INT)
@@ -175,9 +175,9 @@ ALWAYS_INLINE Value extreme(Vm *vm, const Value *args, bool larger)
 
     if (!arguments_have_no_names(vm, args))
         return VALUE_NULL;
-    if (argc == 2)
+    if (argc == 2 && !(native_frame(args)->flags & (FRAME_DYNAMIC | FRAME_ENTRY)))
         return value_dup(value_load(args + !prefers_first(vm->cx, value_load(args), value_load(args + 1), larger)));
-    if (argc > 2) {
+    if (argc > 1) {
         const Value *best = args;
         for (const Value *candidate = args + 1; candidate < args + argc; candidate++) {
             if (is_better(vm->cx, value_load(best), value_load(candidate), larger, false))
