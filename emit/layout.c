@@ -41,6 +41,7 @@ static void leave_block(Layout *layout, uint32_t index, uint32_t start, uint32_t
     Body *body = layout->body;
     Instruction *last = body->code.count > start ? &VEC_LAST(body->code) : NULL;
 
+    assert(body->code.items);
     if (layout->func->fixed_order.count && (block->fallthrough == NO_INDEX || block->fallthrough == next))
         return;
     if (last && (last->op == OP_Jump || last->op == OP_JumpNoPoll) && last->imm[0].index == next) {

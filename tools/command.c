@@ -75,5 +75,12 @@ _Noreturn void command_run_program(const VmOptions *options, const char *const *
     Vm *vm = vm_new(options);
     for (size_t i = 0; i < setting_count; i++)
         settings_define(vm, slice_of(settings[i]));
-    _exit(vm_run_main(vm, argc, argv));
+    int status = vm_run_main(vm, argc, argv);
+#ifdef KILN_PLAIN_MALLOC
+    /* The leak check runs in exit(), and should see what a host that frees its Vm would lose. */
+    vm_free(vm);
+    exit(status);
+#else
+    _exit(status);
+#endif
 }

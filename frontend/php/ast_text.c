@@ -155,6 +155,11 @@ static void print_escaped(Printer *printer, Slice text, char quote)
     }
 }
 
+static bool would_extend_variable(const Ast *part)
+{
+    return part->kind == AST_STRING && (is_name_byte(part->text.data[0]) || part->text.data[0] == '[');
+}
+
 static void print_interpolation(Printer *printer, const Ast *node, char quote)
 {
     AstList parts = node->kind == AST_STRING ? (AstList){(Ast **)&node, 1} : node->list;
@@ -166,9 +171,7 @@ static void print_interpolation(Printer *printer, const Ast *node, char quote)
             print_escaped(printer, part->text, quote);
             continue;
         }
-        const Ast *next = i + 1 < parts.count ? parts.items[i + 1] : NULL;
-        bool runs_on =
-            next && next->kind == AST_STRING && (is_name_byte(next->text.data[0]) || next->text.data[0] == '[');
+        bool runs_on = i + 1 < parts.count && would_extend_variable(parts.items[i + 1]);
         bool is_braced = part->kind != AST_VARIABLE || runs_on;
         print(printer, is_braced ? "{" : "");
         print_node(printer, part);

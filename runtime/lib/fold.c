@@ -36,7 +36,7 @@ static void call_builtin(Vm *vm, void *context)
 
     vm->cx->heap.limit = vm->cx->heap.used + MEMORY_BUDGET;
     if (builtin)
-        folding->result = vm_call_function(vm, builtin, VALUE_UNINIT, folding->args, folding->argc);
+        folding->result = vm_call_as_by_name(vm, builtin, folding->args, folding->argc);
     if (!builtin || vm_threw(vm))
         vm_abandon(vm);
 }

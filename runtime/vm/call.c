@@ -21,7 +21,7 @@ ALWAYS_INLINE Frame *push_frame(Vm *vm, Function *function, Value self, uint32_t
     frame->function = function;
     frame->caller = vm->frame;
     frame->argc = argc;
-    frame->flags = flags | FRAME_DYNAMIC;
+    frame->flags = flags;
     return frame;
 }
 
@@ -69,12 +69,17 @@ ALWAYS_INLINE Value call(Vm *vm, Function *function, Value self, const Value *ar
 
 Value vm_call_function(Vm *vm, Function *function, Value self, const Value *args, uint32_t argc)
 {
-    return call(vm, function, self, args, argc, 0);
+    return call(vm, function, self, args, argc, FRAME_DYNAMIC);
+}
+
+Value vm_call_as_by_name(Vm *vm, Function *function, const Value *args, uint32_t argc)
+{
+    return call(vm, function, VALUE_UNINIT, args, argc, 0);
 }
 
 Value vm_call_keeping_ref(Vm *vm, Function *function, Value self, const Value *args, uint32_t argc)
 {
-    return call(vm, function, self, args, argc, FRAME_KEEPS_REF);
+    return call(vm, function, self, args, argc, FRAME_DYNAMIC | FRAME_KEEPS_REF);
 }
 
 Value vm_call_with_array(Vm *vm, const Callable *callable, const Value *args, uint32_t argc, const Array *more)
@@ -83,7 +88,7 @@ Value vm_call_with_array(Vm *vm, const Callable *callable, const Value *args, ui
         return vm_call(vm, callable, args, argc);
     if (argc == 0 && array_is_packed(more) && !callable->function->forwards_to)
         return vm_call(vm, callable, more->values, more->count);
-    return call_gathered(vm, callable, args, argc, more, 0);
+    return call_gathered(vm, callable, args, argc, more, FRAME_DYNAMIC);
 }
 
 Value vm_call_method(Vm *vm, Object *object, const char *name, const Value *args, uint32_t argc)
@@ -98,7 +103,7 @@ Value vm_call_method(Vm *vm, Object *object, const char *name, const Value *args
 
 Frame *vm_enter_function(Vm *vm, Function *function, Value self, const Op **entry)
 {
-    Frame *frame = push_frame(vm, function, self, 0, FRAME_ENTRY);
+    Frame *frame = push_frame(vm, function, self, 0, FRAME_DYNAMIC | FRAME_ENTRY);
 
     *entry = frame ? frame_enter(vm, frame) : NULL;
     return frame;

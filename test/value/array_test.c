@@ -48,7 +48,7 @@ Test(array, shares_keys_between_records_built_alike)
 
     for (size_t i = 0; i < COUNT_OF(records); i++) {
         records[i] = array_copy(cx, array_empty());
-        for (uint8_t name = 'a'; name <= 't'; name++)
+        for (int name = 'a'; name <= 't'; name++)
             array_add(cx, records[i], key_name(string_of_byte(name)));
         cr_expect_eq(records[i]->keys, records[0]->keys);
     }

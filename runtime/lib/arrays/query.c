@@ -175,7 +175,7 @@ ALWAYS_INLINE Value extreme(Vm *vm, const Value *args, bool larger)
 
     if (!arguments_have_no_names(vm, args))
         return VALUE_NULL;
-    if (argc == 2 && !(native_frame(args)->flags & (FRAME_DYNAMIC | FRAME_ENTRY)))
+    if (argc == 2 && !(native_frame(args)->flags & FRAME_DYNAMIC))
         return value_dup(value_load(args + !prefers_first(vm->cx, value_load(args), value_load(args + 1), larger)));
     if (argc > 1) {
         const Value *best = args;

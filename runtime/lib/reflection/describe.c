@@ -186,7 +186,7 @@ static void describe_property(Page page, const Reflector *self)
     put_if(page, self->modifiers & MOD_VIRTUAL, "virtual ");
     put_type(page, self->type);
     builder_format(page.out, "$%s", self->name->data);
-    if (property_has_default(property)) {
+    if (property && property_has_default(property)) {
         put(page, " = ");
         describe_initializer(page.vm, page.out, &property->info->default_value, property->info->default_text);
     }

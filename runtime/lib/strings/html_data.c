@@ -68,7 +68,7 @@ Charset charset_choose(Vm *vm, Value encoding)
         if (!is_named(name))
             name = setting_peek(vm, "default_charset");
     }
-    if (!is_named(name) || slice_equal(string_slice(name), SLICE("UTF-8")))
+    if (!name || !name->data[0] || slice_equal(string_slice(name), SLICE("UTF-8")))
         return CHARSET_UTF8;
     for (size_t i = 0; i < COUNT_OF(charset_names); i++) {
         if (slice_equal_folded(slice_of(name->data), slice_of(charset_names[i].name)))

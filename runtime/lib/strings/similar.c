@@ -1,12 +1,13 @@
 /* runtime/lib/strings/similar.c: how alike two strings are: levenshtein and similar_text. */
 #include "runtime/lib/strings/bytes.h"
 
-/* Myers, "A fast bit-vector algorithm for approximate string matching" (1999). `a` has 1 to 64 bytes. */
+/* Myers, "A fast bit-vector algorithm for approximate string matching" (1999). */
 static int64_t unit_distance(Slice a, Slice b)
 {
     uint64_t places[256], rises = UINT64_MAX, falls = 0;
     int64_t distance = (int64_t)a.length;
 
+    assert(a.length >= 1 && a.length <= 64);
     for (size_t i = 0; i < b.length; i++)
         places[(uint8_t)b.data[i]] = 0;
     for (size_t i = 0; i < a.length; i++)

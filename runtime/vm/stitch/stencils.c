@@ -24,7 +24,8 @@ ALWAYS_INLINE Op *own_op(void)
     return AT(NULL);
 }
 
-ALWAYS_INLINE Fields holes(InputForm b, InputForm c, InputForm d, uint8_t options, uint8_t choice)
+/* Only the stencils of STENCIL_LIST use it. */
+UNUSED ALWAYS_INLINE Fields holes(InputForm b, InputForm c, InputForm d, uint8_t options, uint8_t choice)
 {
     return (Fields){.a = (intptr_t)hole_a,
                     .b = (intptr_t)hole_b,
