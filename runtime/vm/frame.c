@@ -2,6 +2,7 @@
 
 #include "runtime/vm/native.h"
 #include "runtime/vm/register/op.h"
+#include "runtime/vm/variables.h"
 
 Frame *frame_find_user(Frame *frame)
 {
@@ -115,6 +116,19 @@ static void add_arguments(Vm *vm, Array *list, const Array *arguments, bool with
     }
 }
 
+/* While a function waits for an include or eval, its variables are in the table that it has lent to that code. */
+static Value parameter_value(Vm *vm, const Frame *frame, uint32_t index)
+{
+    VariableTable *table = frame->function->native ? NULL : frame_variable_table(frame);
+
+    if (!table || table->frame == frame)
+        return frame->cells[index];
+
+    const String *name = frame_locals(frame)->items[index].name;
+    const Value *value = name ? variable_find(vm, table, (String *)name) : &frame->cells[index];
+    return value ? *value : VALUE_UNINIT;
+}
+
 Array *frame_arguments(Vm *vm, const Frame *frame, bool with_names)
 {
     const Function *function = frame->function;
@@ -129,7 +143,7 @@ Array *frame_arguments(Vm *vm, const Frame *frame, bool with_names)
 
     Array *list = array_new(vm->cx, frame->argc);
     for (uint32_t i = 0; i < in_cells; i++) {
-        Value value = value_deref(frame->cells[i]);
+        Value value = value_deref(parameter_value(vm, frame, i));
         array_append_take(vm->cx, list, value.tag == KIND_UNINIT ? VALUE_NULL : value_dup(value));
     }
     if (rest)

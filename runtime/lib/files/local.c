@@ -6,8 +6,10 @@
 #include <fcntl.h>
 #include <grp.h>
 #include <limits.h>
+#include <linux/openat2.h>
 #include <pwd.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "runtime/lib/files/status.h"
@@ -56,6 +58,20 @@ bool local_status(Vm *vm, const char *path, int flags, struct stat *status)
     return held.kind != HELD_NOTHING;
 }
 
+/* Most paths are real already, which the kernel can confirm in one walk; realpath() makes one for each component. */
+static bool is_real_path(const char *path)
+{
+    struct open_how how = {.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
+
+    if (path[0] != '/' || strstr(path, "/.") || strstr(path, "//") || path[strlen(path) - 1] == '/')
+        return false;
+
+    int descriptor = (int)syscall(SYS_openat2, AT_FDCWD, path, &how, sizeof how);
+    if (descriptor >= 0)
+        close(descriptor);
+    return descriptor >= 0;
+}
+
 String *local_real_path(Vm *vm, const char *path)
 {
     char real[PATH_MAX];
@@ -63,6 +79,8 @@ String *local_real_path(Vm *vm, const char *path)
 
     if (held.kind != HELD_NOTHING)
         return string_new(vm->cx, held.path);
+    if (is_real_path(held.disk_path))
+        return string_new(vm->cx, slice_of(held.disk_path));
     return realpath(held.disk_path, real) ? string_new(vm->cx, slice_of(real)) : NULL;
 }
 
