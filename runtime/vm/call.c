@@ -51,10 +51,34 @@ static Value call_gathered(Vm *vm, const Callable *callable, const Value *args, 
     return ready ? frame_run(vm, frame) : VALUE_NULL;
 }
 
+static bool takes_ref_at(const Function *function, uint32_t position)
+{
+    const ParamInfo *param = argument_parameter(function, position, NULL);
+    return param && (param->flags & PARAM_BY_REF);
+}
+
+static NOINLINE Value call_with_refs(Vm *vm, Function *function, Value self, const Value *args, uint32_t argc,
+                                     uint32_t flags)
+{
+    for (uint32_t i = 0; i < argc; i++) {
+        if (function->forwards_to || (args[i].tag != TAG_REF && takes_ref_at(function, i)))
+            return call_gathered(vm, &(Callable){function, self}, args, argc, array_empty(), flags);
+    }
+
+    Frame *frame = push_frame(vm, function, self, argc, flags);
+    if (!frame)
+        return VALUE_NULL;
+    for (uint32_t i = 0; i < argc; i++) {
+        Value value = value_load(&args[i]);
+        value_store(&frame->cells[i], value_dup(value.tag == TAG_REF && takes_ref_at(function, i) ? value : value_deref(value)));
+    }
+    return frame_run(vm, frame);
+}
+
 ALWAYS_INLINE Value call(Vm *vm, Function *function, Value self, const Value *args, uint32_t argc, uint32_t flags)
 {
     if (UNLIKELY(function->takes_refs))
-        return call_gathered(vm, &(Callable){function, self}, args, argc, array_empty(), flags);
+        return call_with_refs(vm, function, self, args, argc, flags);
 
     Frame *frame = push_frame(vm, function, self, argc, flags);
     if (!frame)

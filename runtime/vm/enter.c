@@ -90,7 +90,7 @@ static bool receive_variadic(Vm *vm, Frame *frame, uint32_t position)
 
     frame->position = parameter_position(param);
     for (uint32_t i = 0; param->constraint.spelling && i < rest->used; i++) {
-        if (!argument_check(vm, frame, param, position + i, &rest->values[i]))
+        if (!value_is(rest->values[i], param->constraint.kinds) && !argument_check(vm, frame, param, position + i, &rest->values[i]))
             return false;
     }
     frame->cells[position] = value_array(array_dup(rest));
@@ -171,6 +171,16 @@ void frame_leave(Vm *vm, Frame *frame)
     vm->frame = frame->caller;
 }
 
+/* Named arguments may leave gaps, or match no parameter. */
+static bool has_only_positional_arguments(const Frame *frame)
+{
+    for (uint32_t i = 0; i < frame->argc; i++) {
+        if (frame->cells[i].tag == KIND_UNINIT)
+            return false;
+    }
+    return !(frame->flags & FRAME_NAMED_EXTRAS);
+}
+
 Value frame_run(Vm *vm, Frame *frame)
 {
     if (frame->function->forwards_to)
@@ -178,5 +188,7 @@ Value frame_run(Vm *vm, Frame *frame)
     if (frame->function->native)
         return native_invoke(vm, frame);
     frame->flags |= FRAME_ENTRY;
+    if (frame_may_start_at_entry(vm, frame) && has_only_positional_arguments(frame))
+        return run_frame_at(vm, frame, frame->function->entry);
     return run_frame_at(vm, frame, frame_enter(vm, frame));
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "runtime/vm/register/all.h"
+#include "runtime/vm/register/fallbacks.h"
 #include "runtime/vm/stack.h"
 #include "runtime/vm/step/run.h"
 #include "runtime/vm/stitch/stitch.h"
@@ -209,6 +210,12 @@ Steps:
 run_slowly:
     if (UNLIKELY(op_is_in_prologue(op)))
         goto enter_slowly;
+    const Op *given_up = op;
+    op = op_fall_back(m.vm, m.frame, given_up);
+    if (UNLIKELY(!op))
+        goto unwind;
+    if (op != given_up)
+        DISPATCH();
     Value left_with;
     op = run_steps(m.vm, m.frame, op->step - op->lead, &left_with);
     if (LIKELY(op))

@@ -9,12 +9,14 @@
 typedef struct NativeParameter {
     KindMask kinds; /* that need no closer look */
     bool has_default;
+    const Class *admitted; /* of the last object that passed as it was */
     Value default_value; /* evaluated when it is first needed */
 } NativeParameter;
 
 /* What each call needs of the declaration, packed. */
 typedef struct NativeSignature {
     uint32_t required_count, fixed_count, most_count;
+    uint32_t refused_flags; /* of a frame */
     bool is_plain; /* it needs no more than its arguments checked */
     NativeParameter params[];
 } NativeSignature;
@@ -28,7 +30,8 @@ static NOINLINE NativeSignature *make_signature(Vm *vm, Function *function)
     signature->required_count = info->required_count;
     signature->fixed_count = info->params.count - function_is_variadic(info);
     signature->most_count = function_is_variadic(info) ? UINT32_MAX : signature->fixed_count;
-    signature->is_plain = !(info->flags & FUNC_DEPRECATED) && !(info->effects & EFFECT_USES_CALLER);
+    signature->is_plain = !(info->flags & FUNC_DEPRECATED);
+    signature->refused_flags = info->effects & EFFECT_USES_CALLER ? FRAME_DYNAMIC : 0;
     for (uint32_t i = 0; i < info->params.count; i++)
         signature->params[i].kinds = native_parameter_kinds(&info->params.items[i]);
     return function->signature = signature;
@@ -64,6 +67,8 @@ static NOINLINE bool check_arguments(Vm *vm, Frame *frame)
         const ParamInfo *param = function_param_at(info, i);
         if (param && !argument_check(vm, frame, param, i, &frame->cells[i]))
             return false;
+        if (param && frame->cells[i].tag == TAG_OBJECT)
+            function->signature->params[param - info->params.items].admitted = frame->cells[i].object->class;
     }
     if ((info->effects & EFFECT_USES_CALLER) && (frame->flags & FRAME_DYNAMIC)) {
         throw_error(vm->cx, "Error", "Cannot call %s() dynamically", function->name->data);
@@ -74,11 +79,13 @@ static NOINLINE bool check_arguments(Vm *vm, Frame *frame)
 
 ALWAYS_INLINE bool arguments_plainly_fit(const NativeSignature *signature, const Frame *frame, uint32_t argc)
 {
-    if (UNLIKELY(argc < signature->required_count || argc > signature->most_count || !signature->is_plain))
+    if (UNLIKELY(argc < signature->required_count || argc > signature->most_count || !signature->is_plain || (frame->flags & signature->refused_flags)))
         return false;
     for (uint32_t i = 0; i < argc; i++) {
-        KindMask kinds = signature->params[MIN(i, signature->fixed_count)].kinds;
-        if (UNLIKELY(!value_is(frame->cells[i], kinds)) && !value_is(value_deref(frame->cells[i]), kinds))
+        const NativeParameter *param = &signature->params[MIN(i, signature->fixed_count)];
+        Value value = value_load(&frame->cells[i]);
+        if (UNLIKELY(!value_is(value, param->kinds)) && !value_is(value_deref(value), param->kinds) &&
+            !(value.tag == TAG_OBJECT && value.object->class == param->admitted))
             return false;
     }
     return true;

@@ -33,7 +33,7 @@ NATIVE(count)
     if (value_kind(args[0]) == KIND_ARRAY)
         return value_int(args[1].integer ? count_recursively(vm, args[0].array) : args[0].array->count);
 
-    Value result = vm_call_method(vm, args[0].object, "count", NULL, 0);
+    Value result = vm_call_function(vm, args[0].object->class->magic[MAGIC_COUNT], args[0], NULL, 0);
     int64_t count = value_to_int(vm->cx, result);
     value_release(vm->cx, result);
     return value_int(count);

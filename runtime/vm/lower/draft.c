@@ -119,6 +119,13 @@ Draft *draft_with(Lowering *l, RegisterOp kind, Input b)
     return made;
 }
 
+Draft *draft_routine(Lowering *l, Routine *routine, Input b)
+{
+    Draft *made = draft_with(l, R_Routine, b);
+    made->op.x.routine = routine;
+    return made;
+}
+
 static uint32_t upcoming_index(const Lowering *l)
 {
     for (uint32_t index = l->next; index < l->code->body->code.count && !l->code->steps[index].is_label; index++) {

@@ -2,6 +2,7 @@
 
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/lower/lowering.h"
+#include "runtime/vm/register/fallbacks.h"
 
 enum {
     /* Op.lead is a byte, and deferred values and assertions add to it. */
@@ -213,6 +214,16 @@ static bool select_class_constant(Lowering *l)
     return value;
 }
 
+static bool select_class_name(Lowering *l)
+{
+    Operand operand = current_immediates(l)[0].operand;
+
+    if (operand_kind(operand) >= OPERAND_SELF)
+        return false;
+    draft_result(l, draft_routine(l, routine_class_name, operand_input(l, operand)));
+    return true;
+}
+
 static bool select_instruction(Lowering *l, const Instruction *instruction)
 {
     const Immediate *imm = instruction->imm;
@@ -253,6 +264,8 @@ static bool select_instruction(Lowering *l, const Instruction *instruction)
     case OP_IncDec:
     case OP_Unset:
     case OP_Box: return select_write(l, op, imm[0].path);
+    case OP_Bind: return select_bind(l);
+    case OP_ClassName: return select_class_name(l);
     case OP_Jump:
     case OP_JumpNoPoll: return select_jump(l, op);
     case OP_JumpIf:

@@ -131,6 +131,7 @@ void start_group(Lowering *l, uint32_t index);
 /* A new Op for the current step. The pointer lasts until the next. */
 Draft *draft(Lowering *l, RegisterOp kind);
 Draft *draft_with(Lowering *l, RegisterOp kind, Input b);
+Draft *draft_routine(Lowering *l, Routine *routine, Input b);
 void set_input(Draft *draft, Field field, Input input);
 
 /* The next instruction that is not an assertion, if the current step's Op may stand for it too; or NULL. */
@@ -162,6 +163,7 @@ bool select_instance_of(Lowering *l);
 /* paths.c */
 bool select_read(Lowering *l, Opcode op, const Path *path);
 bool select_write(Lowering *l, Opcode op, const Path *path);
+bool select_bind(Lowering *l);
 
 /* The class that an operand names, where that is settled and declared; or NULL. */
 Class *known_class_operand(const Lowering *l, Operand operand);

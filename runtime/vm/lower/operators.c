@@ -1,5 +1,6 @@
 /* runtime/vm/lower/operators.c: lowering operators, tests and the construction of strings and arrays. */
 #include "runtime/vm/lower/lowering.h"
+#include "runtime/vm/register/fallbacks.h"
 #include "runtime/vm/register/op_tests.h"
 
 /* R_Steps where there is none. */
@@ -140,8 +141,11 @@ bool select_cast(Lowering *l)
         [CAST_BOOL] = R_IsTrue, [CAST_INT] = R_ToInt, [CAST_DOUBLE] = R_ToDouble, [CAST_STRING] = R_ToString};
     const Immediate *imm = current_immediates(l);
 
-    if (imm[0].index >= COUNT_OF(ops))
-        return false;
+    if (imm[0].index >= COUNT_OF(ops)) {
+        Routine *routine = imm[0].index == CAST_ARRAY ? routine_cast_to_array : routine_cast_to_object;
+        draft_result(l, draft_routine(l, routine, operand_input(l, imm[1].operand)));
+        return true;
+    }
     l->result_type = cast_kinds(imm[0].index);
     Draft *cast = draft_with(l, ops[imm[0].index], operand_input(l, imm[1].operand));
     if (imm[0].index == CAST_BOOL)

@@ -5,8 +5,9 @@
  */
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/lower/lowering.h"
-#include "runtime/vm/property.h"
+#include "runtime/vm/member/lookup.h"
 #include "runtime/vm/register/caches.h"
+#include "runtime/vm/register/fallbacks.h"
 
 typedef struct Chain {
     Lowering *l;
@@ -16,6 +17,7 @@ typedef struct Chain {
     uint8_t options;
     uint32_t borrowed_end; /* the temporaries from the step's base up to here are still to be released */
     Property *static_property;
+    String *global;
 } Chain;
 
 Class *known_class_operand(const Lowering *l, Operand operand)
@@ -51,12 +53,24 @@ static bool chain_start(Chain *chain, Lowering *l, const Path *path, bool may_ap
     }
     if (path->base_kind == BASE_STATIC)
         return (chain->static_property = known_static_property(l, path));
+    /* Evaluation at build time may refuse a global. */
+    if (path->base_kind == BASE_GLOBAL && operand_is_literal(path->base, MAY_BE_STRING) && !l->vm->options.evaluation)
+        return (chain->global = path->base.literal->string);
     return path->base_kind == BASE_VALUE && operand_kind(path->base) != OPERAND_MOVE;
 }
 
 static String *access_name(const Chain *chain)
 {
     return chain->path->accesses[chain->at].key.literal->string;
+}
+
+/* In a hook, its own property means the stored value. */
+static const Property *backing_property(const Lowering *l, const String *name)
+{
+    const Property *property = class_find_property(l->scope, name);
+    bool is_own_hook = property && (property->hooks[HOOK_GET] == l->function || property->hooks[HOOK_SET] == l->function);
+
+    return is_own_hook && property->owner == l->scope && property->slot != NO_INDEX ? property : NULL;
 }
 
 /* The property of $this that the next access means in every subclass, or NULL. */
@@ -68,7 +82,7 @@ static const Property *own_property(const Chain *chain, bool for_write)
     if (!l->has_this || chain->at != 0 || !path->count || path->base_kind != BASE_VALUE ||
         operand_kind(path->base) != OPERAND_THIS || path->accesses[0].kind != ACCESS_PROPERTY)
         return NULL;
-    return plain_property(l->scope, access_name(chain), l->scope, for_write);
+    return plain_property(l->scope, access_name(chain), l->scope, for_write) ?: backing_property(l, access_name(chain));
 }
 
 /* A declared type holds for whatever a read gives. */
@@ -136,6 +150,10 @@ static void peek_through(Chain *chain, uint32_t count)
         Draft *peek = draft(chain->l, R_PeekStatic);
         peek->op.x.place = &chain->static_property->static_value;
         hold_in_scratch(chain, peek);
+    } else if (chain->global) {
+        Draft *peek = draft(chain->l, R_PeekGlobal);
+        peek->op.x.string = chain->global;
+        hold_in_scratch(chain, peek);
     } else {
         chain->holder = operand_input(chain->l, chain->path->base);
     }
@@ -185,10 +203,27 @@ static bool select_presence_test(Chain *chain, Opcode op)
     return true;
 }
 
+/* Drafts a Get or a Set of `$object->$name`, or returns false for any other path. */
+static bool select_access_by_name(Lowering *l, const Path *path, bool is_set)
+{
+    if (path->count != 1 || path->base_kind != BASE_VALUE || path->accesses[0].kind != ACCESS_PROPERTY ||
+        operand_kind(path->accesses[0].key) == OPERAND_LITERAL || current_step(l)->has_moves)
+        return false;
+
+    Draft *access = draft_routine(l, is_set ? routine_set_by_name : routine_get_by_name, operand_input(l, path->base));
+    set_input(access, FIELD_C, operand_input(l, path->accesses[0].key));
+    if (is_set)
+        set_input(access, FIELD_D, operand_input(l, current_immediates(l)[1].operand));
+    draft_result(l, access);
+    return true;
+}
+
 bool select_read(Lowering *l, Opcode op, const Path *path)
 {
     Chain chain;
 
+    if (op == OP_Get && select_access_by_name(l, path, false))
+        return true;
     if (!chain_start(&chain, l, path, false))
         return false;
     chain.options = op == OP_Get ? 0 : OPTION_QUIET;
@@ -212,6 +247,9 @@ bool select_read(Lowering *l, Opcode op, const Path *path)
     } else if (chain.static_property) {
         last = draft(l, R_GetStatic);
         last->op.x.place = &chain.static_property->static_value;
+    } else if (chain.global) {
+        peek_through(&chain, 0);
+        last = draft_with(l, R_Copy, chain.holder);
     } else if (operand_kind(path->base) == OPERAND_LOCAL) {
         last = draft_with(l, R_Copy, operand_input(l, path->base));
     } else {
@@ -263,6 +301,9 @@ static void place_through(Chain *chain, uint32_t count)
         hold_in_place(chain);
     } else if (chain->static_property) {
         draft(chain->l, R_PlaceStatic)->op.x.place = &chain->static_property->static_value;
+        hold_in_place(chain);
+    } else if (chain->global) {
+        draft(chain->l, R_PlaceGlobal)->op.x.string = chain->global;
         hold_in_place(chain);
     } else {
         chain->holder = operand_input(chain->l, chain->path->base);
@@ -319,6 +360,12 @@ static bool select_set(Chain *chain)
     if (path_is_bare(chain->path, OPERAND_LOCAL)) {
         Draft *assign = draft_with(l, R_AssignAndKeep, operand_input(l, chain->path->base));
         set_input(assign, FIELD_C, operand_input(l, current_immediates(l)[1].operand));
+        draft_result(l, assign);
+        return true;
+    }
+    if (chain->global && !chain->path->count) {
+        Draft *assign = draft_routine(l, routine_set_global, operand_input(l, chain->path->base));
+        set_input(assign, FIELD_D, operand_input(l, current_immediates(l)[1].operand));
         draft_result(l, assign);
         return true;
     }
@@ -395,7 +442,8 @@ static bool select_box(Chain *chain)
     const Property *own = path->count == 1 ? own_property(chain, true) : NULL;
 
     /* A reference to a typed property has to know of it. */
-    if (path->count == last_property_end(path) && !path_is_bare(path, OPERAND_LOCAL) &&
+    bool is_variable = path_is_bare(path, OPERAND_LOCAL) || (chain->global && !path->count);
+    if (path->count == last_property_end(path) && !is_variable &&
         (!own || own->info->constraint.spelling))
         return false;
     place_through(chain, path->count);
@@ -403,13 +451,27 @@ static bool select_box(Chain *chain)
     return true;
 }
 
+bool select_bind(Lowering *l)
+{
+    const Immediate *imm = current_immediates(l);
+
+    if (!path_is_bare(imm[0].path, OPERAND_LOCAL) || operand_kind(imm[1].operand) != OPERAND_STACK || !absorb_pop(l))
+        return false;
+    flush_deferred(l);
+    Draft *bind = draft_routine(l, routine_bind_local, operand_input(l, imm[0].path->base));
+    bind->op.a = bind->op.c = (int32_t)current_step(l)->base;
+    return true;
+}
+
 bool select_write(Lowering *l, Opcode op, const Path *path)
 {
     Chain chain;
 
+    if (op == OP_Set && select_access_by_name(l, path, true))
+        return true;
     if (!chain_start(&chain, l, path, op == OP_Set))
         return false;
-    if (!last_property_end(path)) {
+    if (!last_property_end(path) && !chain.global) {
         bool is_writable = chain.static_property ? property_is_settable(chain.static_property, l->scope)
                                                  : operand_kind(path->base) == OPERAND_LOCAL;
         if (!is_writable)

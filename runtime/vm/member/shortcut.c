@@ -23,12 +23,16 @@ ALWAYS_INLINE bool peek_step(const Execution *run, const Path *path, PlainStep *
     return true;
 }
 
-/* Whether it names a property of an object that has no behaviour of its own. */
-ALWAYS_INLINE bool names_plain_property(const Path *path, const PlainStep *step)
+ALWAYS_INLINE bool names_property(const Path *path, const PlainStep *step)
 {
     return path->accesses[0].kind == ACCESS_PROPERTY && value_kind(*step->base) == KIND_OBJECT &&
-           value_kind(step->key) == KIND_STRING && step->key.string->data[0] && !step->base->object->class->native &&
-           !(step->base->object->flags & OBJECT_LAZY);
+           value_kind(step->key) == KIND_STRING;
+}
+
+/* Whether the object has no behaviour of its own, and the name is an ordinary one. */
+ALWAYS_INLINE bool is_plain_access(const Object *object, const String *name)
+{
+    return name->data[0] && !object->class->native && !(object->flags & OBJECT_LAZY);
 }
 
 ALWAYS_INLINE const Property *find_declared(const Class *class, const String *name)
@@ -36,64 +40,67 @@ ALWAYS_INLINE const Property *find_declared(const Class *class, const String *na
     return class->properties.entries.count ? class_find_property(class, name) : NULL;
 }
 
-/* NULL unless the running code plainly reaches the property's own value, and that is set. */
-ALWAYS_INLINE Value *plain_slot(const Execution *run, Object *object, const Property *property)
+/* NULL unless code in `scope` plainly reaches the property's own value, and that is set. */
+ALWAYS_INLINE Value *plain_slot(const Class *scope, Object *object, const Property *property)
 {
-    bool is_reached =
-        property->owner == path_scope(run) || ((property->modifiers & (MOD_PUBLIC | MOD_HIDDEN)) == MOD_PUBLIC &&
-                                               !(path_scope(run) && class_is_a(property->owner, path_scope(run))));
+    bool is_reached = property->owner == scope || ((property->modifiers & (MOD_PUBLIC | MOD_HIDDEN)) == MOD_PUBLIC &&
+                                                   !(scope && class_is_a(property->owner, scope)));
 
     if (!is_reached || property->slot == NO_INDEX || property_is_hooked(property))
         return NULL;
     return object->slots[property->slot].tag == KIND_UNINIT ? NULL : &object->slots[property->slot];
 }
 
-bool shortcut_peek(const Execution *run, const Path *path, Value *found)
+bool shortcut_peek_property(const Class *scope, Object *object, const String *name, Value *found)
 {
-    PlainStep step;
-
-    if (!peek_step(run, path, &step) || !names_plain_property(path, &step))
+    if (!is_plain_access(object, name))
         return false;
 
-    Object *object = step.base->object;
-    const Property *property = find_declared(object->class, step.key.string);
-    const Value *place = property          ? plain_slot(run, object, property)
-                         : object->dynamic ? array_find_name(object->dynamic, step.key.string)
+    const Property *property = find_declared(object->class, name);
+    const Value *place = property          ? plain_slot(scope, object, property)
+                         : object->dynamic ? array_find_name(object->dynamic, name)
                                            : NULL;
     *found = place ? value_deref(value_load(place)) : VALUE_UNINIT;
     return place || (!property && !object->class->magic[MAGIC_ISSET] && !object->class->magic[MAGIC_GET]);
 }
 
-ALWAYS_INLINE bool set_byte(const PlainStep *step, Value value)
+bool shortcut_peek(const Execution *run, const Path *path, Value *found)
 {
-    if (step->base->tag != TAG_STRING || step->key.tag != KIND_INT || value_kind(value) != KIND_STRING ||
-        value.string->length != 1)
-        return false;
+    PlainStep step;
 
-    String *string = step->base->string;
-    if (string->header.count != 1 || (uint64_t)step->key.integer >= string->length)
+    return peek_step(run, path, &step) && names_property(path, &step) &&
+           shortcut_peek_property(path_scope(run), step.base->object, step.key.string, found);
+}
+
+static Value *dynamic_place(Vm *vm, Object *object, const String *name)
+{
+    const Class *class = object->class;
+
+    if ((class->traits & (ALLOWS_DYNAMIC_PROPERTIES | FORBIDS_DYNAMIC_PROPERTIES)) != ALLOWS_DYNAMIC_PROPERTIES ||
+        class->magic[MAGIC_SET] || !is_plain_access(object, name))
+        return NULL;
+    return array_place(vm->cx, object_dynamic_properties(vm, object), key_name(name));
+}
+
+bool shortcut_set_dynamic(Vm *vm, Object *object, const String *name, Value value)
+{
+    Value *place = dynamic_place(vm, object, name);
+
+    if (!place || place->tag == TAG_REF)
         return false;
-    string->data[step->key.integer] = value.string->data[0];
-    string->hash = 0;
-    string->header.flags &= (uint8_t)~STRING_VALID_UTF8;
+    value_replace_take(vm->cx, place, value_dup(value));
     return true;
 }
 
-static Value *writable_place(const Execution *run, Object *object, String *name, Value value)
+Value *shortcut_property_place(Vm *vm, const Class *scope, Object *object, const String *name, Value value)
 {
-    const Class *class = object->class;
-    const Property *property = find_declared(class, name);
+    const Property *property = find_declared(object->class, name);
+    Value *place = property ? NULL : dynamic_place(vm, object, name);
 
-    if (property) {
-        bool admits = !property_is_typed(property) || value_is(value, property->info->constraint.kinds);
-        return admits && !(property->modifiers & (MOD_READONLY | MOD_SET_VISIBILITY))
-                   ? plain_slot(run, object, property)
-                   : NULL;
-    }
-    if ((class->traits & (ALLOWS_DYNAMIC_PROPERTIES | FORBIDS_DYNAMIC_PROPERTIES)) != ALLOWS_DYNAMIC_PROPERTIES ||
-        class->magic[MAGIC_SET])
-        return NULL;
-    return array_place(run->vm->cx, object_dynamic_properties(run->vm, object), key_name(name));
+    if (property && is_plain_access(object, name) && !(property->modifiers & (MOD_READONLY | MOD_SET_VISIBILITY)) &&
+        (!property_is_typed(property) || value_is(value, property->info->constraint.kinds)))
+        place = plain_slot(scope, object, property);
+    return place && place->tag != TAG_REF ? place : NULL;
 }
 
 bool shortcut_set(Execution *run, const Path *path, Value value)
@@ -102,14 +109,13 @@ bool shortcut_set(Execution *run, const Path *path, Value value)
 
     if (!peek_step(run, path, &step))
         return false;
-    if (!names_plain_property(path, &step))
-        return path->accesses[0].kind == ACCESS_ELEMENT && set_byte(&step, value);
+    if (!names_property(path, &step))
+        return path->accesses[0].kind == ACCESS_ELEMENT && shortcut_set_byte(step.base, step.key, value);
 
-    Value *place = writable_place(run, step.base->object, step.key.string, value);
-    if (!place || place->tag == TAG_REF)
-        return false;
-    value_replace_take(run->vm->cx, place, value_dup(value));
-    return true;
+    Value *place = shortcut_property_place(run->vm, path_scope(run), step.base->object, step.key.string, value);
+    if (place)
+        value_replace_take(run->vm->cx, place, value_dup(value));
+    return place;
 }
 
 Value *shortcut_variable(Execution *run, const Path *path)

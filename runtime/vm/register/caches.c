@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/closure.h"
-#include "runtime/vm/property.h"
+#include "runtime/vm/member/lookup.h"
 
 enum {
     MEMBER_CACHE_BITS = 12
@@ -66,8 +66,9 @@ const Value *cache_property(Vm *vm, const Frame *frame, Op *op, const Object *ob
         return object->dynamic && !class->native && !(object->flags & OBJECT_LAZY)
                    ? array_find_name(object->dynamic, name)
                    : NULL;
-    if (!op->x.class || !recall(vm, op, class, &entry))
+    if (!op->c || !recall(vm, op, class, &entry))
         entry->answer = plain_property(class, name, frame->function->scope, false);
+    op->c = MAX(op->c, 1);
     if (!entry->answer)
         return NULL;
     op->x.class = class;
@@ -87,17 +88,48 @@ void property_cache_fill(PropertyCache *cache, const Property *property)
     cache->is_readonly = property->modifiers & MOD_READONLY;
 }
 
-bool cache_written_property(Vm *vm, const Frame *frame, PropertyCache *cache, const Class *class)
+static Value *describe_dynamic_property(PropertyCache *cache, const Object *object)
 {
+    if (!object->dynamic || object->class->native || (object->flags & OBJECT_LAZY) || !cache->name->data[0])
+        return NULL;
+    cache->class = NULL;
+    cache->kinds = MAY_BE_ANY;
+    cache->is_readonly = false;
+    return array_find_name(object->dynamic, cache->name);
+}
+
+/* Here and in an Op that reads, an offset is set once the site has run, even if it found no slot. */
+Value *cache_written_property(Vm *vm, const Frame *frame, PropertyCache *cache, Object *object)
+{
+    const Class *class = object->class;
     MemberEntry first = {0}, *entry = &first;
 
-    if (!cache->class || !recall(vm, cache, class, &entry))
+    if (!class->properties.entries.count)
+        return describe_dynamic_property(cache, object);
+    if (!cache->offset || !recall(vm, cache, class, &entry))
         entry->answer = plain_property(class, cache->name, frame->function->scope, true);
+    cache->offset = MAX(cache->offset, 1);
     if (!entry->answer)
-        return false;
+        return NULL;
     cache->class = class;
     property_cache_fill(cache, entry->answer);
-    return true;
+    return (Value *)((char *)object + cache->offset);
+}
+
+/* The class itself stands for a dynamic property. */
+bool cache_meaning(Vm *vm, const Frame *frame, const Op *op, const Class *class, const String *name,
+                   const Property **property)
+{
+    MemberEntry *entry;
+
+    if (!recall(vm, &op->x, class, &entry)) {
+        Lookup lookup = property_lookup(class, name, frame->function->scope);
+        entry->answer = lookup.meaning == MEANS_DECLARED ? lookup.property : NULL;
+        if (lookup.meaning == MEANS_DYNAMIC)
+            entry->answer = class;
+    }
+    *property = entry->answer == class ? NULL : entry->answer;
+    return entry->answer;
 }
 
 bool method_is_plainly_callable(const Function *method, const Class *scope)

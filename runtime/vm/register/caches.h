@@ -10,8 +10,12 @@
 /* The slot or dynamic property to read, or NULL. */
 const Value *cache_property(Vm *vm, const Frame *frame, Op *op, const Object *object);
 
-/* False where the Op cannot handle the class. */
-bool cache_written_property(Vm *vm, const Frame *frame, PropertyCache *cache, const Class *class);
+/* The slot or existing dynamic property to write, which the cache then describes; or NULL. */
+Value *cache_written_property(Vm *vm, const Frame *frame, PropertyCache *cache, Object *object);
+
+/* The property that the Op's literal `name` means, or NULL for a dynamic one. False if it means anything else. */
+bool cache_meaning(Vm *vm, const Frame *frame, const Op *op, const Class *class, const String *name,
+                   const Property **property);
 
 /* NULL where the Op cannot handle the class. */
 Function *cache_method(Vm *vm, const Frame *frame, Op *op, Class *class);

@@ -52,6 +52,9 @@ typedef struct PropertyCache {
     String *name;
 } PropertyCache;
 
+/* The whole work of an Op that is out of line. Its owned result, or KIND_UNINIT if it gives up. It may throw. */
+typedef Value Routine(Vm *vm, Frame *frame, const Op *op);
+
 typedef union Datum {
     int64_t integer;
     String *string;
@@ -65,6 +68,7 @@ typedef union Datum {
     PropertyCache *property;
     const InputList *list;
     const Array *table;
+    Routine *routine;
 } Datum;
 
 struct Op {

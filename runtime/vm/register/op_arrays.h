@@ -183,15 +183,20 @@ ALWAYS_INLINE Array *writable_array(const Machine *m, const Fields *op, Value *h
     return place_separate_array(VM(m)->cx, holder);
 }
 
-/* Only of an element that exists. Separating the array is not something that a program can see. */
+/* Adds the missing `key` with an empty array, if the Op is a part of an assignment, which would do so. Otherwise NULL. */
+Value *place_new_array_at(Vm *vm, Frame *frame, const Op *op, Array *array, Value key);
+
+/* Separating the array is not something that a program can see. */
 ALWAYS_INLINE Outcome run_place_element(Machine *m, const Fields *op)
 {
     Value *holder = array_holder(m, op), *element;
 
-    if (!holder || !find_element(op, writable_array(m, op, holder), raw_input(m, op, FIELD_C), &element) || !element)
+    if (!holder || !find_element(op, writable_array(m, op, holder), raw_input(m, op, FIELD_C), &element))
         return OUTCOME_SLOW;
+    if (UNLIKELY(!element))
+        element = place_new_array_at(VM(m), FRAME(m), AT(op), holder->array, raw_input(m, op, FIELD_C));
     PLACE(m) = element;
-    return OUTCOME_DONE;
+    return done_if(element);
 }
 
 /* Ends a store that has given `value` away, and has released what it replaced. */
@@ -225,10 +230,17 @@ ALWAYS_INLINE Value *native_element(const Machine *m, const Fields *op, Value ke
     return offset_peek_for_write(VM(m), base.object, key);
 }
 
+/* Does the whole of a SetElement, if that replaces one byte of an unshared string. */
+bool store_byte_at(Vm *vm, Frame *frame, const Op *op, Value *place);
+
 /* It gives up on an element that is a reference, which may have a type. */
 ALWAYS_INLINE Outcome run_set_element(Machine *m, const Fields *op)
 {
     Value *holder = array_holder(m, op), *element;
+
+    if (UNLIKELY(!holder) && store_byte_at(VM(m), FRAME(m), AT(op), written_cell(m, op)))
+        return OUTCOME_DONE;
+
     Value key = value_deref(raw_input(m, op, FIELD_C)), value;
     bool is_found = LIKELY(holder) ? find_element(op, holder->array, key, &element)
                                    : (element = native_element(m, op, key)) != NULL;

@@ -45,9 +45,10 @@ ALWAYS_INLINE Value *writable_slot(const Machine *m, const Fields *op)
     Value base = raw_input(m, op, FIELD_B);
     PropertyCache *cache = DATUM_X(op).property;
 
-    if (!settle_as(&base, KIND_OBJECT) || (UNLIKELY(base.object->class != cache->class) &&
-                                           !cache_written_property(VM(m), FRAME(m), cache, base.object->class)))
+    if (!settle_as(&base, KIND_OBJECT))
         return NULL;
+    if (UNLIKELY(base.object->class != cache->class))
+        return cache_written_property(VM(m), FRAME(m), cache, base.object);
     return object_cell(base.object, cache->offset);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/vm/register/machine.h"
+#include "runtime/vm/variables.h"
 
 /* The uncounted value with payload `x` and tag `c`. */
 ALWAYS_INLINE Outcome run_literal(UNUSED Machine *m, const Fields *op, Value *result)
@@ -72,6 +73,30 @@ ALWAYS_INLINE Outcome run_box(Machine *m, const Fields *op, Value *result)
     }
     place->header->count++;
     *result = value_ref(place->ref);
+    return OUTCOME_DONE;
+}
+
+/* Calls `x`, which is one of runtime/vm/register/fallbacks.h. */
+ALWAYS_INLINE Outcome run_routine(Machine *m, const Fields *op, Value *result)
+{
+    save_position(m, op);
+    *result = AT(op)->x.routine(VM(m), FRAME(m), AT(op));
+    return result->tag == KIND_UNINIT ? OUTCOME_SLOW : result_unless_thrown(m, !vm_threw(VM(m)), *result);
+}
+
+/* The global variable that `x` names, if it is set. */
+ALWAYS_INLINE Outcome run_place_global(Machine *m, const Fields *op)
+{
+    save_position(m, op);
+    PLACE(m) = variable_find(VM(m), &VM(m)->globals, DATUM_X(op).string);
+    return done_if(PLACE(m));
+}
+
+ALWAYS_INLINE Outcome run_peek_global(Machine *m, const Fields *op, Value *result)
+{
+    if (run_place_global(m, op) != OUTCOME_DONE)
+        return OUTCOME_SLOW;
+    *result = value_deref(value_load(PLACE(m)));
     return OUTCOME_DONE;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "runtime/vm/interpreter.h"
+#include "runtime/vm/register/fallbacks.h"
 #include "runtime/vm/register/op_calls.h"
 #include "runtime/vm/step/run.h"
 #include "runtime/vm/stitch/stencil.h"
@@ -74,7 +75,10 @@ Resumption stitched_give_up(Vm *vm, Frame *frame, const Op *op)
 
     if (UNLIKELY(op_is_in_prologue(op)))
         return stitched_enter_slowly(vm, frame);
-    const Op *next = run_steps(vm, frame, op->step - op->lead, &result);
+    const Op *next = op_fall_back(vm, frame, op);
+    if (next != op)
+        return go_on(vm, frame, next);
+    next = run_steps(vm, frame, op->step - op->lead, &result);
     if (LIKELY(next) || result.tag == KIND_UNINIT)
         return go_on(vm, frame, next);
     return vm_threw(vm) ? stitched_drop_result(vm, frame, result) : result;

@@ -1,0 +1,316 @@
+#include "runtime/vm/register/fallbacks.h"
+
+#include "runtime/vm/member/access.h"
+#include "runtime/vm/member/shortcut.h"
+#include "runtime/vm/register/op_objects.h"
+#include "runtime/vm/variables.h"
+
+/* An Op that is being run outside the interpreter. */
+typedef struct Attempt {
+    Machine m;
+    Fields fields;
+} Attempt;
+
+ALWAYS_INLINE Attempt attempt_at(Vm *vm, Frame *frame, const Op *op)
+{
+    return (Attempt){{vm, frame, NULL}, fields_of(op)};
+}
+
+/* Borrowed; KIND_UNINIT if there is none. */
+ALWAYS_INLINE Value peek(const Attempt *at, Field field)
+{
+    Value value;
+    return read_input(&at->m, &at->fields, field, &value) ? value : VALUE_UNINIT;
+}
+
+/* For an input that has a value. Taking the first commits the Op. */
+ALWAYS_INLINE Value take(const Attempt *at, Field field)
+{
+    Value value = VALUE_NULL;
+
+    save_position(&at->m, &at->fields);
+    take_input(&at->m, &at->fields, field, &value);
+    return UNLIKELY(value.tag == TAG_REF) ? value_unbox_take(at->m.vm->cx, value) : value;
+}
+
+/* Fallbacks */
+
+ALWAYS_INLINE const Op *finish_with_value(const Attempt *at, const Op *op, Value result)
+{
+    Value *cell = frame_cell(at->m.frame, op->a);
+
+    if (UNLIKELY(vm_threw(at->m.vm))) {
+        value_release(at->m.vm->cx, result);
+        return NULL;
+    }
+    if (op->overwrites)
+        return assign(&at->m, &at->fields, cell, result) ? op + 1 : NULL;
+    value_store(cell, result);
+    return op + 1;
+}
+
+ALWAYS_INLINE const Op *finish_with_truth(const Attempt *at, const Op *op, bool truth)
+{
+    if (op->variant == VARIANT_PLAIN)
+        return finish_with_value(at, op, value_bool(truth != !!(op->options & OPTION_NEGATES)));
+    if (UNLIKELY(vm_threw(at->m.vm)))
+        return NULL;
+    return truth == (op->variant == VARIANT_IF) ? op_displaced(op, op->a) : op + 1;
+}
+
+ALWAYS_INLINE const Op *finish_with_stored(const Attempt *at, const Op *op, Value value)
+{
+    if (op->options & OPTION_KEEPS)
+        return finish_with_value(at, op, value);
+    value_release(at->m.vm->cx, value);
+    return vm_threw(at->m.vm) ? NULL : op + 1;
+}
+
+/* False unless `b` is an object of which the property's name alone says what it means. */
+ALWAYS_INLINE bool open_member(const Attempt *at, const Op *op, String *name, Member *member)
+{
+    Value base = peek(at, FIELD_B);
+    const Property *property;
+
+    if (value_kind(base) != KIND_OBJECT || base.object->class->native ||
+        !cache_meaning(at->m.vm, at->m.frame, op, base.object->class, name, &property))
+        return false;
+    *member = (Member){at->m.vm, take(at, FIELD_B).object, name, at->m.frame->function->scope, .property = property};
+    member->runs_hooks =
+        property && property_is_hooked(property) && !property_hook_is_running(at->m.vm, base.object, property);
+    return true;
+}
+
+static String *read_name(const Op *op)
+{
+    return ((const Value *)((const char *)op + op->d))->string;
+}
+
+static NOINLINE const Op *get_property(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    Member member;
+
+    if ((op->options & OPTION_QUIET) || !open_member(&at, op, read_name(op), &member))
+        return op;
+    Value result = member_read(&member, false);
+    object_release(vm, member.object);
+    return finish_with_value(&at, op, result);
+}
+
+/* An isset is a PeekProperty and an IsNull. */
+static NOINLINE const Op *test_property(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    Member member;
+
+    if (!open_member(&at, op, read_name(op), &member))
+        return op;
+    bool is_set = member_test(&member, false);
+    object_release(vm, member.object);
+    return finish_with_truth(&at, op + 1, !is_set);
+}
+
+static NOINLINE const Op *set_property(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    Member member;
+
+    if (peek(&at, FIELD_D).tag == KIND_UNINIT || !open_member(&at, op, op->x.property->name, &member))
+        return op;
+    Value value = take(&at, FIELD_D);
+    if (member.property || !shortcut_set_dynamic(vm, member.object, member.name, value))
+        member_write(&member, &value);
+    object_release(vm, member.object);
+    return finish_with_stored(&at, op, value);
+}
+
+ALWAYS_INLINE bool is_offset_of_object(const Attempt *at)
+{
+    return value_kind(peek(at, FIELD_B)) == KIND_OBJECT && peek(at, FIELD_C).tag != KIND_UNINIT;
+}
+
+static NOINLINE const Op *read_offset(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    bool is_field = op->kind == R_GetField || op->kind == R_IssetField;
+    bool is_test = register_op_form(op->kind) == FORM_TEST;
+
+    if (is_field ? value_kind(peek(&at, FIELD_B)) != KIND_OBJECT : !is_offset_of_object(&at))
+        return op;
+    Value base = take(&at, FIELD_B), key = is_field ? value_dup(value_string(op->x.string)) : take(&at, FIELD_C);
+    Value result = is_test ? value_bool(element_test(vm, base, key, false))
+                           : element_read(vm, base, key, op->options & OPTION_QUIET);
+    value_release(vm->cx, key);
+    value_release(vm->cx, base);
+    return is_test ? finish_with_truth(&at, op, result.tag == KIND_TRUE) : finish_with_value(&at, op, result);
+}
+
+static NOINLINE const Op *write_offset(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+
+    if (op_source(op, FIELD_B) == SOURCE_PLACE || !is_offset_of_object(&at) || peek(&at, FIELD_D).tag == KIND_UNINIT)
+        return op;
+    Value base = take(&at, FIELD_B), key = take(&at, FIELD_C), value = take(&at, FIELD_D);
+    value_release(vm->cx, offset_call(vm, base.object, MAGIC_OFFSET_SET, key, &value));
+    value_release(vm->cx, key);
+    value_release(vm->cx, base);
+    return finish_with_stored(&at, op, value);
+}
+
+static NOINLINE const Op *compare(Vm *vm, Frame *frame, const Op *op, Operator kind)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+
+    if (peek(&at, FIELD_B).tag == KIND_UNINIT || peek(&at, FIELD_C).tag == KIND_UNINIT)
+        return op;
+    Value left = take(&at, FIELD_B), right = take(&at, FIELD_C);
+    bool holds = value_operate(vm->cx, kind, left, right).tag == KIND_TRUE;
+    value_release(vm->cx, left);
+    value_release(vm->cx, right);
+    return finish_with_truth(&at, op, holds);
+}
+
+/* Whether no later Op has to release temporaries that the chain has borrowed. */
+static bool ends_its_group(const Op *op)
+{
+    return op[1].kind != R_Finish && op[1].kind != R_ReleaseRange;
+}
+
+const Op *op_fall_back(Vm *vm, Frame *frame, const Op *op)
+{
+    /* Only the steps serve an interrupt. */
+    if (op->kind == R_Steps || UNLIKELY(vm->interrupts))
+        return op;
+    switch (op->kind) {
+    case R_GetProperty: return ends_its_group(op) ? get_property(vm, frame, op) : op;
+    case R_PeekProperty: return op[1].kind == R_IsNull && ends_its_group(op + 1) ? test_property(vm, frame, op) : op;
+    case R_SetProperty: return ends_its_group(op) ? set_property(vm, frame, op) : op;
+    case R_GetElement:
+    case R_GetField:
+    case R_IssetElement:
+    case R_IssetField: return ends_its_group(op) ? read_offset(vm, frame, op) : op;
+    case R_SetElement: return ends_its_group(op) ? write_offset(vm, frame, op) : op;
+    case R_Equal: return compare(vm, frame, op, OPERATOR_EQUAL);
+    case R_Same: return compare(vm, frame, op, OPERATOR_SAME);
+    default: return op;
+    }
+}
+
+/* Routines */
+
+Value routine_class_name(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    Value object = peek(&at, FIELD_B);
+
+    if (value_kind(object) != KIND_OBJECT)
+        return VALUE_UNINIT;
+    Value name = value_dup(value_string(object.object->class->name));
+    consume(&at.m, &at.fields, FIELD_B);
+    return name;
+}
+
+Value routine_bind_local(Vm *vm, Frame *frame, const Op *op)
+{
+    Value source = value_load(frame_cell(frame, op->c));
+
+    if (source.tag != TAG_REF)
+        return VALUE_UNINIT;
+    value_replace_take(vm->cx, frame_cell(frame, op->b), source);
+    return VALUE_NULL;
+}
+
+Value routine_set_global(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+
+    if (peek(&at, FIELD_D).tag == KIND_UNINIT)
+        return VALUE_UNINIT;
+    Value value = take(&at, FIELD_D);
+    place_assign(vm, (Place){.value = variable_place(vm, &vm->globals, peek(&at, FIELD_B).string)}, &value);
+    return value;
+}
+
+ALWAYS_INLINE bool is_property_of_object(const Attempt *at)
+{
+    return value_kind(peek(at, FIELD_B)) == KIND_OBJECT && value_kind(peek(at, FIELD_C)) == KIND_STRING;
+}
+
+Value routine_get_by_name(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    Value found;
+
+    if (!is_property_of_object(&at) ||
+        !shortcut_peek_property(frame->function->scope, peek(&at, FIELD_B).object, peek(&at, FIELD_C).string, &found) ||
+        found.tag == KIND_UNINIT)
+        return VALUE_UNINIT;
+    value_dup(found);
+    consume_both(&at.m, &at.fields);
+    return found;
+}
+
+Value routine_set_by_name(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    Value value = peek(&at, FIELD_D);
+
+    if (!is_property_of_object(&at) || value.tag == KIND_UNINIT)
+        return VALUE_UNINIT;
+    Value *place = shortcut_property_place(vm, frame->function->scope, peek(&at, FIELD_B).object,
+                                           peek(&at, FIELD_C).string, value);
+    if (!place)
+        return VALUE_UNINIT;
+    value = take(&at, FIELD_D);
+    value_replace_take(vm->cx, place, value_dup(value));
+    consume_both(&at.m, &at.fields);
+    return value;
+}
+
+ALWAYS_INLINE Value cast_input(Vm *vm, Frame *frame, const Op *op, bool to_object)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+
+    if (peek(&at, FIELD_B).tag == KIND_UNINIT)
+        return VALUE_UNINIT;
+    Value value = take(&at, FIELD_B);
+    Value result = to_object ? value_object(value_to_object(vm, value)) : value_array(value_to_array(vm->cx, value));
+    value_release(vm->cx, value);
+    return result;
+}
+
+Value routine_cast_to_array(Vm *vm, Frame *frame, const Op *op)
+{
+    return cast_input(vm, frame, op, false);
+}
+
+Value routine_cast_to_object(Vm *vm, Frame *frame, const Op *op)
+{
+    return cast_input(vm, frame, op, true);
+}
+
+/* Parts of operations on elements */
+
+bool store_byte_at(Vm *vm, Frame *frame, const Op *op, Value *place)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+
+    if ((op->options & OPTION_KEEPS) || !shortcut_set_byte(place_deref(place), peek(&at, FIELD_C), peek(&at, FIELD_D)))
+        return false;
+    consume(&at.m, &at.fields, FIELD_D);
+    return true;
+}
+
+Value *place_new_array_at(Vm *vm, Frame *frame, const Op *op, Array *array, Value key)
+{
+    if (frame->function->code->body->code.items[op->step].op != OP_Set)
+        return NULL;
+    frame->position = op;
+    vm->frame = frame;
+    key = value_deref(key);
+    Value *element = array_add(vm->cx, array, key.tag == KIND_INT ? key_index(key.integer) : key_text(key.string));
+    value_store(element, value_array(array_empty()));
+    return element;
+}

@@ -1,0 +1,20 @@
+/* runtime/vm/register/fallbacks.h: cases that are too rare for an operation's own code, and too common for the steps.
+ *
+ * Unlike an operation's own code, these may run PHP code. So each decides first whether it applies, and then commits.
+ */
+#pragma once
+
+#include "runtime/vm/register/op.h"
+
+/* For an Op that has given up. Gives the Op to go on with, which is `op` itself if the steps have to run after all, and
+ * NULL if it threw. */
+const Op *op_fall_back(Vm *vm, Frame *frame, const Op *op);
+
+/* What a Routine may call. */
+Routine routine_class_name;    /* of the object `b` */
+Routine routine_bind_local;    /* `b`, to the reference `c`. It gives null */
+Routine routine_set_global;    /* the one that `b` names, to `d` */
+Routine routine_get_by_name;   /* the property of `b` that `c` names */
+Routine routine_set_by_name;   /* the same, to `d` */
+Routine routine_cast_to_array; /* `b` */
+Routine routine_cast_to_object;

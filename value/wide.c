@@ -1,0 +1,134 @@
+#include "value/wide.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define AVX2 static __attribute__((target("avx2")))
+#define IF_SUPPORTED(call) (__builtin_cpu_supports("avx2") ? (call) : 0)
+
+typedef uint8_t Block __attribute__((vector_size(WIDE_BLOCK)));
+
+AVX2 inline Block load(const char *bytes)
+{
+    return (Block)_mm256_loadu_si256((const __m256i *)bytes);
+}
+
+AVX2 inline uint32_t high_bits(Block block)
+{
+    return (uint32_t)_mm256_movemask_epi8((__m256i)block);
+}
+
+/* All ones in each byte that is one of the `count` from `lowest` on. Comparisons are signed, hence the bias. */
+AVX2 inline Block within(Block block, uint8_t lowest, uint8_t count)
+{
+    return (Block)_mm256_cmpgt_epi8(_mm256_set1_epi8((char)(count ^ 0x80)), (__m256i)(block - (uint8_t)(lowest ^ 0x80)));
+}
+
+AVX2 size_t flip_case(char *out, Slice text, uint8_t first_letter)
+{
+    size_t at = 0;
+
+    for (; at + WIDE_BLOCK <= text.length; at += WIDE_BLOCK) {
+        Block block = load(text.data + at);
+        block ^= within(block, first_letter, 26) & ('a' - 'A');
+        memcpy(out + at, &block, sizeof block);
+    }
+    return at;
+}
+
+AVX2 size_t count_continuations(Slice text, size_t *count)
+{
+    size_t at = 0, found = 0;
+
+    for (; at + WIDE_BLOCK <= text.length; at += WIDE_BLOCK)
+        found += (size_t)__builtin_popcount(high_bits(within(load(text.data + at), 0x80, 0x40)));
+    *count += found;
+    return at;
+}
+
+/* After Muła and Lemire, "Faster Base64 Encoding and Decoding Using AVX2 Instructions" (2018). */
+AVX2 size_t encode_base64(char *out, Slice bytes)
+{
+    typedef uint32_t Groups __attribute__((vector_size(WIDE_BLOCK)));
+    const __m256i big_endian = _mm256_broadcastsi128_si256(_mm_setr_epi8(2, 1, 0, -1, 5, 4, 3, -1, 8, 7, 6, -1, 11, 10, 9, -1));
+    /* What is added to a sextet, for each of the alphabet's runs: A to Z, a to z, each digit, + and /. */
+    const __m256i shifts = _mm256_broadcastsi128_si256(_mm_setr_epi8('A', 'a' - 26, -4, -4, -4, -4, -4, -4, -4, -4, -4, -4, '+' - 62, '/' - 63, 0, 0));
+    size_t at = 0;
+
+    for (; at + WIDE_BLOCK <= bytes.length; at += WIDE_BLOCK * 3 / 4, out += WIDE_BLOCK) {
+        __m256i halves = _mm256_loadu2_m128i((const __m128i *)(bytes.data + at + 12), (const __m128i *)(bytes.data + at));
+        Groups bits = (Groups)_mm256_shuffle_epi8(halves, big_endian);
+        Block sextets = (Block)(bits >> 18 | (bits >> 4 & 0x3f00) | (bits << 10 & 0x3f0000) | (bits << 24 & 0x3f000000));
+        Block runs = (Block)_mm256_subs_epu8((__m256i)sextets, _mm256_set1_epi8(51)) - within(sextets, 26, 38);
+        Block characters = sextets + (Block)_mm256_shuffle_epi8(shifts, (__m256i)runs);
+        memcpy(out, &characters, sizeof characters);
+    }
+    return at;
+}
+
+AVX2 size_t skip_range(Slice text, uint8_t lowest, uint8_t count)
+{
+    size_t at = 0;
+
+    while (at + WIDE_BLOCK <= text.length && high_bits(within(load(text.data + at), lowest, count)) == UINT32_MAX)
+        at += WIDE_BLOCK;
+    return at;
+}
+
+AVX2 size_t skip_equal(const char *a, const char *b, size_t length)
+{
+    size_t at = 0;
+
+    for (; at + 2 * WIDE_BLOCK <= length; at += 2 * WIDE_BLOCK) {
+        Block first = load(a + at) ^ load(b + at), second = load(a + at + WIDE_BLOCK) ^ load(b + at + WIDE_BLOCK);
+        if (!_mm256_testz_si256((__m256i)(first | second), (__m256i)(first | second)))
+            break;
+    }
+    return at;
+}
+
+AVX2 size_t skip_to_pair(Slice text, uint8_t head, uint8_t tail, size_t distance, uint8_t ignored)
+{
+    size_t at = 0;
+
+    for (; at + WIDE_BLOCK <= text.length; at += WIDE_BLOCK) {
+        Block heads = (Block)((load(text.data + at) | ignored) == head);
+        if (high_bits(heads & (Block)((load(text.data + at + distance) | ignored) == tail)))
+            break;
+    }
+    return at;
+}
+#else
+#define IF_SUPPORTED(call) 0
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#endif
+
+size_t wide_flip_case(char *out, Slice text, uint8_t first_letter)
+{
+    return IF_SUPPORTED(flip_case(out, text, first_letter));
+}
+
+size_t wide_count_continuations(Slice text, size_t *count)
+{
+    return IF_SUPPORTED(count_continuations(text, count));
+}
+
+size_t wide_base64_encode(char *out, Slice bytes)
+{
+    return IF_SUPPORTED(encode_base64(out, bytes));
+}
+
+size_t wide_skip_range(Slice text, uint8_t lowest, uint8_t highest)
+{
+    return IF_SUPPORTED(skip_range(text, lowest, (uint8_t)(highest - lowest + 1)));
+}
+
+size_t wide_skip_equal(const char *a, const char *b, size_t length)
+{
+    return IF_SUPPORTED(skip_equal(a, b, length));
+}
+
+size_t wide_skip_to_pair(Slice text, uint8_t head, uint8_t tail, size_t distance, uint8_t ignored)
+{
+    return IF_SUPPORTED(skip_to_pair(text, head, tail, distance, ignored));
+}
