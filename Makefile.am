@@ -81,6 +81,8 @@ libcommon_a_SOURCES += value/static_value.c
 libcommon_a_SOURCES += value/string.c
 libcommon_a_SOURCES += value/string_builder.c
 libcommon_a_SOURCES += value/value.c
+libcommon_a_SOURCES += value/wide.c
+libcommon_a_SOURCES += value/wide.h
 
 nodist_libcommon_a_SOURCES = frontend/php/lexer.c
 BUILT_SOURCES += frontend/php/lexer.c

@@ -143,7 +143,7 @@ static Value *push_index(Context *cx, Array *array, int64_t index)
     return push_entry(cx, array, entry_of(key_index(index)));
 }
 
-static Value *push_name(Context *cx, Array *array, String *name)
+ALWAYS_INLINE Value *push_name(Context *cx, Array *array, String *name)
 {
     if (!array->keys)
         become_map(cx, array);

@@ -1,5 +1,6 @@
 /* value/number_text.c: PHP's notation for numbers, written and read. The digits of doubles come from decimal.c. */
 #include "value/number_text.h"
+#include "value/wide.h"
 
 #include <float.h>
 #include <math.h>
@@ -117,7 +118,7 @@ ALWAYS_INLINE bool skip_sign(Slice *text)
 
 ALWAYS_INLINE Slice take_digits(Slice *text)
 {
-    Slice digits = {text->data, 0};
+    Slice digits = {text->data, UNLIKELY(text->length >= 4 * WIDE_BLOCK) ? wide_skip_range(*text, '0', '9') : 0};
     while (digits.length < text->length && (uint8_t)(digits.data[digits.length] - '0') <= 9)
         digits.length++;
     *text = slice_from(*text, digits.length);
@@ -162,6 +163,8 @@ static NOINLINE double round_long_numeral(Numeral numeral)
     Slice parts[] = {numeral.whole, numeral.whole.length ? numeral.fraction : without_leading_zeros(numeral.fraction)};
     size_t length = 0;
 
+    if (numeral.whole.length && (int64_t)numeral.whole.length + numeral.exponent > DBL_MAX_10_EXP + 1)
+        return INFINITY;
     for (size_t part = 0; part < COUNT_OF(parts); part++) {
         for (size_t at = 0; at < parts[part].length; at++) {
             if (length <= DECIDING_DIGITS) {
@@ -211,8 +214,9 @@ Numeric text_to_number(Slice text, Value *number, bool *overflowed)
     numeral.whole = without_leading_zeros(numeral.whole);
 
     /* PHP reads the lowest int as an int only where nothing follows it. */
-    uint64_t magnitude = accumulate(0, numeral.whole), highest = (uint64_t)INT64_MAX + (negative && !text.length);
-    if (!is_double && numeral.whole.length <= WORD_DIGITS && magnitude <= highest) {
+    bool fits_word = !is_double && numeral.whole.length <= WORD_DIGITS;
+    uint64_t magnitude = fits_word ? accumulate(0, numeral.whole) : 0;
+    if (fits_word && magnitude <= (uint64_t)INT64_MAX + (negative && !text.length)) {
         *number = value_int((int64_t)(negative ? -magnitude : magnitude));
     } else {
         *number = value_double(negative ? -round_numeral(numeral) : round_numeral(numeral));

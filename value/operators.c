@@ -146,7 +146,14 @@ static String *combine_bytes(Context *cx, Operator kind, const String *left, con
     size_t common = MIN(left->length, right->length);
     String *result = string_alloc(cx, kind == OPERATOR_BIT_OR ? longer->length : common);
 
-    for (size_t at = 0; at < common; at++)
+    size_t at = 0;
+    for (int64_t words[2]; at + sizeof words[0] <= common; at += sizeof words[0]) {
+        memcpy(&words[0], left->data + at, sizeof words[0]);
+        memcpy(&words[1], right->data + at, sizeof words[0]);
+        words[0] = combine_bits(kind, words[0], words[1]);
+        memcpy(result->data + at, &words[0], sizeof words[0]);
+    }
+    for (; at < common; at++)
         result->data[at] = (char)combine_bits(kind, (uint8_t)left->data[at], (uint8_t)right->data[at]);
     memcpy(result->data + common, longer->data + common, result->length - common);
     return result;

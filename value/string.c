@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "value/number_text.h"
+#include "value/wide.h"
 
 /* clang-format off */
 #define BYTE(n) {{STATIC_COUNT, KIND_STRING, HEADER_STATIC, 0}, 1, HASH_OF_BYTE(n), {(char)(n)}}
@@ -71,13 +72,51 @@ String *string_from_int(Context *cx, int64_t integer)
     return string_new(cx, int_to_text(buffer, integer));
 }
 
+/* The text of the conversion after a "%", which `*format` is moved past. Its data is NULL for an uncommon one. */
+static Slice convert_plainly(const char **format, va_list *arguments, char digits[INT_TEXT_SIZE])
+{
+    const char *text;
+
+    switch (*(*format)++) {
+    case 's': return (text = va_arg(*arguments, const char *)) ? slice_of(text) : (Slice){0};
+    case 'd': return int_to_text(digits, va_arg(*arguments, int));
+    case 'u': return int_to_text(digits, va_arg(*arguments, unsigned));
+    case 'l': return *(*format)++ == 'd' ? int_to_text(digits, va_arg(*arguments, long)) : (Slice){0};
+    default: return (Slice){0};
+    }
+}
+
+/* Most messages need little of printf, which is slow to start. SIZE_MAX for the others, and for long ones. */
+static size_t format_plainly(char *buffer, size_t size, const char *format, va_list *arguments)
+{
+    size_t length = 0;
+
+    while (*format) {
+        char digits[INT_TEXT_SIZE];
+        Slice piece = {format, (size_t)(strchrnul(format, '%') - format)};
+        format += MAX(piece.length, 1);
+        if (!piece.length)
+            piece = convert_plainly(&format, arguments, digits);
+        if (!piece.data || piece.length >= size - length)
+            return SIZE_MAX;
+        copy_text(buffer + length, piece);
+        length += piece.length;
+    }
+    return length;
+}
+
 String *string_vformat(Context *cx, const char *format, va_list arguments)
 {
     char buffer[256];
     va_list again;
     va_copy(again, arguments);
-    size_t length = (size_t)vsnprintf(buffer, sizeof buffer, format, again);
+    size_t length = format_plainly(buffer, sizeof buffer, format, &again);
     va_end(again);
+    if (length == SIZE_MAX) {
+        va_copy(again, arguments);
+        length = (size_t)vsnprintf(buffer, sizeof buffer, format, again);
+        va_end(again);
+    }
     if (length < sizeof buffer)
         return string_new(cx, (Slice){buffer, length});
     String *string = string_alloc(cx, length);
@@ -145,7 +184,8 @@ ALWAYS_INLINE String *flip_case(Context *cx, const String *string, uint8_t first
         return string_of_byte((uint8_t)string->data[0] ^ ('a' - 'A'));
 
     String *flipped = string_alloc(cx, length);
-    for (at = 0; at < length; at += sizeof(uint64_t)) {
+    at = length >= WIDE_BLOCK ? wide_flip_case(flipped->data, string_slice(string), first_letter) : 0;
+    for (; at < length; at += sizeof(uint64_t)) {
         uint64_t word = word_at(string, at);
         word ^= case_bits(word, first_letter);
         memcpy(flipped->data + at, &word, sizeof word);

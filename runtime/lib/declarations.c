@@ -88,7 +88,7 @@ static const Value *constant_named(Vm *vm, const String *given, bool is_quiet)
         size_t length = (size_t)(colon - text.data) - 1;
         return class_constant_named(vm, (Slice){text.data, length}, slice_from(text, length + 2), is_quiet);
     }
-    String *name = string_new(vm->cx, text);
+    String *name = text.length == given->length ? string_dup(given) : string_new(vm->cx, text);
     SourceUnit *unit = user ? user->function->unit : NULL;
     const Value *value = is_quiet ? constant_read_quietly(vm, unit, name) : constant_read(vm, unit, name, NULL);
     string_release(vm->cx, name);

@@ -1,5 +1,6 @@
 /* Most text is ASCII, so the scans go a word at a time until they meet a byte that is not. */
 #include "runtime/lib/utf8.h"
+#include "value/wide.h"
 
 #define HIGH_BITS 0x8080808080808080U
 
@@ -77,7 +78,7 @@ static size_t count_continuations(uint64_t word)
 
 size_t utf8_count(Slice text)
 {
-    size_t at = 0, continuations = 0;
+    size_t continuations = 0, at = text.length >= WIDE_BLOCK ? wide_count_continuations(text, &continuations) : 0;
 
     for (; at + 8 <= text.length; at += 8)
         continuations += count_continuations(load_word(text.data + at));

@@ -1,6 +1,7 @@
 /* runtime/loader/include.c: running a unit: as the entry, by include and require, or by eval. */
 #include "runtime/lib/streams/context.h"
 #include "runtime/lib/streams/wrapper.h"
+#include "runtime/loader/held_files.h"
 #include "runtime/loader/include_path.h"
 #include "runtime/loader/syntax.h"
 #include "runtime/loader/tables.h"
@@ -244,9 +245,19 @@ static void read_source(Vm *vm, const String *path, int flags, Inclusion *inclus
     stream_release(stream);
 }
 
+/* The path of a file that has been included is already resolved. */
+static IncludedFile resolve(Vm *vm, const String *name, bool is_once)
+{
+    if (name->data[0] != '/' || !is_included(vm, name))
+        return include_resolve(vm, name);
+
+    uint32_t unit = is_once ? NO_INDEX : held_unit(vm, name);
+    return is_once || unit != NO_INDEX ? (IncludedFile){string_dup(name), unit} : include_resolve(vm, name);
+}
+
 static void locate(Vm *vm, const String *name, Inclusion *inclusion)
 {
-    IncludedFile file = include_resolve(vm, name);
+    IncludedFile file = resolve(vm, name, inclusion->is_once);
 
     if (inclusion->is_once && file.path && is_included(vm, file.path)) {
         inclusion->is_done = true;

@@ -122,8 +122,10 @@ Object *object_construct(Vm *vm, Class *class, const Value *args, uint32_t argc)
 
 static bool has_integer_key(const Array *array)
 {
-    ARRAY_EACH (position, array) {
-        if (!array_key_at(array, position).string)
+    if (!array->keys)
+        return array->count;
+    for (uint32_t position = 0, used = array->used; position < used; position++) {
+        if (UNLIKELY(!(array->keys->entries[position].hash & HASH_TEXT_BIT)) && array_has_position(array, position))
             return true;
     }
     return false;

@@ -46,6 +46,7 @@ static const Setting known[] = {
 
 enum {
     ACCESS_USER = 1,
+    GUESS_COUNT = 64,
     MAX_TRACE_LENGTH = 1000000,
     SMALLEST_MEMORY_LIMIT = 2 << 20 /* PHP's heap never takes less */
 };
@@ -55,6 +56,7 @@ typedef struct Settings {
     String *local[COUNT_OF(known)];  /* from ini_set */
     Array *defined;                  /* all from -d, known or not; or NULL */
     bool was_read[COUNT_OF(known)];
+    uint16_t guesses[GUESS_COUNT]; /* the setting that was last found by a name of this length and ending */
 } Settings;
 
 static const Module settings_module = {.size = sizeof(Settings), .is_at_rest = module_always_rests};
@@ -64,19 +66,29 @@ static int compare_name(const void *name, const void *setting)
     return strcmp(name, ((const Setting *)setting)->name);
 }
 
-static const Setting *find_by_text(const char *name)
-{
-    return bsearch(name, known, COUNT_OF(known), sizeof(Setting), compare_name);
-}
-
-static const Setting *find(Slice name)
+static NOINLINE const Setting *search(Slice name)
 {
     char text[sizeof known[0].name] = {0};
 
-    if (name.length >= sizeof text || memchr(name.data, '\0', name.length))
+    if (memchr(name.data, '\0', name.length))
         return NULL;
     memcpy(text, name.data, name.length);
-    return find_by_text(text);
+    return bsearch(text, known, COUNT_OF(known), sizeof(Setting), compare_name);
+}
+
+static const Setting *find(Vm *vm, Slice name)
+{
+    if (!name.length || name.length >= sizeof known[0].name)
+        return NULL;
+
+    Settings *settings = vm_module(vm, &settings_module);
+    uint16_t *guess = &settings->guesses[(name.length * 5 + (uint8_t)name.data[name.length - 1]) % GUESS_COUNT];
+    const Setting *setting = &known[*guess];
+    if (!setting->name[name.length] && setting->name[name.length - 1] && !memcmp(setting->name, name.data, name.length))
+        return setting;
+    if ((setting = search(name)))
+        *guess = (uint16_t)(setting - known);
+    return setting;
 }
 
 static String *global_value(Vm *vm, const Setting *setting)
@@ -94,18 +106,21 @@ static String *local_value(Vm *vm, const Setting *setting)
 {
     const Settings *settings = vm_module(vm, &settings_module);
     String *value = settings->local[setting - known];
+
+    if (!value && settings->was_read[setting - known])
+        return settings->global[setting - known];
     return value ? value : global_value(vm, setting);
 }
 
 String *setting_peek(Vm *vm, const char *name)
 {
-    const Setting *setting = find_by_text(name);
+    const Setting *setting = find(vm, slice_of(name));
     return setting ? local_value(vm, setting) : NULL;
 }
 
 String *setting_text_peek(Vm *vm, Slice name)
 {
-    const Setting *setting = find(name);
+    const Setting *setting = find(vm, name);
     if (!setting)
         return NULL;
     String *value = local_value(vm, setting);
@@ -232,7 +247,7 @@ void settings_define(Vm *vm, Slice assignment)
 {
     Buffer text = {0};
     Slice name = ini_read_option(assignment, &text);
-    const Setting *setting = find(name);
+    const Setting *setting = find(vm, name);
     String *value = string_new(vm->cx, buffer_slice(&text));
     Settings *settings = vm_module(vm, &settings_module);
     String *key = string_new(vm->cx, name);
@@ -268,7 +283,7 @@ const Array *settings_defined_peek(Vm *vm)
 
 bool setting_change(Vm *vm, Slice name, String *value)
 {
-    const Setting *setting = find(name);
+    const Setting *setting = find(vm, name);
     Settings *settings = vm_module(vm, &settings_module);
 
     if (!setting || !(setting->access & ACCESS_USER) || !apply(vm, setting, value))
@@ -279,7 +294,7 @@ bool setting_change(Vm *vm, Slice name, String *value)
 
 void setting_restore(Vm *vm, Slice name)
 {
-    const Setting *setting = find(name);
+    const Setting *setting = find(vm, name);
     Settings *settings = vm_module(vm, &settings_module);
 
     if (!setting || !settings->local[setting - known])

@@ -51,7 +51,7 @@ static Array *holders_of(Vm *vm, const Object *object)
 static void add_holder(Vm *vm, Object *object, uint32_t key, Object *holder)
 {
     if (!(object->flags & OBJECT_WEAKLY_HELD))
-        array_set_take(vm->cx, registry(vm), key_index(object->id), value_array(array_new_map(vm->cx, 1)));
+        array_set_take(vm->cx, registry(vm), key_index(object->id), value_array(array_new(vm->cx, 1)));
     object->flags |= OBJECT_WEAKLY_HELD;
     array_set_take(vm->cx, holders_of(vm, object), key_index(key), (Value){.object = holder, .tag = KIND_OBJECT});
 }

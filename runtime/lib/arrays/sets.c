@@ -42,18 +42,25 @@ static bool values_match(Sets *sets, const Array *a, uint32_t a_position, const 
     return !has(sets->matching, VALUES) || order_compare(&sets->values, &left, &right) == 0;
 }
 
+/* Room for the result, which saves growing it again and again. */
+static uint32_t likely_kept(const Sets *sets)
+{
+    uint32_t first = sets->arrays[0].array->count, last = sets->arrays[sets->count - 1].array->count;
+    return has(sets->matching, INTERSECTS) ? MIN(first, last) : first - MIN(first, last);
+}
+
 static Array *match_by_lookup(Sets *sets)
 {
     const Array *first = sets->arrays[0].array;
-    Array *kept = array_new(sets->vm->cx, 0);
     bool wanted = has(sets->matching, INTERSECTS);
+    Array *kept = array_new(sets->vm->cx, likely_kept(sets));
 
     ARRAY_EACH (position, first) {
         uint32_t i = 1;
         for (; i < sets->count; i++) {
             const Array *other = sets->arrays[i].array;
             const Value *found = array_find(other, array_key_at(first, position));
-            if ((found && values_match(sets, first, position, other, (uint32_t)(found - other->values))) != wanted)
+            if ((found && (!has(sets->matching, VALUES) || values_match(sets, first, position, other, (uint32_t)(found - other->values)))) != wanted)
                 break;
         }
         if (i == sets->count)
@@ -79,7 +86,7 @@ static Array *match_by_text(Sets *sets)
 {
     Context *cx = sets->vm->cx;
     const Array *first = sets->arrays[0].array;
-    Array *set = array_new(cx, 0), *kept = array_new(cx, 0);
+    Array *set = array_new(cx, 0), *kept = array_new(cx, likely_kept(sets));
     bool intersects = has(sets->matching, INTERSECTS);
 
     for (uint32_t i = 1; i < sets->count && first->count; i++) {

@@ -4,7 +4,7 @@
 #include "runtime/vm/closure.h"
 #include "runtime/vm/method.h"
 
-Reflector reflect_function(Function *function, Value closure)
+ALWAYS_INLINE Reflector reflect_in_class(Class *class, Function *function, Value closure)
 {
     const FuncInfo *info = function->info;
     bool is_method = function->scope && !(info->flags & FUNC_CLOSURE);
@@ -13,7 +13,7 @@ Reflector reflect_function(Function *function, Value closure)
                        .modifiers = function->modifiers | (function->scope && !is_method ? MOD_PUBLIC : 0),
                        .is_builtin = function->is_builtin || function->forwards_to,
                        .name = function->name,
-                       .class = function->scope,
+                       .class = class,
                        .owner = function->scope,
                        .unit = function->unit,
                        .doc_comment = info->doc_comment,
@@ -24,12 +24,14 @@ Reflector reflect_function(Function *function, Value closure)
                        .held = closure};
 }
 
+Reflector reflect_function(Function *function, Value closure)
+{
+    return reflect_in_class(function->scope, function, closure);
+}
+
 Reflector reflect_method(Class *class, Function *method)
 {
-    Reflector reflector = reflect_function(method, VALUE_UNINIT);
-
-    reflector.class = class;
-    return reflector;
+    return reflect_in_class(class, method, VALUE_UNINIT);
 }
 
 /* A closure's __invoke has the signature of the closure. */

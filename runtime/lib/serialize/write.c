@@ -73,12 +73,14 @@ static Value *number_place(Serializer *serializer, Value value)
 ALWAYS_INLINE void write_tagged(StringBuilder *out, char tag, int64_t number, char ending)
 {
     char buffer[INT_TEXT_SIZE];
-    Slice digits = int_to_text(buffer, number);
+
+    buffer[0] = (char)('0' + (number & 15));
+    Slice digits = (uint64_t)number < 10 ? (Slice){buffer, 1} : int_to_text(buffer, number);
     char *at = builder_extend(out, digits.length + 3);
 
     at[0] = tag;
     at[1] = ':';
-    memcpy(at + 2, digits.data, digits.length);
+    copy_bytes(at + 2, digits.data, digits.length);
     at[digits.length + 2] = ending;
 }
 
@@ -88,7 +90,7 @@ static void write_quoted(StringBuilder *out, char tag, const String *text, char 
 
     char *at = builder_extend(out, (size_t)text->length + 3);
     at[0] = '"';
-    memcpy(at + 1, text->data, text->length);
+    copy_bytes(at + 1, text->data, text->length);
     at[text->length + 1] = '"';
     at[text->length + 2] = ending;
 }

@@ -1,5 +1,6 @@
 /* runtime/lib/strings/bytes.c: searching and counting in runs of bytes. Nothing reads past the end of a slice. */
 #include "runtime/lib/strings/bytes.h"
+#include "value/wide.h"
 
 static const char *range_problem(Slice members, size_t dots)
 {
@@ -45,6 +46,16 @@ static size_t span_chunks(Slice text, Slice members, bool are_members)
     return at;
 }
 
+/* Whether each byte is one more than the one before, as the digits are. */
+static bool is_ascending_run(Slice members)
+{
+    for (size_t i = 1; i < members.length; i++) {
+        if ((uint8_t)members.data[i] != (uint8_t)members.data[i - 1] + 1)
+            return false;
+    }
+    return members.length && members.length <= UINT8_MAX;
+}
+
 size_t text_span(Slice text, Slice members, bool are_members)
 {
     size_t at = 0;
@@ -53,8 +64,12 @@ size_t text_span(Slice text, Slice members, bool are_members)
         const char *found = memchr(text.data, members.data[0], text.length);
         return found ? (size_t)(found - text.data) : text.length;
     }
+    if (members.length == 1 && (!text.length || text.data[0] != members.data[0]))
+        return 0;
+    if (are_members && text.length >= 2 * WIDE_BLOCK && is_ascending_run(members))
+        at = wide_skip_range(text, (uint8_t)members.data[0], (uint8_t)members.data[members.length - 1]);
     if (members.length <= sizeof(Chunk)) {
-        at = span_chunks(text, members, are_members);
+        at += span_chunks(slice_from(text, at), members, are_members);
         if (at + sizeof(Chunk) <= text.length)
             return at;
     }

@@ -2,6 +2,7 @@
 #include "runtime/lib/strings/compare.h"
 
 #include "runtime/lib/strings/bytes.h"
+#include "value/wide.h"
 
 static int order_of(size_t a, size_t b)
 {
@@ -22,8 +23,9 @@ ALWAYS_INLINE size_t skip_equal(const char *a, const char *b, size_t at, size_t 
 ALWAYS_INLINE int compare(Slice a, Slice b, bool folds)
 {
     size_t common = MIN(a.length, b.length);
+    size_t start = common >= 2 * WIDE_BLOCK ? wide_skip_equal(a.data, b.data, common) : 0;
 
-    for (size_t at = skip_equal(a.data, b.data, 0, common); at < common; at++) {
+    for (size_t at = skip_equal(a.data, b.data, start, common); at < common; at++) {
         char left = a.data[at], right = b.data[at];
         if (left == right)
             continue;

@@ -4,6 +4,7 @@
 #include <endian.h>
 
 #include "runtime/lib/strings/bytes.h"
+#include "value/wide.h"
 
 ALWAYS_INLINE Chunk hex_digits(Chunk nibbles)
 {
@@ -81,7 +82,8 @@ ALWAYS_INLINE char *write_group(char *out, uint32_t bits, size_t count)
 String *base64_encode(Context *cx, Slice bytes)
 {
     String *result = string_alloc(cx, (bytes.length + 2) / 3 * 4);
-    char *end = write_sextets(result->data, bytes, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/");
+    size_t done = wide_base64_encode(result->data, bytes);
+    char *end = write_sextets(result->data + done / 3 * 4, slice_from(bytes, done), "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/");
 
     for (size_t missing = (3 - bytes.length % 3) % 3; missing; missing--)
         *--end = '=';

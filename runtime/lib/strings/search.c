@@ -1,5 +1,6 @@
 /* runtime/lib/strings/search.c: the builtins that look for one string in another. */
 #include "runtime/lib/strings/bytes.h"
+#include "value/wide.h"
 
 static COLD Value throw_outside(Vm *vm, uint32_t index)
 {
@@ -50,6 +51,8 @@ static const char *find_folded(Vm *vm, Slice haystack, const String *needle)
     size_t last = needle->length - 1, starts = haystack.length - last, misses = 0;
     uint8_t head = (uint8_t)(needle->data[0] | CASE_BIT), tail = (uint8_t)(needle->data[last] | CASE_BIT);
     for (size_t at = 0; at < starts;) {
+        if (starts - at > 2 * WIDE_BLOCK)
+            at += wide_skip_to_pair((Slice){haystack.data + at, starts - at - 1}, head, tail, last, CASE_BIT);
         const char *place = haystack.data + at;
         size_t skip = (uint8_t)(*place | CASE_BIT) != head;
         if (starts - at >= sizeof(Chunk))

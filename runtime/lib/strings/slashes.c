@@ -52,26 +52,37 @@ static char *write_c_escape(char *out, uint8_t byte)
 
 NATIVE(addcslashes)
 {
+    enum {
+        PIECE = 256,
+        LONGEST_ESCAPE = 4
+    };
     Slice text = string_slice(args[0].string);
-    size_t count = 0;
+    size_t first = 0;
     ByteSet set;
 
     if (!text.length)
         return value_dup(args[0]);
     byte_set_init_ranges(vm, &set, string_slice(args[1].string));
-    for (size_t i = 0; i < text.length; i++)
-        count += byte_set_has(&set, text.data[i]);
-    if (!count)
+    while (first < text.length && !byte_set_has(&set, text.data[first]))
+        first++;
+    if (first == text.length)
         return value_dup(args[0]);
-    String *result = string_alloc(vm->cx, text.length + 3 * count);
-    char *out = result->data;
-    for (size_t i = 0; i < text.length; i++) {
-        if (byte_set_has(&set, text.data[i]))
-            out = write_c_escape(out, (uint8_t)text.data[i]);
-        else
-            *out++ = text.data[i];
+
+    StringBuilder result = {.cx = vm->cx};
+    builder_append(&result, (Slice){text.data, first});
+    for (size_t at = first; at < text.length;) {
+        size_t end = MIN(at + PIECE, text.length);
+        char *start = builder_extend(&result, LONGEST_ESCAPE * (end - at)), *out = start;
+        result.length -= LONGEST_ESCAPE * (end - at);
+        for (; at < end; at++) {
+            if (byte_set_has(&set, text.data[at]))
+                out = write_c_escape(out, (uint8_t)text.data[at]);
+            else
+                *out++ = text.data[at];
+        }
+        result.length += (size_t)(out - start);
     }
-    return value_written_take(vm, result, out);
+    return value_string(builder_finish(&result));
 }
 
 /* Reads what follows a backslash. The text ends in a NUL byte, which is no digit. */

@@ -18,6 +18,7 @@ static Value translate_bytes(Vm *vm, const String *string, const String *from, c
     for (size_t i = 0; i < sources.length; i++)
         changes[(uint8_t)from->data[i]] = (uint8_t)(from->data[i] ^ to->data[i]);
     copy_bytes(result->data, text.data, first);
+#pragma GCC unroll 4
     for (size_t i = first; i < text.length; i++)
         result->data[i] = (char)(text.data[i] ^ changes[(uint8_t)text.data[i]]);
     return value_string(result);

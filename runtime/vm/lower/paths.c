@@ -427,6 +427,12 @@ static bool select_unset(Chain *chain)
 {
     const Path *path = chain->path;
 
+    if (path->count == 1 && path->base_kind == BASE_VALUE && path->accesses[0].kind == ACCESS_PROPERTY) {
+        Draft *unset = draft_routine(chain->l, routine_unset_property, operand_input(chain->l, path->base));
+        unset->literals[FIELD_D] = value_string(access_name(chain));
+        unset->op.a = (int32_t)scratch_cell(chain->l);
+        return true;
+    }
     if (!path->count || path->accesses[path->count - 1].kind != ACCESS_ELEMENT)
         return false;
     place_through(chain, path->count - 1);

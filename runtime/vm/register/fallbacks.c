@@ -172,6 +172,19 @@ static NOINLINE const Op *compare(Vm *vm, Frame *frame, const Op *op, Operator k
     return finish_with_truth(&at, op, holds);
 }
 
+static NOINLINE const Op *add_arrays(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+
+    if (op_source(op, FIELD_B) == SOURCE_PLACE || value_kind(peek(&at, FIELD_B)) != KIND_ARRAY ||
+        value_kind(peek(&at, FIELD_C)) != KIND_ARRAY)
+        return op;
+    Value other = take(&at, FIELD_C);
+    place_operate(vm->cx, OPERATOR_ADD, place_deref(written_cell(&at.m, &at.fields)), other);
+    value_release(vm->cx, other);
+    return vm_threw(vm) ? NULL : op + 1;
+}
+
 /* Whether no later Op has to release temporaries that the chain has borrowed. */
 static bool ends_its_group(const Op *op)
 {
@@ -192,6 +205,7 @@ const Op *op_fall_back(Vm *vm, Frame *frame, const Op *op)
     case R_IssetElement:
     case R_IssetField: return ends_its_group(op) ? read_offset(vm, frame, op) : op;
     case R_SetElement: return ends_its_group(op) ? write_offset(vm, frame, op) : op;
+    case R_AddTo: return ends_its_group(op) ? add_arrays(vm, frame, op) : op;
     case R_Equal: return compare(vm, frame, op, OPERATOR_EQUAL);
     case R_Same: return compare(vm, frame, op, OPERATOR_SAME);
     default: return op;
@@ -231,6 +245,18 @@ Value routine_set_global(Vm *vm, Frame *frame, const Op *op)
     Value value = take(&at, FIELD_D);
     place_assign(vm, (Place){.value = variable_place(vm, &vm->globals, peek(&at, FIELD_B).string)}, &value);
     return value;
+}
+
+Value routine_unset_property(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    Member member;
+
+    if (!open_member(&at, op, read_name(op), &member))
+        return VALUE_UNINIT;
+    member_unset(&member);
+    object_release(vm, member.object);
+    return VALUE_NULL;
 }
 
 ALWAYS_INLINE bool is_property_of_object(const Attempt *at)

@@ -151,7 +151,16 @@ Value step_add_element(Execution *run, bool has_key)
 
 static void spread_array(Vm *vm, Array *array, const Array *source)
 {
-    array_reserve(vm->cx, array, source->count);
+    /* The literal mostly has a few more elements to come. */
+    array_reserve(vm->cx, array, MIN((size_t)source->count + 2, ARRAY_MAX_COUNT));
+    if (array_is_packed(source) && array_can_append_quickly(array)) {
+        Value *to = &array->values[array->used];
+        for (uint32_t i = 0, count = source->count; i < count; i++)
+            value_store(&to[i], value_dup_element(value_load(&source->values[i])));
+        array->used += source->count;
+        array->count += source->count;
+        return;
+    }
     ARRAY_EACH (position, source) {
         Key key = array_key_at(source, position);
         Value value = value_dup_element(source->values[position]);
