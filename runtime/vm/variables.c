@@ -125,7 +125,7 @@ static Value *find_entry(Vm *vm, const VariableTable *table, const String *name)
     if (UNLIKELY(vm->options.evaluation) && table == &vm->globals)
         vm->options.evaluation->use_global(vm, name);
     Value *entry = array_find_name(table->variables, name);
-    if (table != &vm->globals || name->data[0] != '_' || (entry && entry->tag != KIND_LOCAL && !vm->options.evaluation))
+    if (table != &vm->globals || name->data[0] != '_' || (entry && entry->tag == TAG_ARRAY && !vm->options.evaluation))
         return entry;
     fill_superglobal(vm, string_slice(name));
     return array_find_name(table->variables, name);
