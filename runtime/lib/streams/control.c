@@ -148,9 +148,8 @@ NATIVE(stream_get_meta_data)
         return VALUE_NULL;
     Array *data = stream->metadata ? array_copy(cx, stream->metadata) : array_new_map(cx, 0);
     if (!stream->metadata && strcmp(stream->type_name, "TEMP") != 0) {
-        bool is_blocked = stream->descriptor < 0 || !(fcntl(stream->descriptor, F_GETFL) & O_NONBLOCK);
-        array_set_field_take(cx, data, "timed_out", VALUE_FALSE);
-        array_set_field_take(cx, data, "blocked", value_bool(is_blocked));
+        array_set_field_take(cx, data, "timed_out", value_bool(stream->has_timed_out));
+        array_set_field_take(cx, data, "blocked", value_bool(stream_is_blocking(stream)));
         array_set_field_take(cx, data, "eof",
                              value_bool(stream->descriptor < 0 ? stream_at_end(stream) : stream->is_at_end));
     }

@@ -65,7 +65,7 @@ static bool seek_descriptor(Stream *stream, int64_t offset, int whence)
     return position >= 0;
 }
 
-static bool stat_descriptor(Stream *stream, struct stat *status)
+bool stat_descriptor(Stream *stream, struct stat *status)
 {
     sync_if_shared(stream);
     return fstat(stream->descriptor, status) == 0;
@@ -95,9 +95,14 @@ static ControlResult control_descriptor(Stream *stream, StreamControl control, i
     return result == 0 ? CONTROL_DONE : CONTROL_FAILED;
 }
 
-static int own_descriptor(Stream *stream, UNUSED bool for_select)
+int own_descriptor(Stream *stream, UNUSED bool for_select)
 {
     return stream->descriptor;
+}
+
+bool stream_is_blocking(const Stream *stream)
+{
+    return stream->descriptor < 0 || !(fcntl(stream->descriptor, F_GETFL) & O_NONBLOCK);
 }
 
 int child_wait(Vm *vm, pid_t child)
@@ -113,7 +118,7 @@ int child_wait(Vm *vm, pid_t child)
     return WIFEXITED(status) ? WEXITSTATUS(status) : status;
 }
 
-static int close_descriptor(Stream *stream)
+int close_descriptor(Stream *stream)
 {
     sync_if_shared(stream);
     int result = stream->descriptor < 0 ? 0 : close(stream->descriptor);

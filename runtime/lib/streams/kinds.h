@@ -8,6 +8,11 @@ Resource *stream_resource_new(Vm *vm, const ResourceType *type, void *data);
 
 extern const StreamOps descriptor_ops;
 
+/* Those of its operations that sockets share. */
+bool stat_descriptor(Stream *stream, struct stat *status);
+int own_descriptor(Stream *stream, bool for_select);
+int close_descriptor(Stream *stream);
+
 /* The stream owns the descriptor. */
 Stream *descriptor_stream_new(Vm *vm, int descriptor, const char *mode);
 

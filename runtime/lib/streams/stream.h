@@ -78,6 +78,7 @@ struct Stream {
     pid_t child;       /* that closing waits for, or 0 */
     bool is_shared;    /* the other end may be watching the program's output too */
     bool is_temporary; /* closing removes the file at `uri` */
+    bool has_timed_out;
     String *contents;
     Array *entries;
     size_t offset, spill_size;
@@ -153,6 +154,7 @@ String *stream_read_all(Stream *stream, size_t limit);
 /* Writes the rest to the program's output, and returns how much that was, or -1. */
 ssize_t stream_pass_through(Stream *stream);
 bool stream_at_end(Stream *stream);
+bool stream_is_blocking(const Stream *stream);
 
 static inline size_t stream_buffered(const Stream *stream)
 {
