@@ -9,9 +9,23 @@
 #include "base/file.h"
 #include "emit/emit.h"
 
+enum {
+    PIECE_SIZE = 64 << 10
+};
+
 static bool fail_to_write(const char *path, Diagnostic *error)
 {
     return fail(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+/* Linux caches one large write in pieces of up to 2 MiB, and a run would map all of one to read a byte of it. */
+static bool write_in_pieces(int file, Slice bytes)
+{
+    for (size_t done = 0; done < bytes.length; done += PIECE_SIZE) {
+        if (!file_write_all(file, (Slice){bytes.data + done, MIN(bytes.length - done, (size_t)PIECE_SIZE)}))
+            return false;
+    }
+    return true;
 }
 
 static bool write_and_rename(const char *temporary, const char *path, Slice bytes, Diagnostic *error)
@@ -20,7 +34,7 @@ static bool write_and_rename(const char *temporary, const char *path, Slice byte
     if (file < 0)
         return fail_to_write(path, error);
 
-    bool written = file_write_all(file, bytes) || fail_to_write(path, error);
+    bool written = write_in_pieces(file, bytes) || fail_to_write(path, error);
     bool closed = close(file) == 0 || fail_to_write(path, error);
     if (written && closed && (rename(temporary, path) == 0 || fail_to_write(path, error)))
         return true;

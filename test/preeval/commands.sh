@@ -142,6 +142,27 @@ ${case%|*} \$c = 1; \$d = 2; echo json_last_error();"
     stopped main.php:2 'goes past the budget'
 }
 
+# Prints the least processor time of three runs, in milliseconds.
+least_time() {
+    local TIMEFORMAT='%3U %3S' _
+    for _ in 1 2 3; do
+        { time "$@" >/dev/null; } 2>&1
+    done | awk '{ print int(1000 * ($1 + $2)) }' | sort -n | head -1
+}
+
+test_work_that_was_done_at_build_time_is_not_done_again() {
+    script main.php 'final class Town { public array $roads = []; public function __construct(public string $name) {} }
+for ($name = "", $i = 0; $i < 1000000; $i++) $table[$i % 5000] = $name = md5($name);
+foreach (array_slice($table, 0, 1000) as $name) $towns[] = new Town($name);
+foreach ($towns as $i => $town) $town->roads = [$towns[($i + 1) % 1000], $towns[$i * 7 % 1000]];
+echo $towns[$argc]->roads[1]->name, $table[$argc], "\n";'
+    agrees main.php
+    script empty.php ''
+    kiln build --quiet empty.php -o empty.kiln
+    # A sanitizer makes any start slow.
+    (($(least_time kiln run plain.kiln) >= 20 * ($(least_time kiln run app.kiln) - $(least_time kiln run empty.kiln))))
+}
+
 test_a_million_linked_objects_are_stored_restored_and_dumped() {
     script main.php 'final class Link { public function __construct(public ?Link $next) {} }
 for ($head = null, $i = 0; $i < 1000000; $i++) $head = new Link($head);
