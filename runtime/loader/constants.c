@@ -1,4 +1,5 @@
 /* runtime/loader/constants.c: global constants. Their own name is exact, and their namespace is found in any case. */
+#include <gnu/libc-version.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -87,6 +88,10 @@ static void supply_value(Vm *vm, Constant *constant)
         char path[PATH_MAX];
         evaluation_refuse(vm, OBSTACLE_WORLD, "reads PHP_BINARY");
         constant->value = value_text(vm->cx, slice_of(realpath("/proc/self/exe", path) ? path : ""));
+    }
+    if (slice_equal(string_slice(constant->name), SLICE("ICONV_VERSION"))) {
+        evaluation_refuse(vm, OBSTACLE_WORLD, "reads ICONV_VERSION");
+        constant->value = value_text(vm->cx, slice_of(gnu_get_libc_version()));
     }
     if (slice_starts_with(string_slice(constant->name), SLICE("PCRE_"))) {
         evaluation_refuse(vm, OBSTACLE_WORLD, "reads %s", constant->name->data);

@@ -3,6 +3,7 @@
 // Conversion between encodings by the C library.
 
 const ICONV_IMPL = 'glibc';
+const ICONV_VERSION = ICONV_VERSION; // The runtime supplies its value.
 
 #[Native('reads_vm')]
 function iconv_strlen(string $string, ?string $encoding = null): int|false {}

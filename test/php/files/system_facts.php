@@ -6,3 +6,4 @@ var_dump(PHP_BINDIR === PHP_PREFIX . '/bin', is_array(realpath_cache_get()), rea
 var_dump(getservbyname('no such service', 'tcp'), getservbyport(80, 'none'), getprotobyname('none'), getprotobynumber(-1));
 var_dump(in_array(getservbyname('http', 'tcp'), [80, false], true), in_array(getprotobynumber(6), ['tcp', false], true));
 var_dump(LOG_DEBUG, LOG_LOCAL0, openlog('test', LOG_PID, LOG_USER), closelog());
+var_dump(preg_match('/^\d+\.\d+/', ICONV_VERSION));
