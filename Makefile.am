@@ -630,7 +630,7 @@ SYSTEMLIB += runtime/systemlib/web_pages.php
 
 # kiln-bootstrap compiles them to a repo, which libsystem embeds, and to the C that binds the native ones. It rewrites
 # only the outputs that change, so a stamp stands for its run.
-EXTRA_DIST += $(SYSTEMLIB)
+EXTRA_DIST += $(SYSTEMLIB) runtime/systemlib/README.md
 CLEANFILES += system.stamp system.kiln system_natives.c
 system.stamp: kiln-bootstrap$(EXEEXT) $(SYSTEMLIB) Makefile
 	$(AM_V_GEN)./kiln-bootstrap system.kiln system_natives.c $(SYSTEMLIB:%=$(srcdir)/%) && touch $@
@@ -843,7 +843,8 @@ bench_api_SOURCES = bench/api.c
 bench_api_LDADD = libkiln.a libkiln-runtime.a $(filter-out %.a $(MIMALLOC_LIBS),$(COMPILER_LIBS) $(RUNTIME_LIBS) $(COMMON_LIBS))
 bench_api_DEPENDENCIES = libkiln.a libkiln-runtime.a
 
-# Headers are found, not listed.
+# Headers are found, not listed. A directory in EXTRA_DIST also brings what was built in it.
 dist-hook:
-	cd $(srcdir) && find . -path './build*' -prune -o \( -name '*.h' -o -name '*.def' \) -print \
-		| xargs cp --parents -t $(abs_builddir)/$(distdir)
+	(cd $(srcdir) && find . \( -path './build*' -o -path './_*' -o -path './$(distdir)' \) -prune \
+		-o \( -name '*.h' -o -name '*.def' \) -print0 | xargs -0 cp -f --parents -t '$(abs_builddir)/$(distdir)')
+	find $(distdir) \( -name .deps -o -name .dirstamp -o -name '*.$(OBJEXT)' \) -prune -exec rm -rf {} +

@@ -77,7 +77,7 @@ static NOINLINE const Op *warm_up(Vm *vm, const Frame *frame, const Op *op)
 #define HANDLER_VALUE(label, function)                                                                                 \
     label : {                                                                                                          \
         const Fields fields = fields_of(op);                                                                           \
-        Value result;                                                                                                  \
+        Value result = VALUE_NULL;                                                                                     \
         Outcome outcome = function(&m, &fields, &result);                                                              \
         LEAVE_UNLESS_DONE(outcome);                                                                                    \
         PUT_AND_GO_ON(result);                                                                                         \
