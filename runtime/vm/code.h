@@ -25,6 +25,8 @@ typedef struct CallSite {
     Binding binding; /* never returns to BINDING_NONE */
     /* An unbound call is first assumed to take its arguments by value. This says that some callee did not. */
     bool is_cautious;
+    bool calls_more_than_getters; /* of a PushMethod, as far as it has run */
+    Function *latest_method;
     Function *function; /* also of an unbound PushFunction that has run: PHP resolves its name only once */
     Value self;
 } CallSite;
@@ -52,6 +54,7 @@ typedef struct Code {
     int64_t heat;            /* how many more calls and turns of its loops it takes to be stitched */
     /* How many more steps may run that lowering could not bind, before it is worth lowering again. */
     int64_t patience;
+    int32_t returned_slot; /* of a method that only returns a property of $this: its offset. Otherwise 0 */
     uint32_t generation;
     uint32_t surprises; /* how often a site has turned cautious */
 } Code;

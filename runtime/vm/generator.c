@@ -46,22 +46,26 @@ static Generator *generator_of(const Object *object)
     return OBJECT_DATA(Generator, object);
 }
 
+enum {
+    /* Frames are moved in whole chunks. The stack has slack for that, and a saved frame is rounded up. */
+    CHUNK = 4 * sizeof(Value)
+};
+
 static uint32_t frame_size(const Generator *generator)
 {
-    return generator->function->code->layout.starts[AREA_COUNT];
+    return (uint32_t)align_up(generator->function->code->layout.starts[AREA_COUNT], CHUNK);
 }
 
-/* By words, as they were written; frames are small. */
 ALWAYS_INLINE void move_frame(Frame *to, const Frame *from, uint32_t size)
 {
-    const volatile uint64_t *source = (const uint64_t *)from;
-    uint64_t *target = (uint64_t *)to;
+    uint32_t moved = 0;
 
-    for (const uint64_t *end = (const uint64_t *)frame_cell(to, size); target < end; target += 2, source += 2) {
-        target[0] = source[0];
-        target[1] = source[1];
-    }
-    if (UNLIKELY(to->flags & FRAME_VARIABLES) && frame_extras(to)->variables->frame == from)
+    do {
+        memcpy((char *)to + moved, (const char *)from + moved, CHUNK);
+        /* Left to itself, the compiler calls the library. */
+        __asm__("" : "+r"(moved));
+    } while ((moved += CHUNK) < size);
+    if (UNLIKELY(from->flags & FRAME_VARIABLES) && frame_extras(to)->variables->frame == from)
         frame_extras(to)->variables->frame = to;
 }
 

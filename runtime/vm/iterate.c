@@ -186,7 +186,7 @@ static bool next_from_object(Vm *vm, Iterator *iterator, Value *key, Value *valu
     return !vm_threw(vm);
 }
 
-bool iterator_next(Vm *vm, Iterator *iterator, Value *key, Value *value)
+ALWAYS_INLINE bool advance(Vm *vm, Iterator *iterator, Value *key, Value *value)
 {
     const Value *element;
     bool started;
@@ -210,11 +210,16 @@ bool iterator_next(Vm *vm, Iterator *iterator, Value *key, Value *value)
     }
 }
 
+bool iterator_next(Vm *vm, Iterator *iterator, Value *key, Value *value)
+{
+    return advance(vm, iterator, key, value);
+}
+
 bool iterator_advance(Vm *vm, Iterator *iterator, Value *key_local, Value *value_local)
 {
     Value key = VALUE_NULL, value;
 
-    if (!iterator_next(vm, iterator, key_local ? &key : NULL, &value)) {
+    if (!advance(vm, iterator, key_local ? &key : NULL, &value)) {
         if (!vm_threw(vm))
             iterator_end(vm, iterator);
         return false;

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "runtime/vm/frame.h"
+#include "runtime/vm/code.h"
 
 enum {
     /* Room above Stack.limit. A frame of at most half this size needs no check but that it starts below the limit. */
@@ -25,4 +25,14 @@ static inline void stack_reserve(Vm *vm, const void *end)
 }
 
 /* Where a call from C may put its frame. */
-Frame *stack_top(const Vm *vm);
+ALWAYS_INLINE Frame *stack_top(const Vm *vm)
+{
+    const Frame *frame = vm->frame;
+
+    /* A fiber's first frame is on another stack than its caller. */
+    if ((uintptr_t)frame - (uintptr_t)vm->stack.start >= vm->stack.size)
+        return (Frame *)vm->stack.start;
+    if (!frame->function->native)
+        return (Frame *)frame_cell(frame, frame->function->code->layout.starts[AREA_COUNT]);
+    return (Frame *)&frame->cells[MAX(frame->argc, frame->function->info->params.count) + 1];
+}

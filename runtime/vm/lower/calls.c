@@ -129,6 +129,24 @@ static bool select_new(Lowering *l, Operand operand)
     return true;
 }
 
+/* Inlines the call of a method that only returns a property. Anything unusual gives up, and makes the real call. */
+static bool select_getter(Lowering *l, const CallSite *site)
+{
+    const Instruction *call = upcoming(l);
+    int32_t slot = getter_slot(site->binding == BINDING_NONE ? site->latest_method : site->function);
+
+    if (!slot || site->calls_more_than_getters || !call || call->op != OP_Call || call->imm[0].index)
+        return false;
+    Draft *get = site->binding == BINDING_OWN
+                     ? draft_with(l, R_Copy, (Input){.source = SOURCE_THIS, .offset = slot, .type = MAY_BE_ANY})
+                     : draft_with(l, R_CallGetter, operand_input(l, current_immediates(l)[0].operand));
+    absorb_upcoming(l);
+    note_result_type(l, l->next - 1, TYPE_KINDS);
+    absorb_pass_result(l);
+    draft_result(l, get);
+    return true;
+}
+
 bool select_push(Lowering *l, Opcode op)
 {
     const Immediate *imm = current_immediates(l);
@@ -136,7 +154,7 @@ bool select_push(Lowering *l, Opcode op)
 
     if (site->binding == BINDING_NONE)
         try_to_bind(l, site, op);
-    if (site->binding != BINDING_NONE)
+    if ((op == OP_PushMethod && select_getter(l, site)) || site->binding != BINDING_NONE)
         return true;
 
     site->is_cautious |= l->code->surprises > MOST_SURPRISES;
@@ -182,17 +200,34 @@ static bool select_pass_by_value(Lowering *l, Opcode op)
     return true;
 }
 
-/* The guard has to be in one group with the copy that it guards. */
+static Draft *draft_on_argument(Lowering *l, RegisterOp kind, Input b)
+{
+    Draft *made = draft_with(l, kind, b);
+
+    made->op.c = (int32_t)current_step(l)->site->offset;
+    made->op.d = (int32_t)current_immediates(l)[0].index;
+    return made;
+}
+
+/* The guard has to be in one group with the read that it guards. */
 static bool select_cautious_pass(Lowering *l, Opcode op)
 {
     const Immediate *imm = current_immediates(l);
 
-    if (op != OP_Pass || imm[1].string)
+    if (imm[1].string)
         return false;
     flush_deferred(l);
-    draft_with(l, R_ExpectByValue, cell_input(current_step(l)->site->offset))->op.c = (int32_t)imm[0].index;
-    if (operand_kind(imm[2].operand) != OPERAND_STACK)
+    if (op == OP_Pass && operand_kind(imm[2].operand) == OPERAND_LOCAL) {
+        draft_result(
+            l, draft_on_argument(l, R_PassLocal, cell_input(l->code->layout.locals[operand_local(imm[2].operand)])));
+        return true;
+    }
+    draft_on_argument(l, R_ExpectByValue, cell_input(op == OP_PassResult ? current_step(l)->base : 0));
+    if (op == OP_Pass && operand_kind(imm[2].operand) != OPERAND_STACK)
         draft_result(l, draft_with(l, R_Copy, operand_input(l, imm[2].operand)));
+    if (op == OP_PassPath && !select_read(l, OP_Get, imm[2].path))
+        return false;
+    flush_deferred(l);
     return true;
 }
 

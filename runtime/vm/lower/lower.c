@@ -244,6 +244,8 @@ static bool select_instruction(Lowering *l, const Instruction *instruction)
         return true;
     case OP_UnsetLocal: draft_with(l, R_Release, cell_input(l->code->layout.locals[imm[0].index])); return true;
     case OP_Not: draft_test(l, draft_with(l, R_IsTrue, operand_input(l, imm[0].operand)), true); return true;
+    case OP_Echo: draft_with(l, R_Echo, operand_input(l, imm[0].operand)); return true;
+    case OP_Clone: draft_result(l, draft_with(l, R_Clone, operand_input(l, imm[0].operand))); return true;
     case OP_Cast: return select_cast(l);
     case OP_Join: return select_list(l, R_Join, imm[0].operands, &(InputList){0});
     case OP_IsKind:
@@ -346,6 +348,7 @@ void lower_function(Vm *vm, Function *function)
         select_step(&l, index);
     finish_drafts(&l);
     function->entry = code->ops;
+    code->returned_slot = returned_slot(&l);
     memset(function->machine_entries, 0, sizeof function->machine_entries);
     code->heat = code->generation ? vm->stitch_after / 4 : vm->stitch_after;
     code->checked_entry = function->entry + check_count;

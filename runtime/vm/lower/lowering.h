@@ -165,6 +165,9 @@ bool select_read(Lowering *l, Opcode op, const Path *path);
 bool select_write(Lowering *l, Opcode op, const Path *path);
 bool select_bind(Lowering *l);
 
+/* For Code.returned_slot. */
+int32_t returned_slot(const Lowering *l);
+
 /* The class that an operand names, where that is settled and declared; or NULL. */
 Class *known_class_operand(const Lowering *l, Operand operand);
 

@@ -95,6 +95,19 @@ static Input slot_input(const Property *property)
         .source = SOURCE_THIS, .offset = slot_offset(property), .type = constraint->spelling ? kinds : MAY_BE_ANY};
 }
 
+int32_t returned_slot(const Lowering *l)
+{
+    const Body *body = l->code->body;
+    const Instruction *get = body->code.items;
+
+    if (body->code.count != 2 || get[0].op != OP_Get || get[1].op != OP_Return || get->imm[0].path->count != 1 ||
+        !operand_is_literal(get->imm[0].path->accesses[0].key, MAY_BE_STRING) || l->function->info->params.count ||
+        (l->function->info->flags & (FUNC_DEPRECATED | FUNC_NO_DISCARD | FUNC_RETURNS_REF)))
+        return 0;
+    const Property *own = own_property(&(Chain){.l = (Lowering *)l, .path = get->imm[0].path}, false);
+    return own ? slot_offset(own) : 0;
+}
+
 static Input borrow(Chain *chain, Input input)
 {
     if (input.source == SOURCE_TEMP) {

@@ -54,6 +54,19 @@ const Property *plain_property(const Class *class, const String *name, const Cla
                                                                                                        : NULL;
 }
 
+static const Value *find_dynamic_property(const Op *op, const Object *object, const String *name)
+{
+    static const Value missing = {.tag = KIND_NULL};
+    const Class *class = object->class;
+
+    if (class->native || (object->flags & OBJECT_LAZY))
+        return NULL;
+    const Value *found = object->dynamic ? array_find_name(object->dynamic, name) : NULL;
+    if (found || !(op->options & OPTION_QUIET))
+        return found;
+    return class->magic[MAGIC_ISSET] || class->magic[MAGIC_GET] ? NULL : &missing;
+}
+
 const Value *cache_property(Vm *vm, const Frame *frame, Op *op, const Object *object)
 {
     const String *name = ((const Value *)((const char *)op + op->d))->string;
@@ -63,9 +76,7 @@ const Value *cache_property(Vm *vm, const Frame *frame, Op *op, const Object *ob
     if (class == op->x.class)
         return (const Value *)((const char *)object + op->c);
     if (!class->properties.entries.count)
-        return object->dynamic && !class->native && !(object->flags & OBJECT_LAZY)
-                   ? array_find_name(object->dynamic, name)
-                   : NULL;
+        return find_dynamic_property(op, object, name);
     if (!op->c || !recall(vm, op, class, &entry))
         entry->answer = plain_property(class, name, frame->function->scope, false);
     op->c = MAX(op->c, 1);
@@ -143,7 +154,7 @@ bool method_is_plainly_callable(const Function *method, const Class *scope)
 
 static bool may_be_called_by(const Op *op, const Function *method, const Class *scope)
 {
-    return !(method->modifiers & MOD_STATIC) && method_is_plainly_callable(method, scope) &&
+    return !(method->modifiers & MOD_ABSTRACT) && method_is_plainly_callable(method, scope) &&
            (!method->takes_refs || (op->options & OPTION_CAUTIOUS));
 }
 
@@ -156,13 +167,26 @@ static Function *plain_method(const Op *op, const Class *class, Slice name, cons
     return method && may_be_called_by(op, method, scope) ? method : NULL;
 }
 
+static CallSite *site_of(const Frame *frame, const Op *op)
+{
+    return frame->function->code->steps[op->step].site;
+}
+
+static Function *find_method(const Frame *frame, const Op *op, const Class *class)
+{
+    return plain_method(op, class, string_slice(immediates(frame, op)[1].operand.literal->string),
+                        frame->function->scope);
+}
+
 static NOINLINE Function *remember_method(const Frame *frame, Op *op, Class *class, MemberEntry *entry)
 {
-    const String *name = immediates(frame, op)[1].operand.literal->string;
-    Function *method = plain_method(op, class, string_slice(name), frame->function->scope);
+    CallSite *site = site_of(frame, op);
+    Function *method = find_method(frame, op, class);
 
     entry->answer = method;
-    if (method) {
+    site->calls_more_than_getters |= site->latest_method && !getter_slot(site->latest_method);
+    site->latest_method = method;
+    if (method && !(method->modifiers & MOD_STATIC)) {
         op->x.class = class;
         op->y.function = method;
     }
@@ -174,9 +198,27 @@ Function *cache_method(Vm *vm, const Frame *frame, Op *op, Class *class)
 {
     MemberEntry first, *entry = &first;
 
-    if (op->x.class && recall(vm, op, class, &entry))
+    if ((op->x.class || site_of(frame, op)->latest_method) && recall(vm, op, class, &entry) && entry->answer)
         return (Function *)entry->answer;
     return remember_method(frame, op, class, entry);
+}
+
+int32_t cache_getter(Vm *vm, const Frame *frame, Op *op, Class *class)
+{
+    MemberEntry *entry;
+
+    if (!recall(vm, op, class, &entry))
+        entry->answer = find_method(frame, op, class);
+    const Function *method = entry->answer;
+    int32_t offset = getter_slot(method);
+    if (offset) {
+        op->x.class = class;
+        op->c = offset;
+    } else if ((!method || method->code || method->native) && !site_of(frame, op)->calls_more_than_getters) {
+        site_of(frame, op)->calls_more_than_getters = true;
+        frame->function->code->patience = -1;
+    }
+    return offset;
 }
 
 /* The name's hash tells the entries of one site apart. Since two may share it, a hit is checked by its name. */

@@ -22,6 +22,9 @@ Function *cache_method(Vm *vm, const Frame *frame, Op *op, Class *class);
 Function *cache_named_method(Vm *vm, const Frame *frame, const Op *op, const Class *class, const String *name);
 const Value *cache_late_constant(Vm *vm, const Frame *frame, Op *op, Class *class);
 
+/* The offset of the slot that the class's method returns, or 0 if the method does more. */
+int32_t cache_getter(Vm *vm, const Frame *frame, Op *op, Class *class);
+
 /* For when a class gains a name, which some answers assumed that it would not. */
 void member_cache_clear(Vm *vm);
 
@@ -43,4 +46,10 @@ bool method_is_plainly_callable(const Function *method, const Class *scope);
 static inline int32_t slot_offset(const Property *property)
 {
     return (int32_t)(offsetof(Object, slots) + property->slot * sizeof(Value));
+}
+
+/* The offset of the slot that the method only returns, or 0. That is known once it has been called. */
+static inline int32_t getter_slot(const Function *method)
+{
+    return method && method->code ? method->code->returned_slot : 0;
 }

@@ -7,6 +7,7 @@
 #include "runtime/vm/closure.h"
 #include "runtime/vm/enter.h"
 #include "runtime/vm/register/op_objects.h"
+#include "runtime/vm/register/op_values.h"
 
 ALWAYS_INLINE Frame *record_at(const Machine *m, intptr_t offset)
 {
@@ -19,6 +20,21 @@ ALWAYS_INLINE Outcome run_new(Machine *m, const Fields *op, Value *result)
     save_position(m, op);
     *result = value_object(object_new_plain(VM(m), DATUM_X(op).class));
     return OUTCOME_DONE;
+}
+
+ALWAYS_INLINE Outcome run_clone(Machine *m, const Fields *op, Value *result)
+{
+    Value original = raw_input(m, op, FIELD_B);
+
+    if (!settle_as(&original, KIND_OBJECT))
+        return OUTCOME_SLOW;
+    const Class *class = original.object->class;
+    if (UNLIKELY(!class->is_plain || class->magic[MAGIC_CLONE] || (class->traits & IS_NOT_CLONEABLE) ||
+                 (original.object->flags & OBJECT_LAZY)))
+        return OUTCOME_SLOW;
+    save_position(m, op);
+    *result = value_object(object_copy(VM(m), original.object));
+    return result_unless_thrown(m, consume(m, op, FIELD_B), *result);
 }
 
 /* Of `list->function`. NULL, with nothing done, if it would warn. */
@@ -79,18 +95,52 @@ ALWAYS_INLINE void begin_call_on(const Machine *m, const Fields *op, Object *obj
     record->function = function;
 }
 
-/* `x` and `y` cache a class and its method. */
+/* The object is not needed, so it must not be one that releasing would destroy. */
+ALWAYS_INLINE Outcome begin_static_call_on(const Machine *m, const Fields *op, Object *object, Function *method)
+{
+    Frame *record = record_at(m, op->a);
+
+    if (is_temp(op, FIELD_B) && object->header.count == 1)
+        return OUTCOME_SLOW;
+    consume(m, op, FIELD_B);
+    value_store(&record->self, value_class(object->class));
+    record->function = method;
+    return OUTCOME_DONE;
+}
+
+/* `x` and `y` cache a class and its method, which is not static. */
 ALWAYS_INLINE Outcome run_push_method(Machine *m, const Fields *op)
 {
     Value receiver = raw_input(m, op, FIELD_B);
     Function *method = DATUM_Y(op).function;
 
-    if (!settle_as(&receiver, KIND_OBJECT) ||
-        (UNLIKELY(receiver.object->class != DATUM_X(op).class) &&
-         !(method = cache_method(VM(m), FRAME(m), AT(op), receiver.object->class))))
+    if (!settle_as(&receiver, KIND_OBJECT))
         return OUTCOME_SLOW;
+    if (UNLIKELY(receiver.object->class != DATUM_X(op).class)) {
+        if (!(method = cache_method(VM(m), FRAME(m), AT(op), receiver.object->class)))
+            return OUTCOME_SLOW;
+        if (UNLIKELY(method->modifiers & MOD_STATIC))
+            return begin_static_call_on(m, op, receiver.object, method);
+    }
     begin_call_on(m, op, receiver.object, method);
     return OUTCOME_DONE;
+}
+
+/* The whole call of a method that only returns a property. `x` and `c` cache a class and the offset of that slot. */
+ALWAYS_INLINE Outcome run_call_getter(Machine *m, const Fields *op, Value *result)
+{
+    Value receiver = raw_input(m, op, FIELD_B);
+    intptr_t offset = op->c;
+
+    if (!settle_as(&receiver, KIND_OBJECT) ||
+        (UNLIKELY(receiver.object->class != DATUM_X(op).class) &&
+         !(offset = cache_getter(VM(m), FRAME(m), AT(op), receiver.object->class))))
+        return OUTCOME_SLOW;
+    *result = value_load(object_cell(receiver.object, offset));
+    if (!settle(result))
+        return OUTCOME_SLOW;
+    hold(*result);
+    return result_unless_thrown(m, consume(m, op, FIELD_B), *result);
 }
 
 /* The name is `c`. */
@@ -100,7 +150,8 @@ ALWAYS_INLINE Outcome run_push_named_method(Machine *m, const Fields *op)
     Function *method;
 
     if (!settle_as(&receiver, KIND_OBJECT) || !settle_as(&name, KIND_STRING) ||
-        !(method = cache_named_method(VM(m), FRAME(m), AT(op), receiver.object->class, name.string)))
+        !(method = cache_named_method(VM(m), FRAME(m), AT(op), receiver.object->class, name.string)) ||
+        UNLIKELY(method->modifiers & MOD_STATIC))
         return OUTCOME_SLOW;
     consume(m, op, FIELD_C);
     begin_call_on(m, op, receiver.object, method);
@@ -121,11 +172,23 @@ ALWAYS_INLINE Outcome run_push_closure(Machine *m, const Fields *op)
     return OUTCOME_DONE;
 }
 
-/* Gives up if the callee in the record at `b` takes argument `c` by reference. */
+/* Whether the callee in the record at `c` takes argument `d` by reference. */
+ALWAYS_INLINE bool wants_reference(const Machine *m, const Fields *op)
+{
+    const ParamInfo *param = function_param_at(record_at(m, op->c)->function->info, (uint32_t)op->d);
+    return param && (param->flags & PARAM_BY_REF);
+}
+
+/* The local is `b`. */
+ALWAYS_INLINE Outcome run_pass_local(Machine *m, const Fields *op, Value *result)
+{
+    return wants_reference(m, op) ? run_box(m, op, result) : run_copy(m, op, result);
+}
+
+/* Also gives up if the cell `b` holds a reference. */
 ALWAYS_INLINE Outcome run_expect_by_value(Machine *m, const Fields *op)
 {
-    const ParamInfo *param = function_param_at(record_at(m, op->b)->function->info, (uint32_t)op->c);
-    return done_if(!param || !(param->flags & PARAM_BY_REF));
+    return done_if(!wants_reference(m, op) && frame_cell(FRAME(m), op->b)->tag != TAG_REF);
 }
 
 ALWAYS_INLINE Frame *complete_record(const Machine *m, const Fields *op, uint32_t argc, uint32_t flags)

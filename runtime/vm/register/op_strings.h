@@ -1,6 +1,7 @@
 /* runtime/vm/register/op_strings.h: register operations that build strings out of strings and ints. */
 #pragma once
 
+#include "runtime/vm/output.h"
 #include "runtime/vm/register/machine.h"
 #include "value/number_text.h"
 
@@ -47,6 +48,20 @@ ALWAYS_INLINE Outcome run_join(Machine *m, const Fields *op, Value *result)
         return OUTCOME_SLOW;
     *result = value_string(joined);
     return OUTCOME_DONE;
+}
+
+/* An output handler may change any variable, so the text is held meanwhile. */
+ALWAYS_INLINE Outcome run_echo(Machine *m, const Fields *op)
+{
+    Value text;
+
+    if (!read_input(m, op, FIELD_B, &text) || UNLIKELY(value_kind(text) != KIND_STRING))
+        return OUTCOME_SLOW;
+    take_input(m, op, FIELD_B, &text);
+    save_position(m, op);
+    output_write(VM(m), string_slice(text.string));
+    drop(m, op, text);
+    return done_unless_thrown(!vm_threw(VM(m)));
 }
 
 ALWAYS_INLINE bool append_byte_in_place(String *string, char byte)
