@@ -7,7 +7,8 @@ enum {
     MOST_TRACKED = 256,
     FEWEST_TRACKED = 8,
     TRACKING_BUDGET = 1 << 19,
-    /* A loop is settled again for each variable of the loops around it, so one that nests very deeply tracks the fewest. */
+    /* A loop is settled again for each variable of the loops around it, so one that nests very deeply tracks the
+     * fewest. */
     MOST_VISITS_PER_BLOCK = 64
 };
 

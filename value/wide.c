@@ -21,7 +21,8 @@ AVX2 inline uint32_t high_bits(Block block)
 /* All ones in each byte that is one of the `count` from `lowest` on. Comparisons are signed, hence the bias. */
 AVX2 inline Block within(Block block, uint8_t lowest, uint8_t count)
 {
-    return (Block)_mm256_cmpgt_epi8(_mm256_set1_epi8((char)(count ^ 0x80)), (__m256i)(block - (uint8_t)(lowest ^ 0x80)));
+    return (Block)_mm256_cmpgt_epi8(_mm256_set1_epi8((char)(count ^ 0x80)),
+                                    (__m256i)(block - (uint8_t)(lowest ^ 0x80)));
 }
 
 AVX2 size_t flip_case(char *out, Slice text, uint8_t first_letter)
@@ -50,15 +51,19 @@ AVX2 size_t count_continuations(Slice text, size_t *count)
 AVX2 size_t encode_base64(char *out, Slice bytes)
 {
     typedef uint32_t Groups __attribute__((vector_size(WIDE_BLOCK)));
-    const __m256i big_endian = _mm256_broadcastsi128_si256(_mm_setr_epi8(2, 1, 0, -1, 5, 4, 3, -1, 8, 7, 6, -1, 11, 10, 9, -1));
+    const __m256i big_endian =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(2, 1, 0, -1, 5, 4, 3, -1, 8, 7, 6, -1, 11, 10, 9, -1));
     /* What is added to a sextet, for each of the alphabet's runs: A to Z, a to z, each digit, + and /. */
-    const __m256i shifts = _mm256_broadcastsi128_si256(_mm_setr_epi8('A', 'a' - 26, -4, -4, -4, -4, -4, -4, -4, -4, -4, -4, '+' - 62, '/' - 63, 0, 0));
+    const __m256i shifts = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8('A', 'a' - 26, -4, -4, -4, -4, -4, -4, -4, -4, -4, -4, '+' - 62, '/' - 63, 0, 0));
     size_t at = 0;
 
     for (; at + WIDE_BLOCK <= bytes.length; at += WIDE_BLOCK * 3 / 4, out += WIDE_BLOCK) {
-        __m256i halves = _mm256_loadu2_m128i((const __m128i *)(bytes.data + at + 12), (const __m128i *)(bytes.data + at));
+        __m256i halves =
+            _mm256_loadu2_m128i((const __m128i *)(bytes.data + at + 12), (const __m128i *)(bytes.data + at));
         Groups bits = (Groups)_mm256_shuffle_epi8(halves, big_endian);
-        Block sextets = (Block)(bits >> 18 | (bits >> 4 & 0x3f00) | (bits << 10 & 0x3f0000) | (bits << 24 & 0x3f000000));
+        Block sextets =
+            (Block)(bits >> 18 | (bits >> 4 & 0x3f00) | (bits << 10 & 0x3f0000) | (bits << 24 & 0x3f000000));
         Block runs = (Block)_mm256_subs_epu8((__m256i)sextets, _mm256_set1_epi8(51)) - within(sextets, 26, 38);
         Block characters = sextets + (Block)_mm256_shuffle_epi8(shifts, (__m256i)runs);
         memcpy(out, &characters, sizeof characters);

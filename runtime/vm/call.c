@@ -70,7 +70,8 @@ static NOINLINE Value call_with_refs(Vm *vm, Function *function, Value self, con
         return VALUE_NULL;
     for (uint32_t i = 0; i < argc; i++) {
         Value value = value_load(&args[i]);
-        value_store(&frame->cells[i], value_dup(value.tag == TAG_REF && takes_ref_at(function, i) ? value : value_deref(value)));
+        value_store(&frame->cells[i],
+                    value_dup(value.tag == TAG_REF && takes_ref_at(function, i) ? value : value_deref(value)));
     }
     return frame_run(vm, frame);
 }

@@ -90,7 +90,8 @@ static bool receive_variadic(Vm *vm, Frame *frame, uint32_t position)
 
     frame->position = parameter_position(param);
     for (uint32_t i = 0; param->constraint.spelling && i < rest->used; i++) {
-        if (!value_is(rest->values[i], param->constraint.kinds) && !argument_check(vm, frame, param, position + i, &rest->values[i]))
+        if (!value_is(rest->values[i], param->constraint.kinds) &&
+            !argument_check(vm, frame, param, position + i, &rest->values[i]))
             return false;
     }
     frame->cells[position] = value_array(array_dup(rest));

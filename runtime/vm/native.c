@@ -10,14 +10,14 @@ typedef struct NativeParameter {
     KindMask kinds; /* that need no closer look */
     bool has_default;
     const Class *admitted; /* of the last object that passed as it was */
-    Value default_value; /* evaluated when it is first needed */
+    Value default_value;   /* evaluated when it is first needed */
 } NativeParameter;
 
 /* What each call needs of the declaration, packed. */
 typedef struct NativeSignature {
     uint32_t required_count, fixed_count, most_count;
     uint32_t refused_flags; /* of a frame */
-    bool is_plain; /* it needs no more than its arguments checked */
+    bool is_plain;          /* it needs no more than its arguments checked */
     NativeParameter params[];
 } NativeSignature;
 
@@ -79,7 +79,8 @@ static NOINLINE bool check_arguments(Vm *vm, Frame *frame)
 
 ALWAYS_INLINE bool arguments_plainly_fit(const NativeSignature *signature, const Frame *frame, uint32_t argc)
 {
-    if (UNLIKELY(argc < signature->required_count || argc > signature->most_count || !signature->is_plain || (frame->flags & signature->refused_flags)))
+    if (UNLIKELY(argc < signature->required_count || argc > signature->most_count || !signature->is_plain ||
+                 (frame->flags & signature->refused_flags)))
         return false;
     for (uint32_t i = 0; i < argc; i++) {
         const NativeParameter *param = &signature->params[MIN(i, signature->fixed_count)];

@@ -60,7 +60,8 @@ static Array *match_by_lookup(Sets *sets)
         for (; i < sets->count; i++) {
             const Array *other = sets->arrays[i].array;
             const Value *found = array_find(other, array_key_at(first, position));
-            if ((found && (!has(sets->matching, VALUES) || values_match(sets, first, position, other, (uint32_t)(found - other->values)))) != wanted)
+            if ((found && (!has(sets->matching, VALUES) ||
+                           values_match(sets, first, position, other, (uint32_t)(found - other->values)))) != wanted)
                 break;
         }
         if (i == sets->count)

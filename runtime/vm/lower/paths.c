@@ -68,7 +68,8 @@ static String *access_name(const Chain *chain)
 static const Property *backing_property(const Lowering *l, const String *name)
 {
     const Property *property = class_find_property(l->scope, name);
-    bool is_own_hook = property && (property->hooks[HOOK_GET] == l->function || property->hooks[HOOK_SET] == l->function);
+    bool is_own_hook =
+        property && (property->hooks[HOOK_GET] == l->function || property->hooks[HOOK_SET] == l->function);
 
     return is_own_hook && property->owner == l->scope && property->slot != NO_INDEX ? property : NULL;
 }
@@ -462,8 +463,7 @@ static bool select_box(Chain *chain)
 
     /* A reference to a typed property has to know of it. */
     bool is_variable = path_is_bare(path, OPERAND_LOCAL) || (chain->global && !path->count);
-    if (path->count == last_property_end(path) && !is_variable &&
-        (!own || own->info->constraint.spelling))
+    if (path->count == last_property_end(path) && !is_variable && (!own || own->info->constraint.spelling))
         return false;
     place_through(chain, path->count);
     finish_with_result(chain, draft_with(chain->l, R_Box, chain->holder), false, false);

@@ -21,7 +21,8 @@ Value *shortcut_property_place(Vm *vm, const Class *scope, Object *object, const
 
 ALWAYS_INLINE bool shortcut_set_byte(const Value *place, Value key, Value value)
 {
-    if (place->tag != TAG_STRING || key.tag != KIND_INT || value_kind(value) != KIND_STRING || value.string->length != 1)
+    if (place->tag != TAG_STRING || key.tag != KIND_INT || value_kind(value) != KIND_STRING ||
+        value.string->length != 1)
         return false;
 
     String *string = place->string;

@@ -11,11 +11,11 @@
 const Op *op_fall_back(Vm *vm, Frame *frame, const Op *op);
 
 /* What a Routine may call. */
-Routine routine_class_name;    /* of the object `b` */
-Routine routine_bind_local;    /* `b`, to the reference `c`. It gives null */
-Routine routine_set_global;    /* the one that `b` names, to `d` */
+Routine routine_class_name;     /* of the object `b` */
+Routine routine_bind_local;     /* `b`, to the reference `c`. It gives null */
+Routine routine_set_global;     /* the one that `b` names, to `d` */
 Routine routine_unset_property; /* of `b`, by the literal name `d`. It gives null */
-Routine routine_get_by_name;   /* the property of `b` that `c` names */
-Routine routine_set_by_name;   /* the same, to `d` */
-Routine routine_cast_to_array; /* `b` */
+Routine routine_get_by_name;    /* the property of `b` that `c` names */
+Routine routine_set_by_name;    /* the same, to `d` */
+Routine routine_cast_to_array;  /* `b` */
 Routine routine_cast_to_object;

@@ -183,7 +183,8 @@ ALWAYS_INLINE Array *writable_array(const Machine *m, const Fields *op, Value *h
     return place_separate_array(VM(m)->cx, holder);
 }
 
-/* Adds the missing `key` with an empty array, if the Op is a part of an assignment, which would do so. Otherwise NULL. */
+/* Adds the missing `key` with an empty array, if the Op is a part of an assignment, which would do so. Otherwise NULL.
+ */
 Value *place_new_array_at(Vm *vm, Frame *frame, const Op *op, Array *array, Value key);
 
 /* Separating the array is not something that a program can see. */
