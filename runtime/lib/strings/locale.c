@@ -95,11 +95,17 @@ static Value describe(Vm *vm, int category)
 
 static bool change(Vm *vm, int category, const char *name)
 {
-    locale_t changed = newlocale(category == LC_ALL ? LC_ALL_MASK : 1 << category, name, locale_peek(vm));
+    /* newlocale should use up its base, but glibc's leaks it when every category becomes "C". */
+    locale_t old = locale_peek(vm);
+    locale_t changed =
+        category == LC_ALL ? newlocale(LC_ALL_MASK, name, (locale_t)0) : newlocale(1 << category, name, old);
 
-    if (changed)
-        vm->locale->handle = changed;
-    return changed != NULL;
+    if (!changed)
+        return false;
+    if (category == LC_ALL)
+        freelocale(old);
+    vm->locale->handle = changed;
+    return true;
 }
 
 /* "0" only asks. */
