@@ -54,9 +54,9 @@ test_a_program_acts_when_it_runs_and_not_when_it_is_built() {
         "ini_set('log_errors', 1); ini_set('error_log', '$PWD/done'); \$missing[0]"; do
         script main.php "\$before = 1; $action;"
         expect 0 kiln build main.php -o app.kiln
-        [[ ! -e done && ! -s out ]]
+        [[ ! -e ./done && ! -s out ]]
         expect 0 kiln run app.kiln
-        rm -r done
+        rm -r ./done
     done
 }
 
@@ -134,7 +134,11 @@ test_evaluation_stops_at_errors_and_at_what_cannot_be_stored() {
         'ini_set("memory_limit", -1); $b = $a->size > 0 ? strlen(str_repeat("x", $a->size)) : 0;|raises "Allowed memory'; do
         script main.php "\$a = new stdClass(); \$a->size = 1100 << 20;
 ${case%|*} \$c = 1; \$d = 2; echo json_last_error();"
-        [[ $case == *memory* ]] && kiln build main.php -o app.kiln 2>notes || agrees main.php
+        if [[ $case == *memory* ]]; then
+            kiln build main.php -o app.kiln 2>notes
+        else
+            agrees main.php
+        fi
         stopped '' "${case#*|}"
     done
     script main.php '$a = 1; while ($a);'
