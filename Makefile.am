@@ -845,6 +845,7 @@ bench_api_DEPENDENCIES = libkiln.a libkiln-runtime.a
 
 # Headers are found, not listed. A directory in EXTRA_DIST also brings what was built in it.
 dist-hook:
+	chmod -R u+w $(distdir)
 	(cd $(srcdir) && find . \( -path './build*' -o -path './_*' -o -path './$(distdir)' \) -prune \
 		-o \( -name '*.h' -o -name '*.def' \) -print0 | xargs -0 cp -f --parents -t '$(abs_builddir)/$(distdir)')
 	find $(distdir) \( -name .deps -o -name .dirstamp -o -name '*.$(OBJEXT)' \) -prune -exec rm -rf {} +
