@@ -50,9 +50,8 @@ AVX2 size_t count_continuations(Slice text, size_t *count)
 /* After Muła and Lemire, "Faster Base64 Encoding and Decoding Using AVX2 Instructions" (2018). */
 AVX2 size_t encode_base64(char *out, Slice bytes)
 {
-    typedef uint32_t Groups __attribute__((vector_size(WIDE_BLOCK)));
-    const __m256i big_endian =
-        _mm256_broadcastsi128_si256(_mm_setr_epi8(2, 1, 0, -1, 5, 4, 3, -1, 8, 7, 6, -1, 11, 10, 9, -1));
+    /* Each group becomes two big-endian halves, which overlap in its middle byte. */
+    const __m256i pairs = _mm256_broadcastsi128_si256(_mm_setr_epi8(1, 0, 2, 1, 4, 3, 5, 4, 7, 6, 8, 7, 10, 9, 11, 10));
     /* What is added to a sextet, for each of the alphabet's runs: A to Z, a to z, each digit, + and /. */
     const __m256i shifts = _mm256_broadcastsi128_si256(
         _mm_setr_epi8('A', 'a' - 26, -4, -4, -4, -4, -4, -4, -4, -4, -4, -4, '+' - 62, '/' - 63, 0, 0));
@@ -61,9 +60,11 @@ AVX2 size_t encode_base64(char *out, Slice bytes)
     for (; at + WIDE_BLOCK <= bytes.length; at += WIDE_BLOCK * 3 / 4, out += WIDE_BLOCK) {
         __m256i halves =
             _mm256_loadu2_m128i((const __m128i *)(bytes.data + at + 12), (const __m128i *)(bytes.data + at));
-        Groups bits = (Groups)_mm256_shuffle_epi8(halves, big_endian);
-        Block sextets =
-            (Block)(bits >> 18 | (bits >> 4 & 0x3f00) | (bits << 10 & 0x3f0000) | (bits << 24 & 0x3f000000));
+        __m256i bits = _mm256_shuffle_epi8(halves, pairs);
+        /* Multiplying shifts the two halves of a group by different amounts. */
+        __m256i even = _mm256_mulhi_epu16(bits & _mm256_set1_epi32(0x0fc0fc00), _mm256_set1_epi32(1 << 6 | 1 << 26));
+        __m256i odd = _mm256_mullo_epi16(bits & _mm256_set1_epi32(0x003f03f0), _mm256_set1_epi32(1 << 4 | 1 << 24));
+        Block sextets = (Block)(even | odd);
         Block runs = (Block)_mm256_subs_epu8((__m256i)sextets, _mm256_set1_epi8(51)) - within(sextets, 26, 38);
         Block characters = sextets + (Block)_mm256_shuffle_epi8(shifts, (__m256i)runs);
         memcpy(out, &characters, sizeof characters);
@@ -96,10 +97,16 @@ AVX2 size_t skip_to_pair(Slice text, uint8_t head, uint8_t tail, size_t distance
 {
     size_t at = 0;
 
-    for (; at + WIDE_BLOCK <= text.length; at += WIDE_BLOCK) {
-        Block heads = (Block)((load(text.data + at) | ignored) == head);
-        if (high_bits(heads & (Block)((load(text.data + at + distance) | ignored) == tail)))
-            break;
+    for (; at + 2 * WIDE_BLOCK <= text.length; at += 2 * WIDE_BLOCK) {
+        const char *place = text.data + at;
+        Block first = (Block)((load(place) | ignored) == head);
+        Block second = (Block)((load(place + WIDE_BLOCK) | ignored) == head);
+        if (!high_bits(first | second))
+            continue;
+        if (high_bits(first & (Block)((load(place + distance) | ignored) == tail)))
+            return at;
+        if (high_bits(second & (Block)((load(place + WIDE_BLOCK + distance) | ignored) == tail)))
+            return at + WIDE_BLOCK;
     }
     return at;
 }

@@ -104,5 +104,13 @@ NATIVE(spl_object_id)
 
 NATIVE(spl_object_hash)
 {
-    return value_string(string_format(vm->cx, "%016x%016x", args[0].object->id, 0U));
+    enum {
+        HALF = 16
+    };
+    String *hash = string_alloc(vm->cx, 2 * HALF);
+    char *digit = (char *)memset(hash->data, '0', 2 * HALF) + HALF;
+
+    for (uint32_t id = args[0].object->id; id; id >>= 4)
+        *--digit = "0123456789abcdef"[id & 15];
+    return value_string(hash);
 }

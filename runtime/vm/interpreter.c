@@ -210,6 +210,8 @@ Steps:
 run_slowly:
     if (UNLIKELY(op_is_in_prologue(op)))
         goto enter_slowly;
+    if (op_prepare_retry(m.vm, m.frame, op))
+        DISPATCH();
     const Op *given_up = op;
     op = op_fall_back(m.vm, m.frame, given_up);
     if (UNLIKELY(!op))

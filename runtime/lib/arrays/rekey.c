@@ -158,12 +158,23 @@ static Value fetch_property(Vm *vm, Object *object, Value field)
 }
 
 /* Uninitialized if the row lacks the field. */
-static Value fetch_field(Vm *vm, Value row, Value field)
+ALWAYS_INLINE Value fetch_field(Vm *vm, Value row, Value field)
 {
     if (value_kind(row) != KIND_ARRAY)
         return row.tag == TAG_OBJECT ? fetch_property(vm, row.object, field) : VALUE_UNINIT;
     const Value *found = array_find(row.array, plain_key(field));
     return found ? value_dup(value_deref(*found)) : VALUE_UNINIT;
+}
+
+/* Rows mostly share the very strings that are their keys, and those compare at once. */
+static void adopt_key_of_first_row(Vm *vm, const Array *rows, Value *field)
+{
+    Value row = rows->count ? element_peek(rows, array_skip_holes(rows, 0)) : VALUE_NULL;
+    bool may_be_name = value_kind(*field) == KIND_STRING && value_kind(row) == KIND_ARRAY;
+    const Value *found = may_be_name ? array_find_name(row.array, field->string) : NULL;
+
+    if (found)
+        value_replace_take(vm->cx, field, element_key(row.array, (uint32_t)(found - row.array->values)));
 }
 
 NATIVE(array_column)
@@ -172,6 +183,8 @@ NATIVE(array_column)
     Array *column = array_new(vm->cx, rows->count);
     Key key;
 
+    adopt_key_of_first_row(vm, rows, &args[1]);
+    adopt_key_of_first_row(vm, rows, &args[2]);
     ARRAY_EACH (position, rows) {
         Value row = element_peek(rows, position);
         Value value = args[1].tag == KIND_NULL ? value_dup(row) : fetch_field(vm, row, args[1]);

@@ -23,6 +23,9 @@ ALWAYS_INLINE size_t skip_equal(const char *a, const char *b, size_t at, size_t 
 ALWAYS_INLINE int compare(Slice a, Slice b, bool folds)
 {
     size_t common = MIN(a.length, b.length);
+
+    if (common >= 2 * WIDE_BLOCK && !memcmp(a.data, b.data, common))
+        return order_of(a.length, b.length);
     size_t start = common >= 2 * WIDE_BLOCK ? wide_skip_equal(a.data, b.data, common) : 0;
 
     for (size_t at = skip_equal(a.data, b.data, start, common); at < common; at++) {

@@ -216,12 +216,17 @@ ALWAYS_INLINE Value number_at(const char *bytes, FieldType type)
 static bool unpack_repeated(Unpacker *unpacker, Field field, Slice name)
 {
     size_t count = field.takes_all ? (unpacker->data.length - unpacker->position) / field.type.size : field.count;
+    bool is_list = field.takes_all && !name.length && field.type.kind != FIELD_MOVE && !unpacker->fields->count;
 
+    if (is_list)
+        array_reserve(unpacker->vm->cx, unpacker->fields, count + 1);
     for (size_t i = 0; i < count; i++) {
         const char *bytes = take_bytes(unpacker, field.code, field.type.size);
         if (!bytes)
             return false;
-        if (field.type.kind != FIELD_MOVE)
+        if (is_list && i)
+            array_append_take(unpacker->vm->cx, unpacker->fields, number_at(bytes, field.type));
+        else if (field.type.kind != FIELD_MOVE)
             store_take(unpacker, name, field.takes_all || count > 1 ? i + 1 : 0, number_at(bytes, field.type));
     }
     return true;

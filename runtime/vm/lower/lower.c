@@ -317,8 +317,8 @@ static void select_step(Lowering *l, uint32_t index)
     l->next_operand = step->base + op_info[instruction->op].pop_count * (uint32_t)sizeof(Value);
 
     if (!select_instruction(l, instruction)) {
-        /* The steps make the deferred copies themselves, as they belong to the group. */
-        l->deferred_count = 0;
+        /* A step costs far more than an Op, so the group is only this one. */
+        start_group(l, index);
         draft(l, R_Steps);
     }
     note_result_type(l, index, l->result_type);

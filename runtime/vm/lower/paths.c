@@ -236,6 +236,10 @@ bool select_read(Lowering *l, Opcode op, const Path *path)
 {
     Chain chain;
 
+    if (op == OP_Get && path->base_kind == BASE_VARIABLE && !path->count && !l->vm->options.evaluation) {
+        draft_result(l, draft_routine(l, routine_get_variable, operand_input(l, path->base)));
+        return true;
+    }
     if (op == OP_Get && select_access_by_name(l, path, false))
         return true;
     if (!chain_start(&chain, l, path, false))

@@ -1,5 +1,6 @@
 #include "runtime/vm/register/fallbacks.h"
 
+#include "runtime/vm/call.h"
 #include "runtime/vm/member/access.h"
 #include "runtime/vm/member/shortcut.h"
 #include "runtime/vm/register/op_objects.h"
@@ -185,6 +186,20 @@ static NOINLINE const Op *add_arrays(Vm *vm, Frame *frame, const Op *op)
     return vm_threw(vm) ? NULL : op + 1;
 }
 
+/* The builtin is called as the steps would call it. */
+static NOINLINE const Op *count_object(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    Value object = peek(&at, FIELD_B);
+
+    if (value_kind(object) != KIND_OBJECT || !object.object->class->magic[MAGIC_COUNT])
+        return op;
+    object = take(&at, FIELD_B);
+    Value count = vm_call_function(vm, frame->function->code->steps[op->step].site->function, VALUE_UNINIT, &object, 1);
+    value_release(vm->cx, object);
+    return finish_with_value(&at, op, count);
+}
+
 /* Whether no later Op has to release temporaries that the chain has borrowed. */
 static bool ends_its_group(const Op *op)
 {
@@ -206,13 +221,43 @@ const Op *op_fall_back(Vm *vm, Frame *frame, const Op *op)
     case R_IssetField: return ends_its_group(op) ? read_offset(vm, frame, op) : op;
     case R_SetElement: return ends_its_group(op) ? write_offset(vm, frame, op) : op;
     case R_AddTo: return ends_its_group(op) ? add_arrays(vm, frame, op) : op;
+    case R_Count: return count_object(vm, frame, op);
     case R_Equal: return compare(vm, frame, op, OPERATOR_EQUAL);
     case R_Same: return compare(vm, frame, op, OPERATOR_SAME);
     default: return op;
     }
 }
 
+bool frame_shed_arguments(Vm *vm, Frame *frame)
+{
+    if ((frame->flags & ~(uint32_t)(FRAME_KEEPS_REF | FRAME_DYNAMIC | FRAME_ENTRY)) != FRAME_EXTRA_ARGUMENTS)
+        return false;
+
+    Array *arguments = frame_extras(frame)->arguments;
+    for (uint32_t i = 0; i < arguments->used; i++) {
+        if (value_is_counted(arguments->values[i]) && arguments->values[i].tag != TAG_STRING)
+            return false;
+    }
+    frame->flags &= ~(uint32_t)FRAME_EXTRA_ARGUMENTS;
+    array_release(vm->cx, arguments);
+    return true;
+}
+
 /* Routines */
+
+Value routine_get_variable(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    Value name = peek(&at, FIELD_B);
+    const Value *variable =
+        value_kind(name) == KIND_STRING ? variable_find(vm, frame_variables(vm, frame), name.string) : NULL;
+
+    if (!variable)
+        return VALUE_UNINIT;
+    Value value = value_dup(value_deref(value_load(variable)));
+    consume(&at.m, &at.fields, FIELD_B);
+    return value;
+}
 
 Value routine_class_name(Vm *vm, Frame *frame, const Op *op)
 {

@@ -10,7 +10,20 @@
  * NULL if it threw. */
 const Op *op_fall_back(Vm *vm, Frame *frame, const Op *op);
 
+/* Releases the arguments that a frame has past its parameters, if nothing could tell that this is early. */
+bool frame_shed_arguments(Vm *vm, Frame *frame);
+
+/* Whether an Op that has given up can now be run again. */
+ALWAYS_INLINE bool op_prepare_retry(Vm *vm, Frame *frame, const Op *op)
+{
+    return op->kind == R_Return &&
+           (op_source(op, FIELD_B) == SOURCE_LITERAL || op_source(op, FIELD_B) == SOURCE_TEMP ||
+            op_proof(op, FIELD_B)) &&
+           frame_shed_arguments(vm, frame);
+}
+
 /* What a Routine may call. */
+Routine routine_get_variable;   /* the one that `b` names */
 Routine routine_class_name;     /* of the object `b` */
 Routine routine_bind_local;     /* `b`, to the reference `c`. It gives null */
 Routine routine_set_global;     /* the one that `b` names, to `d` */

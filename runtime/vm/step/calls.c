@@ -71,9 +71,27 @@ static void push_method(Execution *run, Callable *callee)
     value_release(vm->cx, name);
 }
 
+/* An unbound site keeps the class that a literal name has meant, as no other can take that name. */
+static Class *pushed_class(Execution *run)
+{
+    CallSite *site = run->step->site;
+    Operand operand = run->imm[0].operand;
+
+    if (site->self.tag == KIND_CLASS) {
+        step_note_unbound(run);
+        return site->self.class;
+    }
+    Class *class = operand_class(run, operand);
+    if (class && site->binding == BINDING_NONE && operand_is_literal(operand, MAY_BE_STRING) &&
+        class_name_keyword(string_slice(operand.literal->string)) == OPERAND_LITERAL &&
+        class == class_find(run->vm, string_slice(operand.literal->string)))
+        site->self = value_class(class);
+    return class;
+}
+
 static void push_static(Execution *run, Callable *callee)
 {
-    Class *class = operand_class(run, run->imm[0].operand);
+    Class *class = pushed_class(run);
     Value name = class ? last_operand_take(run, run->imm[1].operand) : VALUE_NULL;
     bool forwards = operand_kind(run->imm[0].operand) >= OPERAND_SELF;
 
@@ -86,7 +104,7 @@ static void push_static(Execution *run, Callable *callee)
 static Value push_new(Execution *run, Callable *callee)
 {
     Vm *vm = run->vm;
-    Class *class = operand_class(run, run->imm[0].operand);
+    Class *class = pushed_class(run);
     Object *object = class ? object_new(vm, class) : NULL;
 
     if (!object)

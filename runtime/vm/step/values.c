@@ -193,10 +193,38 @@ static void spread_traversable(Vm *vm, Array *array, Value source)
     iterator_end(vm, &iterator);
 }
 
+/* Whether spreading it into an empty array gives no more than a copy, which can share its Keys. */
+static bool spreads_as_copy(const Array *source)
+{
+    if (!source->keys || source->used != source->count || (source->header.flags & ARRAY_HAS_CURSORS))
+        return false;
+    for (uint32_t i = 0; i < source->count; i++) {
+        if (!array_key_at(source, i).string || source->values[i].tag == TAG_REF)
+            return false;
+    }
+    return source->count;
+}
+
+static Value copy_for_spread_take(Vm *vm, Value source)
+{
+    Array *copy = array_copy(vm->cx, source.array);
+
+    copy->position = 0;
+    copy->next_index = INT64_MIN;
+    value_release(vm->cx, source);
+    return value_array(copy);
+}
+
 Value step_spread(Execution *run)
 {
     Vm *vm = run->vm;
     Value source = operand_take(run, run->imm[0].operand);
+    const Value *built = step_input(run);
+
+    if (value_kind(source) == KIND_ARRAY && value_kind(*built) == KIND_ARRAY && !built->array->count &&
+        spreads_as_copy(source.array))
+        return copy_for_spread_take(vm, source);
+
     Array *array = vm_threw(vm) ? NULL : array_being_built(run);
     bool is_object = value_kind(source) == KIND_OBJECT;
 

@@ -75,6 +75,8 @@ Resumption stitched_give_up(Vm *vm, Frame *frame, const Op *op)
 
     if (UNLIKELY(op_is_in_prologue(op)))
         return stitched_enter_slowly(vm, frame);
+    if (op_prepare_retry(vm, frame, op))
+        return go_on(vm, frame, op);
     const Op *next = op_fall_back(vm, frame, op);
     if (next != op)
         return go_on(vm, frame, next);

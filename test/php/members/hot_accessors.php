@@ -70,3 +70,40 @@ for ($i = 0; $i < 3000; $i++) {
         echo json_encode($all), "\n";
     }
 }
+
+class Noisy implements Countable
+{
+    public function __construct(private string $name) {}
+    public function count(): int { return $this->name === '' ? throw new Exception('count') : strlen($this->name); }
+    public function __destruct() { $GLOBALS['destroyed'] .= $this->name; }
+}
+function rest(mixed ...$values): int
+{
+    $local = new Noisy('local');
+    return count($values) + count($local);
+}
+function spreads(string $name, int $i): array
+{
+    $map = ['a' => $i, 5 => 'gone', 'b' => 2];
+    unset($map[5]);
+    $record = ['a' => $i, 'b' => 2];
+    next($record);
+    $copy = [...$record, 'last'];
+    $object = (object) $record;
+    unset($object->a);
+    $sum = $record;
+    $sum += ['b' => 0, 'c' => 3];
+    return [[...$map, 'last'], $copy, key($copy), $object, $sum, $$name, array_column([$record, $sum], 'c', 'a')];
+}
+for ($i = 0; $i < 3000; $i++) {
+    $destroyed = '';
+    $all = [rest($i, "s$i"), rest(new Noisy('argument')), spreads('i', $i), unpack('n*', 'abcdef')];
+    try {
+        count(new Noisy(''));
+    } catch (Exception $e) {
+        $all[] = $e->getLine();
+    }
+    if ($i === 0 || $i === 2999) {
+        echo json_encode($all), " $destroyed\n";
+    }
+}
