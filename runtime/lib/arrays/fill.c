@@ -125,8 +125,11 @@ static Value range_of_ints(Vm *vm, int64_t start, int64_t end, const Step *step,
     Array *list = list_new_unfilled(vm->cx, steps + 1);
     Value *values = list->values;
     uint64_t next = (uint64_t)start, stride = start < end ? step->whole_size : -step->whole_size;
+#pragma GCC unroll 4
     for (uint64_t i = 0; i <= steps; i++, next += stride)
-        value_store(&values[i], as_bytes ? value_string(string_of_byte((uint8_t)next)) : value_int((int64_t)next));
+        value_store(&values[i], value_int((int64_t)next));
+    for (uint64_t i = 0; as_bytes && i <= steps; i++)
+        values[i] = value_string(string_of_byte((uint8_t)values[i].integer));
     return value_array(list);
 }
 

@@ -73,6 +73,9 @@ static Array *match_by_lookup(Sets *sets)
 /* The place for a value's text in a set; NULL if that is missing, unless it `adds` it, with null. */
 static Value *text_place(Context *cx, Array *set, Value value, bool adds)
 {
+    if (LIKELY(value_kind(value) == KIND_STRING))
+        return adds ? array_place(cx, set, key_text(value.string)) : array_find(set, key_text(value.string));
+
     String *text = value.tag == KIND_INT ? NULL : value_to_string(cx, value);
     Key key = text ? key_text(text) : key_index(value.integer);
     Value *place = adds ? array_place(cx, set, key) : array_find(set, key);
@@ -391,7 +394,11 @@ NATIVE(array_uintersect_uassoc)
 
 static Array *unique_by_text(Context *cx, const Array *array)
 {
-    Array *seen = array_new(cx, 0), *kept = array_new(cx, 0);
+    enum {
+        MOST_EXPECTED = 1024 /* many elements may still have few values */
+    };
+    size_t room = MIN(array->count, MOST_EXPECTED);
+    Array *seen = array_new_map(cx, room), *kept = array_new(cx, 0);
 
     ARRAY_EACH (position, array) {
         uint32_t known = seen->count;
