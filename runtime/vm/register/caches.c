@@ -178,10 +178,19 @@ static Function *find_method(const Frame *frame, const Op *op, const Class *clas
                         frame->function->scope);
 }
 
-static NOINLINE Function *remember_method(const Frame *frame, Op *op, Class *class, MemberEntry *entry)
+/* A method that the class lacks altogether means __call, whatever the scope. */
+static Function *find_stand_in(Vm *vm, const Frame *frame, const Op *op, const Class *class)
+{
+    Slice name = string_slice(immediates(frame, op)[1].operand.literal->string);
+    return class->magic[MAGIC_CALL] && !class_find_method(class, name)
+               ? method_stand_in(vm, class->magic[MAGIC_CALL], name)
+               : NULL;
+}
+
+static NOINLINE Function *remember_method(Vm *vm, const Frame *frame, Op *op, Class *class, MemberEntry *entry)
 {
     CallSite *site = site_of(frame, op);
-    Function *method = find_method(frame, op, class);
+    Function *method = find_method(frame, op, class) ?: find_stand_in(vm, frame, op, class);
 
     entry->answer = method;
     site->calls_more_than_getters |= site->latest_method && !getter_slot(site->latest_method);
@@ -200,7 +209,7 @@ Function *cache_method(Vm *vm, const Frame *frame, Op *op, Class *class)
 
     if ((op->x.class || site_of(frame, op)->latest_method) && recall(vm, op, class, &entry) && entry->answer)
         return (Function *)entry->answer;
-    return remember_method(frame, op, class, entry);
+    return remember_method(vm, frame, op, class, entry);
 }
 
 int32_t cache_getter(Vm *vm, const Frame *frame, Op *op, Class *class)
