@@ -79,7 +79,8 @@ static void write_array(Blocks *blocks, uint32_t node)
     const Array *array = blocks->walk->nodes.items[node].value.array;
     size_t size = static_array_size(array);
     Array *draft = static_array_init(arena_alloc(&blocks->walk->arena, size), array);
-    bool is_plain = true;
+    /* A static array has no holes, which array_rand can tell. */
+    bool is_plain = array->used == array->count;
 
     for (Value *value = draft->values; value < draft->values + draft->used; value++) {
         bool is_held = blocks_hold(blocks, *value);

@@ -226,6 +226,16 @@ static void write_object(Writer *writer, const Object *object)
         write_value(writer, closure->statics[i]);
 }
 
+/* Each value's position, if there are holes. */
+static void write_holes(Writer *writer, const Array *array)
+{
+    write_number(writer, array->used == array->count ? HOLES_NONE : array->keys ? HOLES_IN_MAP : HOLES_IN_LIST);
+    if (array->used == array->count)
+        return;
+    ARRAY_EACH (position, array)
+        write_number(writer, position);
+}
+
 /* Each element that the model lacks, after its position plus one. */
 static void write_elements(Writer *writer, const Array *array)
 {
@@ -239,6 +249,7 @@ static void write_elements(Writer *writer, const Array *array)
         }
     }
     write_number(writer, 0);
+    write_holes(writer, array);
 }
 
 static void write_object_table(Writer *writer)

@@ -243,6 +243,10 @@ ALWAYS_INLINE void array_append_take(Context *cx, Array *array, Value value)
 /* Makes room for `extra` more elements. */
 void array_reserve(Context *cx, Array *array, size_t extra);
 
+/* Moves each value of an array without holes to its place in `positions`, which increase. With `as_list`, those are
+ * the keys. */
+void array_open_holes(Context *cx, Array *array, const uint32_t *positions, bool as_list);
+
 /* Removes the value at a position that has one, and hands it to the caller. */
 Value array_extract_at(Context *cx, Array *array, uint32_t position);
 bool array_remove(Context *cx, Array *array, Key key);

@@ -227,6 +227,36 @@ void array_reserve(Context *cx, Array *array, size_t extra)
         grow_for(cx, array, array->used + extra);
 }
 
+static Keys *spread_keys(Context *cx, const Array *array, const uint32_t *positions)
+{
+    Keys *keys = keys_new(cx, positions[array->count - 1] + 1);
+
+    for (uint32_t from = 0; from < array->count; from++) {
+        while (keys->count < positions[from]) {
+            keys_append_take(keys, entry_of(key_index(0)));
+            keys_bury(cx, keys, keys->count - 1);
+        }
+        keys_append_take(keys, entry_dup(entry_of(array_key_at(array, from))));
+    }
+    return keys;
+}
+
+void array_open_holes(Context *cx, Array *array, const uint32_t *positions, bool as_list)
+{
+    uint32_t used = positions[array->count - 1] + 1;
+    Keys *keys = as_list ? NULL : spread_keys(cx, array, positions);
+
+    array->next_index = array_next_index(array);
+    if (used > array->capacity)
+        array_grow(cx, array, used);
+    for (uint32_t to = used, left = array->count; to-- > 0;)
+        array->values[to] = left && positions[left - 1] == to ? array->values[--left] : VALUE_UNINIT;
+    keys_release(cx, array->keys);
+    array->keys = keys;
+    array->position = array->position < array->count ? positions[array->position] : used;
+    array->used = used;
+}
+
 static void drop_trailing_holes(Context *cx, Array *array)
 {
     array->next_index = array_next_index(array);

@@ -44,3 +44,9 @@ static inline bool class_is_storable(const Class *class)
     const NativeClass *native = class->native;
     return !native || (!native->size && !native->visit && !native->free);
 }
+
+typedef enum StoredHoles {
+    HOLES_NONE,
+    HOLES_IN_LIST,
+    HOLES_IN_MAP
+} StoredHoles;

@@ -301,6 +301,23 @@ static void fill_object(Reader *in, Object *object)
         object->dynamic = value_is_counted(dynamic) ? dynamic.array : array_copy(in->vm->cx, dynamic.array);
 }
 
+static void restore_holes(Reader *in, Array *array)
+{
+    StoredHoles holes = read_below(in, HOLES_IN_MAP + 1);
+    Heap *heap = &in->vm->cx->heap;
+
+    if (holes == HOLES_NONE)
+        return;
+    require(in, array->count);
+    uint32_t *positions = heap_alloc(heap, array->count * sizeof *positions);
+    for (uint32_t i = 0; i < array->count; i++) {
+        positions[i] = read_below(in, ARRAY_MAX_COUNT);
+        require(in, !i || positions[i] > positions[i - 1]);
+    }
+    array_open_holes(in->vm->cx, array, positions, holes == HOLES_IN_LIST);
+    heap_free(heap, positions, array->count * sizeof *positions);
+}
+
 static void fill_node(Reader *in, Header *node)
 {
     if (node->kind == KIND_OBJECT) {
@@ -311,6 +328,7 @@ static void fill_node(Reader *in, Header *node)
         Array *array = (Array *)node;
         for (uint32_t after; (after = read_below(in, array->used + 1));)
             array->values[after - 1] = read_value(in);
+        restore_holes(in, array);
     }
 }
 
