@@ -20,7 +20,9 @@ static int compare_slots(Context *cx, const Object *a, const Object *b)
             continue;
         }
 
-        if (left.tag == right.tag && (left.tag == KIND_NULL || (left.integer == right.integer && value_is(left, MAY_BE_INT | MAY_BE_STRING | MAY_BE_BOOL))))
+        if (left.tag == right.tag &&
+            (left.tag == KIND_NULL ||
+             (left.integer == right.integer && value_is(left, MAY_BE_INT | MAY_BE_STRING | MAY_BE_BOOL))))
             continue;
 
         int order = value_compare(cx, value_dup(left), value_dup(right));

@@ -24,8 +24,6 @@ function show(string $label, callable $draw): void
     }
 }
 
-// Output ends build-time evaluation, which would store the array without its holes (docs/compatibility.md).
-echo "start\n";
 $holes = range(0, 9);
 unset($holes[2], $holes[5]);
 foreach ([0, 1] as $mode) {
