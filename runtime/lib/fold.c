@@ -19,14 +19,14 @@ typedef struct Folding {
     Value result;
 } Folding;
 
-static void give_up(Context *cx, UNUSED ErrorLevel level, UNUSED String *message)
+/* The builtin goes on, so that it frees what it holds outside the Vm. */
+static void note_diagnostic(Context *cx, ErrorLevel level, UNUSED String *message)
 {
-    vm_abandon(vm_of(cx));
-}
+    BuiltinRunner *runner = (BuiltinRunner *)cx->hooks;
 
-static void give_up_throwing(Context *cx, UNUSED const char *class_name, UNUSED String *message)
-{
-    vm_abandon(vm_of(cx));
+    runner->has_raised = true;
+    if (level & (E_ERROR | E_CORE_ERROR | E_COMPILE_ERROR))
+        vm_abandon(vm_of(cx));
 }
 
 static void call_builtin(Vm *vm, void *context)
@@ -37,7 +37,7 @@ static void call_builtin(Vm *vm, void *context)
     vm->cx->heap.limit = vm->cx->heap.used + MEMORY_BUDGET;
     if (builtin)
         folding->result = vm_call_as_by_name(vm, builtin, folding->args, folding->argc);
-    if (!builtin || vm_threw(vm))
+    if (!builtin || vm_threw(vm) || ((BuiltinRunner *)vm->cx->hooks)->has_raised)
         vm_abandon(vm);
 }
 
@@ -69,8 +69,8 @@ static void start_vm(BuiltinRunner *runner)
 {
     runner->vm = vm_new(&(VmOptions){.repo = system_repo()});
     runner->hooks = *runner->vm->cx->hooks;
-    runner->hooks.diagnose = give_up;
-    runner->hooks.throw_error = give_up_throwing;
+    runner->hooks.diagnose = note_diagnostic;
+    runner->has_raised = false;
     runner->vm->cx->hooks = &runner->hooks;
 }
 

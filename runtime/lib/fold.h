@@ -8,9 +8,10 @@
 
 /* Start with `{.lock = PTHREAD_MUTEX_INITIALIZER}`. */
 typedef struct BuiltinRunner {
+    ContextHooks hooks; /* first, so that they can find the runner */
     pthread_mutex_t lock;
     Vm *vm; /* made on first use, and again after a builtin has raised anything */
-    ContextHooks hooks;
+    bool has_raised;
 } BuiltinRunner;
 
 /* A BuiltinFolder (analysis/options.h), whose context is a BuiltinRunner. */
