@@ -17,6 +17,7 @@ struct Repo {
     size_t size;
     bool is_mapped;   /* by repo_open, so closing unmaps it */
     int64_t modified; /* its file's time, or 0 */
+    size_t file_offset;
     uint32_t entry_unit;
     SectionHeader sections[SECTION_COUNT];
     atomic_bool *checked_pages;

@@ -10,6 +10,7 @@
 
 #include "base/memory.h"
 #include "bytecode/mapping.h"
+#include "bytecode/trailer.h"
 
 bool repo_has_magic(Slice bytes)
 {
@@ -38,16 +39,49 @@ static bool fail_to_open(Diagnostic *error)
     return fail(error, "cannot open the repo: %s", strerror(errno));
 }
 
-/* An empty file has no mapping. The address is only a hint: see repo_literal.c for a repo that lands elsewhere. */
-static bool map_file(int file, void **bytes, struct stat *status, Diagnostic *error)
+/* Narrows the whole file down to the repo, if a trailer says where that starts. */
+static bool follow_trailer(int file, size_t *offset, size_t *size, Diagnostic *error)
 {
-    if (fstat(file, status) != 0)
-        return fail_to_open(error);
-    if (!S_ISREG(status->st_mode))
-        return fail(error, "cannot open the repo: it is not a regular file");
-    if (status->st_size)
-        *bytes = mmap((void *)REPO_PREFERRED_ADDRESS, (size_t)status->st_size, PROT_READ, MAP_PRIVATE, file, 0);
-    return *bytes != MAP_FAILED || fail_to_open(error);
+    RepoTrailer trailer;
+    size_t end = *size - sizeof trailer;
+
+    if (*size < sizeof trailer || pread(file, &trailer, sizeof trailer, (off_t)end) != sizeof trailer ||
+        memcmp(trailer.magic, TRAILER_MAGIC, sizeof trailer.magic) != 0)
+        return true;
+    if (trailer.repo_offset >= end || trailer.repo_offset % PREFIX_ALIGNMENT)
+        return fail(error, "damaged repo: trailer, offset %zu: a repo cannot start where it says", end);
+    *offset = trailer.repo_offset;
+    *size = end - *offset;
+    return true;
+}
+
+/* An empty file has no mapping. The address is only a hint: see repo_literal.c for a repo that lands elsewhere. */
+static Repo *map_file(int file, Diagnostic *error)
+{
+    struct stat status;
+    if (fstat(file, &status) != 0) {
+        fail_to_open(error);
+        return NULL;
+    }
+    if (!S_ISREG(status.st_mode)) {
+        fail(error, "cannot open the repo: it is not a regular file");
+        return NULL;
+    }
+    size_t offset = 0, size = (size_t)status.st_size;
+    if (!follow_trailer(file, &offset, &size, error))
+        return NULL;
+
+    void *bytes = size ? mmap((void *)REPO_PREFERRED_ADDRESS, size, PROT_READ, MAP_PRIVATE, file, (off_t)offset) : NULL;
+    if (bytes == MAP_FAILED) {
+        fail_to_open(error);
+        return NULL;
+    }
+    Repo *repo = repo_new(bytes, size, size > 0, error);
+    if (repo) {
+        repo->modified = status.st_mtime;
+        repo->file_offset = offset;
+    }
+    return repo;
 }
 
 Repo *repo_open(const char *path, Diagnostic *error)
@@ -57,15 +91,14 @@ Repo *repo_open(const char *path, Diagnostic *error)
         fail_to_open(error);
         return NULL;
     }
-    void *bytes = NULL;
-    struct stat status;
-    bool mapped = map_file(file, &bytes, &status, error);
+    Repo *repo = map_file(file, error);
     close(file);
-
-    Repo *repo = mapped ? repo_new(bytes, (size_t)status.st_size, status.st_size > 0, error) : NULL;
-    if (repo)
-        repo->modified = status.st_mtime;
     return repo;
+}
+
+size_t repo_file_offset(const Repo *repo)
+{
+    return repo->file_offset;
 }
 
 void repo_close(Repo *repo)

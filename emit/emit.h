@@ -32,3 +32,7 @@ bool emit_startup(Buffer *repo, Slice section, Diagnostic *error);
 /* Writes under a temporary name and renames, so that `path` always holds a whole repo: the old one or the new. */
 bool emit_repo_file(const RepoContents *contents, const char *path, Diagnostic *error);
 bool emit_replace_file(const char *path, Slice bytes, Diagnostic *error);
+
+/* The same for a repo that follows an ELF file (bytecode/trailer.h), or stands alone if `prefix` is empty. The umask
+ * applies to `mode`. */
+bool emit_prefixed_repo(const char *path, Slice prefix, Slice repo, unsigned mode, Diagnostic *error);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "bytecode/trailer.h"
 #include "emit/emit.h"
 
 enum {
@@ -28,13 +29,25 @@ static bool write_in_pieces(int file, Slice bytes)
     return true;
 }
 
-static bool write_and_rename(const char *temporary, const char *path, Slice bytes, Diagnostic *error)
+static bool write_contents(int file, Slice prefix, Slice repo)
 {
-    int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (!prefix.length)
+        return write_in_pieces(file, repo);
+
+    RepoTrailer trailer = {.repo_offset = align_up(prefix.length, PREFIX_ALIGNMENT)};
+    memcpy(trailer.magic, TRAILER_MAGIC, sizeof trailer.magic);
+    return write_in_pieces(file, prefix) && lseek(file, (off_t)trailer.repo_offset, SEEK_SET) >= 0 &&
+           write_in_pieces(file, repo) && file_write_all(file, (Slice){(const char *)&trailer, sizeof trailer});
+}
+
+static bool write_and_rename(const char *temporary, const char *path, Slice prefix, Slice repo, unsigned mode,
+                             Diagnostic *error)
+{
+    int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (file < 0)
         return fail_to_write(path, error);
 
-    bool written = write_in_pieces(file, bytes) || fail_to_write(path, error);
+    bool written = write_contents(file, prefix, repo) || fail_to_write(path, error);
     bool closed = close(file) == 0 || fail_to_write(path, error);
     if (written && closed && (rename(temporary, path) == 0 || fail_to_write(path, error)))
         return true;
@@ -42,7 +55,7 @@ static bool write_and_rename(const char *temporary, const char *path, Slice byte
     return false;
 }
 
-bool emit_replace_file(const char *path, Slice bytes, Diagnostic *error)
+bool emit_prefixed_repo(const char *path, Slice prefix, Slice repo, unsigned mode, Diagnostic *error)
 {
     struct stat status;
     uint64_t random;
@@ -56,9 +69,14 @@ bool emit_replace_file(const char *path, Slice bytes, Diagnostic *error)
 
     Buffer temporary = {0};
     buffer_format(&temporary, "%s.%016" PRIx64 ".tmp", path, random);
-    bool done = write_and_rename(buffer_text(&temporary), path, bytes, error);
+    bool done = write_and_rename(buffer_text(&temporary), path, prefix, repo, mode, error);
     buffer_free(&temporary);
     return done;
+}
+
+bool emit_replace_file(const char *path, Slice bytes, Diagnostic *error)
+{
+    return emit_prefixed_repo(path, (Slice){0}, bytes, 0666, error);
 }
 
 bool emit_repo_file(const RepoContents *contents, const char *path, Diagnostic *error)

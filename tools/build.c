@@ -1,6 +1,7 @@
 /* tools/build.c: kiln build, and kiln run, which builds a script in memory. */
 #include "driver/build.h"
 
+#include <elf.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -159,7 +160,8 @@ static bool is_repo(const char *path)
 
     ssize_t length = read(file, start, sizeof start);
     close(file);
-    return length > 0 && repo_has_magic((Slice){start, (size_t)length});
+    Slice head = {start, (size_t)MAX(length, 0)};
+    return repo_has_magic(head) || slice_starts_with(head, SLICE(ELFMAG));
 }
 
 /* Errors in the sources are the program's to raise, as on PHP. */

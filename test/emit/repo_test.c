@@ -1,7 +1,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "bytecode/mapping.h"
+#include "bytecode/trailer.h"
 #include "test/emit/rich_sample.h"
 #include "test/value/fixture.h"
 
@@ -200,6 +202,38 @@ Test(repo, shares_literals_among_units_in_place_or_relocated)
     cr_expect(unlink(path) == 0 && rmdir(directory) == 0, "a temporary file was left");
     repo_close(preferred);
     repo_close(elsewhere);
+    arena_free(&arena);
+}
+
+Test(repo, follows_other_bytes_in_a_file)
+{
+    char directory[] = "/tmp/kiln-test-XXXXXX";
+    Arena arena = {0};
+    Buffer bytes = {0}, whole = {0};
+    Diagnostic error = {0};
+
+    cr_assert(mkdtemp(directory));
+    const char *path = arena_format(&arena, "%s/app", directory);
+    link_two_units(NULL, path);
+    cr_assert(file_read(path, &bytes));
+    cr_assert(emit_prefixed_repo(path, SLICE("what comes first"), buffer_slice(&bytes), 0700, &error));
+    cr_expect_eq(access(path, X_OK), 0);
+
+    Repo *repo = repo_open(path, &error);
+    cr_assert(repo, "%s", error.message);
+    cr_expect_eq(repo_file_offset(repo), PREFIX_ALIGNMENT);
+    cr_expect_lt((uintptr_t)shared_array(repo, &arena) - REPO_PREFERRED_ADDRESS, repo->size);
+    repo_close(repo);
+
+    cr_assert(file_read(path, &whole));
+    whole.data[whole.length - sizeof(RepoTrailer)] = 1;
+    cr_assert(emit_replace_file(path, buffer_slice(&whole), &error));
+    cr_expect_null(repo_open(path, &error));
+    cr_expect(strstr(error.message, "damaged repo: trailer"), "%s", error.message);
+    cr_expect(unlink(path) == 0 && rmdir(directory) == 0, "a temporary file was left");
+    diagnostic_free(&error);
+    buffer_free(&whole);
+    buffer_free(&bytes);
     arena_free(&arena);
 }
 
