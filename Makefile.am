@@ -1,6 +1,6 @@
 # One file a line, sorted, in the order of the layers (docs/architecture.md).
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include $(RUNTIME_DEPS_CFLAGS) $(CRITERION_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include $(RUNTIME_DEPS_CFLAGS) $(CRITERION_CFLAGS) $(OWN_CPPFLAGS)
 # Values are written as two words, so reading one back as a vector stalls. PHP never fuses floating point.
 # The same objects serve the commands and the libraries: with hidden symbols, the linker makes their references direct.
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes $(WERROR_CFLAGS) $(SANITIZER_CFLAGS) \
@@ -38,6 +38,7 @@ libcommon_a_SOURCES += bytecode/instruction.c
 libcommon_a_SOURCES += bytecode/literal.c
 libcommon_a_SOURCES += bytecode/mapping.c
 libcommon_a_SOURCES += bytecode/marks.c
+libcommon_a_SOURCES += bytecode/notes.c
 libcommon_a_SOURCES += bytecode/opcode.c
 libcommon_a_SOURCES += bytecode/ranges.c
 libcommon_a_SOURCES += bytecode/repo.c
@@ -708,11 +709,33 @@ kiln_SOURCES += tools/build.c
 kiln_SOURCES += tools/command.c
 kiln_SOURCES += tools/inspect.c
 kiln_SOURCES += tools/kiln.c
+kiln_SOURCES += tools/product.c
+kiln_SOURCES += tools/runtimes.c
 
 bin_PROGRAMS += kiln-run
 kiln_run_SOURCES = tools/command.c tools/kiln_run.c
 kiln_run_LDADD = $(BEGIN_ARCHIVES) $(RUNTIME_LIBS) $(END_ARCHIVES) $(COMMON_LIBS)
 kiln_run_DEPENDENCIES = libruntime.a libcommon.a libsystem.a
+
+# The runtimes of "kiln build --exe" (tools/runtimes.h). Debian has no archive of mimalloc, so they use glibc's malloc.
+runtimesdir = $(pkglibdir)
+runtimes_DATA = exe-plain exe-plain.o exe-compiler exe-compiler.o
+CLEANFILES += $(runtimes_DATA)
+EXTRA_kiln_run_SOURCES = tools/exe_compiler.c tools/exe_plain.c tools/exe_start.c
+EXE_PARTS = tools/exe_start.$(OBJEXT) tools/command.$(OBJEXT) libruntime.a libcommon.a libsystem.a
+EXE_DEPENDENCY_LIBS = $(filter-out %.a,$(RUNTIME_LIBS) $(COMPILER_LIBS))
+EXE_LINK_FLAGS = $(SANITIZER_CFLAGS) $(LDFLAGS) -pthread $(if $(BEGIN_ARCHIVES),,$(EXE_DEPENDENCY_LIBS)) -lm
+tools/runtimes.%: private OWN_CPPFLAGS = -DRUNTIME_LINK_FLAGS='"$(strip $(EXE_LINK_FLAGS))"' \
+	-DRUNTIMES_FROM_BINDIR='"$(shell realpath -ms --relative-to='$(bindir)' '$(runtimesdir)')"'
+
+# Native code may call any function of the runtime, so all of that is kept.
+exe-plain.o: tools/exe_plain.$(OBJEXT) $(EXE_PARTS)
+exe-compiler.o: tools/exe_compiler.$(OBJEXT) libcompiler.a $(EXE_PARTS)
+exe-plain.o exe-compiler.o:
+	$(AM_V_GEN)$(CC) -r -nostdlib -Wl,--strip-debug -o $@ -Wl,--whole-archive $(filter-out libcompiler.a,$^) \
+		-Wl,--no-whole-archive $(filter libcompiler.a,$^) $(if $(BEGIN_ARCHIVES),$(EXE_DEPENDENCY_LIBS))
+exe-plain exe-compiler: %: %.o
+	$(AM_V_GEN)$(CC) $(CFLAGS) -o $@ $< $(EXE_LINK_FLAGS)
 
 # The installed libraries. Each is one half of api/ and whatever that needs, with no symbol left visible but kiln_*.
 noinst_LIBRARIES += libapi-compiler.a libapi-runtime.a
@@ -821,7 +844,7 @@ unit_tests_SOURCES += test/value/string_test.c
 
 check_PROGRAMS += api-tests
 TESTS += api-tests test/run-install
-EXTRA_DIST += test/preeval
+EXTRA_DIST += test/preeval test/shipping
 EXTRA_DIST += test/run-install test/api/both_halves.cpp
 api_tests_LDADD = libapi-compiler.a libapi-runtime.a $(unit_tests_LDADD)
 api_tests_DEPENDENCIES = $(noinst_LIBRARIES)

@@ -1,6 +1,7 @@
 /* bytecode/decode_body.c: decoding a function's code, by the opcode table. It mirrors emit/encode_body.c. */
 #include "base/varint.h"
 #include "bytecode/decoder.h"
+#include "bytecode/notes.h"
 
 typedef struct CodeDecoder {
     Decoder *in;
@@ -183,6 +184,14 @@ static void decode_source_ranges(Decoder *in, Body *body)
     }
 }
 
+static void give_addresses(Body *body, size_t start)
+{
+    for (uint32_t i = 0; i < body->code.count; i++) {
+        uint32_t address = FIRST_ADDRESS + (uint32_t)start + body->states[i].offset;
+        body->code.items[i].range = (SourceRange){.line = address, .end_line = address};
+    }
+}
+
 size_t decode_body(Decoder *in, Body *body, Arena *scratch)
 {
     CodeDecoder code = {.in = in, .scratch = scratch, .branch_size = decode_number(in)};
@@ -195,7 +204,10 @@ size_t decode_body(Decoder *in, Body *body, Arena *scratch)
     size_t start = decoder_offset(in);
     decode_instructions(&code, body);
     resolve_targets(&code, body);
-    decode_source_ranges(in, body);
+    if (in->repo->sections[SECTION_DEBUG_ID].size)
+        give_addresses(body, start);
+    else
+        decode_source_ranges(in, body);
     decode_record(in, SCHEMA_TABLES, body);
     return start;
 }

@@ -18,7 +18,7 @@ _Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 
 enum {
     /* Raise it with any change to a stored byte: these structures, ops.def, schema.c, static values or their hashes. */
-    REPO_VERSION = 3,
+    REPO_VERSION = 4,
     REPO_ALIGNMENT = 8,
     CHECKSUM_PAGE_SIZE = 512,
     MAX_SECTIONS = 64,
@@ -38,6 +38,8 @@ typedef enum SectionId {
     SECTION_CLASSES,
     SECTION_CONSTANTS,
     SECTION_FILES,
+    SECTION_SETTINGS,
+    SECTION_DEBUG_ID,
     SECTION_STARTUP,
     SECTION_CHECKSUMS,
     SECTION_COUNT,

@@ -8,7 +8,8 @@ const char *section_name(SectionId section)
         [SECTION_STRINGS] = "strings",     [SECTION_ARRAYS] = "arrays",       [SECTION_SHAPES] = "shapes",
         [SECTION_UNITS] = "units",         [SECTION_DIRECTORY] = "directory", [SECTION_PATHS] = "paths",
         [SECTION_FUNCTIONS] = "functions", [SECTION_CLASSES] = "classes",     [SECTION_CONSTANTS] = "constants",
-        [SECTION_FILES] = "files",         [SECTION_STARTUP] = "start-up",    [SECTION_CHECKSUMS] = "checksums",
+        [SECTION_FILES] = "files",         [SECTION_SETTINGS] = "settings",   [SECTION_DEBUG_ID] = "debug-id",
+        [SECTION_STARTUP] = "start-up",    [SECTION_CHECKSUMS] = "checksums",
     };
     return section < SECTION_COUNT ? names[section] : "optional";
 }

@@ -151,6 +151,17 @@ static void optimize_and_emit(void *context, size_t at)
     progress_advance(emission->progress);
 }
 
+/* The tokenizer's TOKEN_PARSE goes to the compiler, even in a closed world. */
+static bool may_call_compiler(const Index *index)
+{
+    VEC_EACH (unit, index->units) {
+        if (name_map_find(&unit->called_names, SLICE("token_get_all")) ||
+            name_map_find(&unit->class_names, SLICE("PhpToken")))
+            return true;
+    }
+    return !index->options.closed_world && (index->opening.unit || index->options.has_host);
+}
+
 static void optimize_all(Build *build)
 {
     SourceSet *files = &build->files;
@@ -169,6 +180,7 @@ static void optimize_all(Build *build)
     parallel_for(files->sources.count, build->options->optimize.jobs, optimize_and_emit,
                  &(Emission){index, &build->progress, files->sources.items});
 
+    build->needs_compiler = may_call_compiler(index);
     build->stats.rounds = index->rounds;
     if (index->opening.unit && !index->is_closed && index->options.level == OPTIMIZE_PROGRAM)
         build->opening = arena_format(&files->arena, "%s:%u: note: %s keeps the program open to late code",
@@ -187,6 +199,7 @@ bool build_compile(Build *build, const char *entry, char *const *inputs, size_t 
     stats_start(stats);
     bool found_all = compile_all(build, entry, inputs, input_count, error);
     stats_end_phase(stats, PHASE_COMPILE);
+    build->needs_compiler = !build->options->optimize.closed_world;
     if (found_all && build->options->optimize.level != OPTIMIZE_NOTHING)
         optimize_all(build);
     progress_end(&build->progress);

@@ -16,6 +16,7 @@ typedef struct Build {
     SourceSet files; /* the entry first */
     BuildStats stats;
     const char *opening; /* what keeps the world open, with its file and line; or NULL */
+    bool needs_compiler; /* the program may have late code, or ask for text to be parsed */
 } Build;
 
 /* Compiles the entry, the other inputs and what they include by constant paths. False if an input cannot be found. A

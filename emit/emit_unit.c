@@ -77,7 +77,8 @@ static bool emit_body(Emitter *emitter, const Func *func)
 
     const Origin *origins = lay_out_body(&walk, order, &body);
     if (verify_and_derive(&verifier)) {
-        encode_body(&emitter->encoder, &body, &emitter->body_scratch, &verifier.at);
+        emitter->emitted->ranges[func->index] =
+            encode_body(&emitter->encoder, &body, &emitter->body_scratch, &verifier.at);
         if (!emitter->encoder.failed && note_definitions(emitter, func, &body, &verifier.at))
             return true;
     }
@@ -88,6 +89,7 @@ static bool emit_body(Emitter *emitter, const Func *func)
 
 static bool emit_bodies(Emitter *emitter)
 {
+    emitter->emitted->ranges = ARENA_ARRAY(&emitter->emitted->arena, RangesPlace, emitter->unit->functions.count);
     emitter->encoder.out = &emitter->bodies;
     VEC_EACH (each, emitter->unit->functions) {
         const Func *func = *each;

@@ -3,7 +3,7 @@
 
 #include "bytecode/format.h"
 #include "emit/emit.h"
-#include "emit/literals.h"
+#include "emit/encoder.h"
 
 /* A name for one of the repo's indexes. */
 typedef struct Export {
@@ -20,4 +20,5 @@ struct EmittedUnit {
     VEC(Export) exports;
     IndexList piece_bounds;
     Buffer pieces;
+    RangesPlace *ranges; /* for each function */
 };

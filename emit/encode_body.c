@@ -169,18 +169,23 @@ static void encode_source_ranges(Encoder *encoder, const Body *body)
     }
 }
 
-void encode_body(Encoder *encoder, Body *body, Arena *scratch, uint32_t *at)
+RangesPlace encode_body(Encoder *encoder, Body *body, Arena *scratch, uint32_t *at)
 {
     CodeEncoder code = {.encoder = encoder, .body = body, .scratch = scratch};
+    size_t start = encoder->out->length;
 
     if (!encode_code(&code)) {
         *at = code.at;
-        return;
+        return (RangesPlace){0};
     }
     *at = NO_INDEX;
     patch_branches(&code);
+
+    RangesPlace ranges = {.start = (uint32_t)(encoder->out->length - start)};
     encode_source_ranges(encoder, body);
+    ranges.size = (uint32_t)(encoder->out->length - start) - ranges.start;
     encoder->body = body;
     encode_record(encoder, SCHEMA_TABLES, body);
     encoder->body = NULL;
+    return ranges;
 }

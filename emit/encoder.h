@@ -38,6 +38,11 @@ void encode_payload(Encoder *encoder, Value value);
 void encode_type(Encoder *encoder, InferredType type);
 void encode_record(Encoder *encoder, SchemaId schema, const void *record);
 
+/* Where the source ranges lie in the bytes of a body. */
+typedef struct RangesPlace {
+    uint32_t start, size;
+} RangesPlace;
+
 /* For a verified body. Sets its size and the offsets of its states. After a failure, `*at` is the instruction at fault
  * or NO_INDEX. */
-void encode_body(Encoder *encoder, Body *body, Arena *scratch, uint32_t *at);
+RangesPlace encode_body(Encoder *encoder, Body *body, Arena *scratch, uint32_t *at);

@@ -1,6 +1,7 @@
 /* emit/link.c: joining emitted units into a repo: their literals merged, their bytes copied, and indexes over them. */
 #include <stdlib.h>
 
+#include "bytecode/notes.h"
 #include "emit/emitted_unit.h"
 #include "emit/file_tree.h"
 #include "value/static_value.h"
@@ -130,6 +131,24 @@ static void write_literals(Linker *linker, LiteralKind kind)
 
 /* Units */
 
+/* The bodies come last, so only their bounds move. */
+static void write_pieces_without_ranges(Linker *linker, const EmittedUnit *emitted)
+{
+    size_t bounds = linker->out->length - emitted->piece_bounds.count * sizeof(uint32_t);
+    uint32_t copied = 0, left_out = 0;
+
+    for (uint32_t function = 0; function < emitted->row.function_count; function++) {
+        uint64_t piece = piece_of_body(&emitted->row, function);
+        uint32_t start = emitted->piece_bounds.items[piece] + emitted->ranges[function].start;
+
+        buffer_append_bytes(linker->out, emitted->pieces.data + copied, start - copied);
+        copied = start + emitted->ranges[function].size;
+        left_out += emitted->ranges[function].size;
+        ((uint32_t *)(linker->out->data + bounds))[piece + 1] -= left_out;
+    }
+    buffer_append(linker->out, slice_from(buffer_slice(&emitted->pieces), copied));
+}
+
 static void write_units(Linker *linker)
 {
     VEC_EACH (unit, linker->units) {
@@ -139,7 +158,10 @@ static void write_units(Linker *linker)
         unit->offset = next_offset(linker);
         buffer_append_bytes(linker->out, unit->literal_offsets, emitted->literals.count * sizeof(uint32_t));
         buffer_append_bytes(linker->out, emitted->piece_bounds.items, emitted->piece_bounds.count * sizeof(uint32_t));
-        buffer_append(linker->out, buffer_slice(&emitted->pieces));
+        if (linker->contents->debug_id.length)
+            write_pieces_without_ranges(linker, emitted);
+        else
+            buffer_append(linker->out, buffer_slice(&emitted->pieces));
     }
 }
 
@@ -198,6 +220,21 @@ static bool write_index(Linker *linker, SectionId section)
 
 /* The file */
 
+static void write_settings(Linker *linker)
+{
+    for (uint32_t i = 0; i < linker->contents->setting_count; i++)
+        buffer_append_bytes(linker->out, linker->contents->settings[i], strlen(linker->contents->settings[i]) + 1);
+}
+
+static bool write_debug_id(Linker *linker)
+{
+    const SectionHeader *directory = &((const RepoHeader *)linker->out->data)->sections[SECTION_DIRECTORY];
+
+    buffer_append(linker->out, linker->contents->debug_id);
+    return !linker->contents->debug_id.length || directory->offset <= UINT32_MAX - FIRST_ADDRESS ||
+           fail(linker->error, "a repo with a debug file cannot have more than 3 GiB of code");
+}
+
 static bool write_section(Linker *linker, SectionId section)
 {
     switch (section) {
@@ -207,6 +244,8 @@ static bool write_section(Linker *linker, SectionId section)
     case SECTION_UNITS: write_units(linker); return true;
     case SECTION_DIRECTORY: write_directory(linker); return true;
     case SECTION_FILES: return file_tree_write(linker->contents, linker->out, linker->error);
+    case SECTION_SETTINGS: write_settings(linker); return true;
+    case SECTION_DEBUG_ID: return write_debug_id(linker);
     case SECTION_STARTUP: return true;
     /* The checksums cover the header, so they are filled in last. */
     case SECTION_CHECKSUMS: append_zeros(linker, page_count(linker->out->length) * sizeof(uint32_t)); return true;

@@ -14,6 +14,7 @@ enum {
     OPTION_DISABLE_PASS,
     OPTION_DUMP_AFTER,
     OPTION_EXCLUDE,
+    OPTION_EXE,
     OPTION_FORMAT,
     OPTION_FUNC,
     OPTION_KEEP,
@@ -47,6 +48,7 @@ static const struct {
     {{"disable-pass", required_argument, NULL, OPTION_DISABLE_PASS}, BUILDING},
     {{"dump-after", required_argument, NULL, OPTION_DUMP_AFTER}, COMMAND_BUILD},
     {{"exclude", required_argument, NULL, OPTION_EXCLUDE}, BUILDING},
+    {{"exe", no_argument, NULL, OPTION_EXE}, COMMAND_BUILD},
     {{"format", required_argument, NULL, OPTION_FORMAT}, COMMAND_DUMP},
     {{"func", required_argument, NULL, OPTION_FUNC}, COMMAND_DUMP},
     {{"help", no_argument, NULL, 'h'}, ANY_COMMAND},
@@ -148,6 +150,7 @@ static int read_option(Arguments *arguments, int found, char **argv)
     case OPTION_DISABLE_PASS:
     case OPTION_DUMP_AFTER: return read_pass(arguments, found == OPTION_DUMP_AFTER);
     case OPTION_EXCLUDE: VEC_PUSH(&arguments->arena, arguments->build.excludes, optarg); break;
+    case OPTION_EXE: arguments->makes_executable = true; break;
     case OPTION_FORMAT: return read_format(&arguments->dump.format);
     case OPTION_FUNC: arguments->dump.function_name = optarg; break;
     case OPTION_KEEP: read_names(&arguments->arena, &arguments->build.optimize.kept); break;

@@ -20,6 +20,7 @@ typedef struct Arguments {
     DumpOptions dump;
     bool quiet, stats, dumps_after, help;
     bool ignores_input, dumps_heap;
+    bool makes_executable;
     const char *heap_root; /* or NULL */
     unsigned heap_depth;
     char **operands;

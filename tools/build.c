@@ -13,11 +13,10 @@
 #endif
 
 #include "driver/embed.h"
-#include "model/system.h"
-#include "preeval/preeval.h"
-#include "runtime/lib/fold.h"
 #include "tools/arguments.h"
 #include "tools/command.h"
+#include "tools/late_compiler.h"
+#include "tools/product.h"
 
 static void print_stats(Build *build, size_t repo_size)
 {
@@ -65,30 +64,6 @@ static int dump_output(const Arguments *arguments)
     return kiln_dump(&(Arguments){.operands = (char **)&arguments->output, .operand_count = 1, .heap_depth = NO_INDEX});
 }
 
-static bool link_with_startup(const Arguments *arguments, const RepoContents *contents, Buffer *repo, Diagnostic *error)
-{
-    const BuildOptions *build = &arguments->build;
-    PreevalOptions options = {build->initializers.items, build->initializers.count, arguments->settings.items,
-                              arguments->settings.count, build->marks_statements,   arguments->ignores_input};
-    Buffer notes = {0};
-    bool succeeded = emit_repo(contents, repo, error) && preeval_repo(repo, &options, &notes, error);
-
-    if (!arguments->quiet)
-        fputs(buffer_text(&notes), stderr);
-    buffer_free(&notes);
-    return succeeded;
-}
-
-static bool write_repo(const Arguments *arguments, const RepoContents *contents, Diagnostic *error)
-{
-    Buffer repo = {0};
-    bool succeeded = link_with_startup(arguments, contents, &repo, error) &&
-                     emit_replace_file(arguments->output, buffer_slice(&repo), error);
-
-    buffer_free(&repo);
-    return succeeded;
-}
-
 static int build_to_file(const Arguments *arguments, Build *build)
 {
     Diagnostic error = {0};
@@ -103,21 +78,13 @@ static int build_to_file(const Arguments *arguments, Build *build)
         return STATUS_BAD_INPUT;
 
     RepoContents contents = build_contents(build);
-    if (!sources_list_files(&build->files, &contents, &error) || !write_repo(arguments, &contents, &error))
+    if (!sources_list_files(&build->files, &contents, &error) || !product_write(arguments, build, contents, &error))
         return command_fail(&error);
     if (!arguments->quiet)
         print_notes(build);
     if (arguments->stats && stat(arguments->output, &written) == 0)
         print_stats(build, (size_t)written.st_size);
     return arguments->dumps_after ? dump_output(arguments) : EXIT_SUCCESS;
-}
-
-static void lend_builtins(Arguments *arguments, BuiltinRunner *runner)
-{
-    *runner = (BuiltinRunner){.lock = PTHREAD_MUTEX_INITIALIZER};
-    arguments->build.optimize.system = arguments->build.disables_functions ? NULL : system_repo();
-    arguments->build.optimize.fold_builtin = builtin_runner_fold;
-    arguments->build.optimize.fold_context = runner;
 }
 
 /* A build touches much fresh memory once, so faults of small pages would be a fifth of its time. */
@@ -139,7 +106,7 @@ int kiln_build(Arguments *arguments)
                    .lists_needs = !arguments->quiet,
                    .progress.terminal = !arguments->quiet && isatty(STDERR_FILENO) ? stderr : NULL};
     prefer_large_pages();
-    lend_builtins(arguments, &runner);
+    lend_builtins(&arguments->build, &runner);
     int status = build_to_file(arguments, &build);
     builtin_runner_free(&runner);
     build_free(&build);
@@ -174,7 +141,7 @@ static bool build_to_memory(const Arguments *arguments, Build *build, Buffer *re
         Slice report = buffer_slice(&build->files.sources.items[0]->report);
         return fail(error, "%.*s", (int)report.length - 1, report.data);
     }
-    if (!link_with_startup(arguments, &contents, repo, error))
+    if (!product_link(arguments, &contents, repo, error))
         return false;
     if (arguments->stats)
         print_stats(build, repo->length);
@@ -200,7 +167,7 @@ int kiln_run(Arguments *arguments)
     Diagnostic error = {0};
     BuiltinRunner runner;
 
-    lend_builtins(arguments, &runner);
+    lend_builtins(&arguments->build, &runner);
     VmOptions options = {.repo = open_program(arguments, &bytes, &error),
                          .compile = build_late_code,
                          .compile_context = &arguments->build,

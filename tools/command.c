@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "bytecode/notes.h"
 #include "runtime/vm/settings.h"
 
 int command_fail(Diagnostic *error)
@@ -64,15 +65,19 @@ Repo *command_open_repo(const char *path, Diagnostic *error)
 _Noreturn void command_run_program(const VmOptions *options, const char *const *settings, size_t setting_count,
                                    int argc, char *const *argv)
 {
-    if (repo_entry_unit(options->repo) == NO_INDEX) {
-        Diagnostic error = {0};
+    Diagnostic error = {0};
+    Slice stored;
+
+    if (repo_entry_unit(options->repo) == NO_INDEX)
         fail(&error, "%s has no entry to run", argv[0]);
+    if (error.message || !repo_read_settings(options->repo, &stored, &error))
         _exit(command_fail(&error));
-    }
 
     /* As on PHP, writing to a closed pipe is an error that the program sees. */
     signal(SIGPIPE, SIG_IGN);
     Vm *vm = vm_new(options);
+    for (const char *setting; (setting = settings_take_first(&stored));)
+        settings_define(vm, slice_of(setting));
     for (size_t i = 0; i < setting_count; i++)
         settings_define(vm, slice_of(settings[i]));
     int status = vm_run_main(vm, argc, argv);

@@ -22,7 +22,7 @@ int command_print_version(void);
 /* repo_open, with the path in its error. */
 Repo *command_open_repo(const char *path, Diagnostic *error);
 
-/* Runs the repo's program with the -d options in `settings`, and exits with its status. Nothing is freed: the system
- * does that faster. `argv` starts with the program's path. */
+/* Runs the repo's program with the repo's -d options and then `settings`, and exits with its status. Nothing is freed:
+ * the system does that faster. `argv` starts with the program's path. */
 _Noreturn void command_run_program(const VmOptions *options, const char *const *settings, size_t setting_count,
                                    int argc, char *const *argv);

@@ -32,6 +32,7 @@ static const char usage[] =
     "                   leave out a pass of the optimizer\n"
     "\n"
     "Options of build:\n"
+    "  --exe            write an executable that needs only the C library, and keeps the -d settings\n"
     "  --embed GLOB     also hold these files, or the files in these directories, read-only\n"
     "  --path-map OLD=NEW\n"
     "                   store the paths under OLD as if they were under NEW\n"

@@ -1,0 +1,7 @@
+/* tools/exe_start.h: the start of an executable that kiln build --exe wrote. */
+#pragma once
+
+#include "bytecode/repo.h"
+
+/* Tunes the C library's allocator, and opens the repo at the end of the running program's file. It exits on failure. */
+Repo *exe_start(void);
