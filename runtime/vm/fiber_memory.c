@@ -73,8 +73,9 @@ static FiberMemory *map(Vm *vm, Pool *pool, size_t c_stack_size)
 
     FiberMemory *memory = must_calloc(1, sizeof *memory);
     char *c_stack = start + pool->page_size, *frames = c_stack + c_stack_size;
-    *memory = (FiberMemory){c_stack,    c_stack_size,  c_stack + C_STACK_RESERVE, {frames, frames, pool->frames_size},
-                            &pool->all, pool->all.next};
+    *memory = (FiberMemory){
+        c_stack,    c_stack_size,  c_stack + C_STACK_RESERVE, {frames, frames, pool->frames_size, (Frame *)frames},
+        &pool->all, pool->all.next};
     pool->all.next = memory->next->previous = memory;
     return memory;
 }

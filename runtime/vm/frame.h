@@ -8,9 +8,8 @@
 #include "runtime/vm/vm.h"
 
 typedef enum FrameFlags {
-    FRAME_KEEPS_REF = 1, /* the caller wants a returned reference as it is */
-    FRAME_DYNAMIC = 2,   /* called through a value rather than by name */
-    /* Returning from a frame with any of the rest takes the slow path. */
+    FRAME_KEEPS_REF = 1,       /* the caller wants a returned reference as it is */
+    FRAME_DYNAMIC = 2,         /* called through a value rather than by name */
     FRAME_ENTRY = 4,           /* called from C */
     FRAME_EXTRA_ARGUMENTS = 8, /* FrameExtras.arguments is set */
     FRAME_NAMED_EXTRAS = 16,   /* until entry, and in a native frame: an array of unknown named arguments follows */

@@ -170,7 +170,7 @@ Heat:
         NEXT();
     uint32_t entry_flag = m.frame->flags & FRAME_ENTRY;
     returned = stitched_run(m.vm, m.frame, op);
-    m.frame->flags = entry_flag;
+    m.frame->flags = (m.frame->flags & ~(uint32_t)FRAME_ENTRY) | entry_flag;
     if (vm_threw(m.vm))
         goto threw_while_leaving;
 

@@ -189,7 +189,6 @@ static bool next_from_object(Vm *vm, Iterator *iterator, Value *key, Value *valu
 ALWAYS_INLINE bool advance(Vm *vm, Iterator *iterator, Value *key, Value *value)
 {
     const Value *element;
-    bool started;
 
     switch (iterator->kind) {
     case ITERATOR_ARRAY:
@@ -202,10 +201,7 @@ ALWAYS_INLINE bool advance(Vm *vm, Iterator *iterator, Value *key, Value *value)
     case ITERATOR_DYNAMIC_PROPERTIES: return next_dynamic_property(vm, iterator, key, value);
     case ITERATOR_OBJECT: return next_from_object(vm, iterator, key, value);
     case ITERATOR_NATIVE: return traversal_hooks(iterator)->next(vm, iterator, key, value);
-    case ITERATOR_GENERATOR:
-        started = iterator->position;
-        iterator->position = 1;
-        return generator_traverse(vm, iterator->source.object, started, iterator->by_ref, key, value);
+    case ITERATOR_GENERATOR: return generator_next(vm, iterator, key, value);
     default: return false;
     }
 }
@@ -215,24 +211,20 @@ bool iterator_next(Vm *vm, Iterator *iterator, Value *key, Value *value)
     return advance(vm, iterator, key, value);
 }
 
-bool iterator_advance(Vm *vm, Iterator *iterator, Value *key_local, Value *value_local)
+static NOINLINE bool advance_into_locals(Vm *vm, Iterator *iterator, Value *key_local, Value *value_local)
 {
     Value key = VALUE_NULL, value;
 
-    if (!advance(vm, iterator, key_local ? &key : NULL, &value)) {
-        if (!vm_threw(vm))
-            iterator_end(vm, iterator);
-        return false;
-    }
-    if (value.tag == TAG_REF)
-        value_replace_take(vm->cx, value_local, value);
-    else
-        place_assign_take(vm, value_local, value);
-    if (key_local && !vm_threw(vm))
-        place_assign_take(vm, key_local, key);
-    else
-        value_release(vm->cx, key);
-    return true;
+    if (!advance(vm, iterator, key_local ? &key : NULL, &value))
+        return iterator_run_out(vm, iterator);
+    return iterator_assign_take(vm, key_local, value_load(&key), value_local, value_load(&value));
+}
+
+bool iterator_advance(Vm *vm, Iterator *iterator, Value *key_local, Value *value_local)
+{
+    if (iterator->kind == ITERATOR_GENERATOR && !iterator->by_ref)
+        return generator_advance(vm, iterator, key_local, value_local);
+    return advance_into_locals(vm, iterator, key_local, value_local);
 }
 
 void iterator_end(Vm *vm, Iterator *iterator)

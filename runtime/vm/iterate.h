@@ -1,6 +1,7 @@
 /* runtime/vm/iterate.h: walking arrays and objects as foreach does. */
 #pragma once
 
+#include "runtime/vm/constraint.h"
 #include "runtime/vm/frame.h"
 
 typedef enum IteratorKind {
@@ -47,3 +48,24 @@ bool iterator_advance(Vm *vm, Iterator *iterator, Value *key_local, Value *value
 
 /* Every started iterator is ended; ending one again does nothing. */
 void iterator_end(Vm *vm, Iterator *iterator);
+
+/* The two ways in which iterator_advance ends. A value that is a reference is bound to its local. */
+ALWAYS_INLINE bool iterator_assign_take(Vm *vm, Value *key_local, Value key, Value *value_local, Value value)
+{
+    if (UNLIKELY(value.tag == TAG_REF))
+        value_replace_take(vm->cx, value_local, value);
+    else
+        place_assign_take(vm, value_local, value);
+    if (key_local && !vm_threw(vm))
+        place_assign_take(vm, key_local, key);
+    else
+        value_release(vm->cx, key);
+    return true;
+}
+
+static inline bool iterator_run_out(Vm *vm, Iterator *iterator)
+{
+    if (!vm_threw(vm))
+        iterator_end(vm, iterator);
+    return false;
+}

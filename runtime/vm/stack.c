@@ -14,7 +14,7 @@ void stack_init(Stack *stack, size_t size)
     char *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED)
         out_of_memory();
-    *stack = (Stack){.start = start, .limit = start, .size = size};
+    *stack = (Stack){.start = start, .limit = start, .size = size, .vacant = (Frame *)start};
 }
 
 void stack_free(Vm *vm, Stack *stack)

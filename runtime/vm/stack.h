@@ -29,9 +29,8 @@ ALWAYS_INLINE Frame *stack_top(const Vm *vm)
 {
     const Frame *frame = vm->frame;
 
-    /* A fiber's first frame is on another stack than its caller. */
     if ((uintptr_t)frame - (uintptr_t)vm->stack.start >= vm->stack.size)
-        return (Frame *)vm->stack.start;
+        return vm->stack.vacant;
     if (!frame->function->native)
         return (Frame *)frame_cell(frame, frame->function->code->layout.starts[AREA_COUNT]);
     return (Frame *)&frame->cells[MAX(frame->argc, frame->function->info->params.count) + 1];

@@ -67,6 +67,7 @@ typedef struct Stack {
     char *start;
     char *limit; /* a frame may start below this; there is room for a small one above */
     size_t size;
+    Frame *vacant; /* where calls go while the current frame lies elsewhere: in a generator, or on another stack */
 } Stack;
 
 struct Vm {

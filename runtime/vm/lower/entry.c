@@ -95,8 +95,8 @@ bool select_return(Lowering *l, uint32_t index)
     exit->op.a = (int32_t)layout->first_counted;
     exit->op.c = (int32_t)layout->starts[AREA_COUNTED + 1];
     exit->op.choice = (uint8_t)MIN((exit->op.c - exit->op.a) / (int32_t)sizeof(Value), CHOICE_MANY_CELLS);
-    /* A closure's function only borrows its `self`. */
-    if (!(info->flags & FUNC_CLOSURE) && (l->scope || !function_is_named(info)))
+    /* A closure's function only borrows its `self`, unless it is a generator. */
+    if ((!(info->flags & FUNC_CLOSURE) || (info->flags & FUNC_GENERATOR)) && (l->scope || !function_is_named(info)))
         exit->op.options = OPTION_HAS_SELF;
     while (index == l->index && l->next <= last && !l->code->steps[l->next].is_label)
         l->next++;

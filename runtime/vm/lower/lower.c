@@ -158,7 +158,14 @@ static bool select_yield(Lowering *l, bool has_key)
 
     set_input(yield, FIELD_C, key);
     yield->op.options = has_key ? OPTION_HAS_KEY : 0;
+    yield->op.a = (int32_t)(l->code->layout.starts[AREA_EXTRAS] + offsetof(FrameExtras, generator));
     yield->op.x.step = current_step(l);
+    return true;
+}
+
+static bool select_yield_from(Lowering *l)
+{
+    draft_with(l, R_YieldFrom, operand_input(l, current_immediates(l)[0].operand))->op.x.step = current_step(l);
     return true;
 }
 
@@ -285,6 +292,8 @@ static bool select_instruction(Lowering *l, const Instruction *instruction)
     case OP_PassPath:
     case OP_PassResult: return select_pass(l, op);
     case OP_Call: return select_call(l);
+    case OP_Generator: draft(l, R_Generator)->op.x.step = current_step(l); return true;
+    case OP_YieldFrom: return select_yield_from(l);
     case OP_Yield:
     case OP_YieldPair: return select_yield(l, op == OP_YieldPair);
     case OP_JumpIfStatic:

@@ -107,7 +107,7 @@ ALWAYS_INLINE Outcome run_return(Machine *m, const Fields *op, Value *result)
     const Value *first = frame_cell(FRAME(m), op->a);
     bool released = true;
 
-    if (UNLIKELY(FRAME(m)->flags > (FRAME_KEEPS_REF | FRAME_DYNAMIC | FRAME_ENTRY)) ||
+    if (UNLIKELY(FRAME(m)->flags & ~(uint32_t)(FRAME_KEEPS_REF | FRAME_DYNAMIC | FRAME_ENTRY | FRAME_GENERATOR)) ||
         !take_input(m, op, FIELD_B, result))
         return OUTCOME_SLOW;
     if (op->choice == CHOICE_MANY_CELLS) {
@@ -123,16 +123,47 @@ ALWAYS_INLINE Outcome run_return(Machine *m, const Fields *op, Value *result)
     return done_unless_thrown(released);
 }
 
-/* The value is `b`, and with OPTION_HAS_KEY the key is `c`; `x` is the step. When it is done the frame has been
- * suspended. */
+/* In each of the rest, `x` is the step. */
+
+ALWAYS_INLINE Outcome run_generator(Machine *m, const Fields *op, Value *result)
+{
+    save_position(m, op);
+    *result = generator_create(VM(m), FRAME(m), DATUM_X(op).step);
+    return OUTCOME_DONE;
+}
+
+/* The value is `b`, and with OPTION_HAS_KEY the key is `c`. The frame has its Generator at the offset `a`. */
 ALWAYS_INLINE Outcome run_yield(Machine *m, const Fields *op)
 {
+    Yielder *yielder = yielder_of(*(Object **)frame_cell(FRAME(m), op->a));
     Value key = VALUE_UNINIT, value;
 
-    if (!read_input(m, op, FIELD_B, &value) || ((op->options & OPTION_HAS_KEY) && !take_input(m, op, FIELD_C, &key)))
+    if (UNLIKELY(yielder->is_closing) || !read_input(m, op, FIELD_B, &value) ||
+        ((op->options & OPTION_HAS_KEY) && !take_input(m, op, FIELD_C, &key)))
         return OUTCOME_SLOW;
     take_input(m, op, FIELD_B, &value);
+    key = yielder_note_key(yielder, op->options & OPTION_HAS_KEY, key);
+
+    Value old = value_load(&yielder->value);
+    value_store(&yielder->value, value);
+    bool released = drop(m, op, old);
+    old = value_load(&yielder->key);
+    value_store(&yielder->key, key);
+    if (!drop(m, op, old) || !released)
+        return OUTCOME_THREW;
     FRAME(m)->position = step_position(DATUM_X(op).step);
-    VM(m)->frame = FRAME(m);
-    return done_unless_thrown(generator_yield_take(VM(m), FRAME(m), key, value));
+    yielder->state = GENERATOR_SUSPENDED;
+    return OUTCOME_DONE;
+}
+
+/* Of `b`. */
+ALWAYS_INLINE Outcome run_yield_from(Machine *m, const Fields *op)
+{
+    Value source;
+
+    if (!read_input(m, op, FIELD_B, &source) || !generator_delegate_plainly(VM(m), FRAME(m), DATUM_X(op).step, source))
+        return OUTCOME_SLOW;
+    /* The generator holds it too, so this frees nothing. */
+    consume(m, op, FIELD_B);
+    return OUTCOME_DONE;
 }
