@@ -697,6 +697,8 @@ kiln_bootstrap_DEPENDENCIES = libcompiler.a libcommon.a
 
 bin_PROGRAMS += kiln
 kiln_LDADD = $(BEGIN_ARCHIVES) $(RUNTIME_LIBS) $(COMPILER_LIBS) $(END_ARCHIVES) $(COMMON_LIBS)
+# The profiler unwinds the C stack, which must not bring another shared library.
+kiln_LDFLAGS = -static-libgcc
 kiln_DEPENDENCIES = $(noinst_LIBRARIES)
 kiln_SOURCES =
 kiln_SOURCES += preeval/blocks.c
@@ -706,12 +708,18 @@ kiln_SOURCES += preeval/preeval.c
 kiln_SOURCES += preeval/resume_point.c
 kiln_SOURCES += preeval/store.c
 kiln_SOURCES += preeval/trial.c
+kiln_SOURCES += profile/locate.c
+kiln_SOURCES += profile/probe.c
+kiln_SOURCES += profile/profile.c
+kiln_SOURCES += profile/report.c
+kiln_SOURCES += profile/sampler.c
 kiln_SOURCES += tools/arguments.c
 kiln_SOURCES += tools/build.c
 kiln_SOURCES += tools/command.c
 kiln_SOURCES += tools/inspect.c
 kiln_SOURCES += tools/kiln.c
 kiln_SOURCES += tools/product.c
+kiln_SOURCES += tools/profiling.c
 kiln_SOURCES += tools/runtimes.c
 
 bin_PROGRAMS += kiln-run

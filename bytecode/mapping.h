@@ -72,3 +72,6 @@ typedef VEC(StoredLiteral) StoredLiteralList;
 
 /* Appends all that the unit's table names, in the unit's arena. */
 bool unit_read_literals(StoredUnit *unit, StoredLiteralList *literals, Diagnostic *error);
+
+/* The declaration of a function if it has been read, and otherwise NULL. A signal handler may ask. */
+const FuncInfo *unit_peek_function(const StoredUnit *unit, uint32_t index);

@@ -221,3 +221,8 @@ bool unit_read_literals(StoredUnit *unit, StoredLiteralList *literals, Diagnosti
     }
     return offsets;
 }
+
+const FuncInfo *unit_peek_function(const StoredUnit *unit, uint32_t index)
+{
+    return unit->directory->functions[index];
+}

@@ -25,7 +25,10 @@ enum {
     OPTION_ROOT,
     OPTION_DEPTH,
     OPTION_PATH_MAP,
+    OPTION_PROFILE,
     OPTION_QUIET,
+    OPTION_REPORT_FORMAT,
+    OPTION_TOP,
     OPTION_STATS,
     OPTION_TERSE,
     OPTION_UNIT
@@ -33,7 +36,8 @@ enum {
 
 enum {
     BUILDING = COMMAND_BUILD | COMMAND_RUN,
-    ANY_COMMAND = BUILDING | COMMAND_DUMP | COMMAND_VERIFY | COMMAND_MANUAL,
+    ANY_COMMAND = BUILDING | COMMAND_DUMP | COMMAND_VERIFY | COMMAND_MANUAL | COMMAND_REPORT,
+    DEFAULT_REPORT_ROWS = 20,
     MAX_JOBS = 1024
 };
 
@@ -50,6 +54,7 @@ static const struct {
     {{"exclude", required_argument, NULL, OPTION_EXCLUDE}, BUILDING},
     {{"exe", no_argument, NULL, OPTION_EXE}, COMMAND_BUILD},
     {{"format", required_argument, NULL, OPTION_FORMAT}, COMMAND_DUMP},
+    {{"format", required_argument, NULL, OPTION_REPORT_FORMAT}, COMMAND_REPORT},
     {{"func", required_argument, NULL, OPTION_FUNC}, COMMAND_DUMP},
     {{"help", no_argument, NULL, 'h'}, ANY_COMMAND},
     {{"heap", no_argument, NULL, OPTION_HEAP}, COMMAND_DUMP},
@@ -60,9 +65,11 @@ static const struct {
     {{"ignore-external-input", no_argument, NULL, OPTION_IGNORE_EXTERNAL_INPUT}, COMMAND_BUILD},
     {{"keep", required_argument, NULL, OPTION_KEEP}, BUILDING},
     {{"path-map", required_argument, NULL, OPTION_PATH_MAP}, COMMAND_BUILD},
+    {{"profile", required_argument, NULL, OPTION_PROFILE}, COMMAND_RUN},
     {{"quiet", no_argument, NULL, OPTION_QUIET}, BUILDING},
     {{"stats", no_argument, NULL, OPTION_STATS}, BUILDING},
     {{"terse", no_argument, NULL, OPTION_TERSE}, COMMAND_DUMP},
+    {{"top", required_argument, NULL, OPTION_TOP}, COMMAND_REPORT},
     {{"unit", required_argument, NULL, OPTION_UNIT}, COMMAND_DUMP},
 };
 
@@ -94,6 +101,14 @@ static int read_format(DumpFormat *format)
             return 0;
     }
     return command_misused("--format takes text, json or dot, not '%s'", optarg);
+}
+
+static int read_report_format(Arguments *arguments)
+{
+    arguments->folds_stacks = strcmp(optarg, "folded") == 0;
+    if (arguments->folds_stacks || strcmp(optarg, "text") == 0)
+        return 0;
+    return command_misused("--format takes text or folded, not '%s'", optarg);
 }
 
 static int read_path_map(Arguments *arguments)
@@ -163,6 +178,9 @@ static int read_option(Arguments *arguments, int found, char **argv)
     case OPTION_HEAP: arguments->dumps_heap = true; break;
     case OPTION_ROOT: arguments->heap_root = optarg; break;
     case OPTION_DEPTH: return read_number("--depth", 0, INT_MAX, &arguments->heap_depth);
+    case OPTION_PROFILE: arguments->profile = optarg; break;
+    case OPTION_REPORT_FORMAT: return read_report_format(arguments);
+    case OPTION_TOP: return read_number("--top", 1, INT_MAX, &arguments->report_rows);
     case OPTION_QUIET: arguments->quiet = true; break;
     case OPTION_STATS: arguments->stats = true; break;
     case OPTION_TERSE: arguments->dump.is_terse = true; break;
@@ -180,7 +198,8 @@ int arguments_read(Arguments *arguments, Subcommand command, int argc, char **ar
         if (long_options[i].commands & command)
             allowed[count++] = long_options[i].option;
     }
-    *arguments = (Arguments){.build = DEFAULT_BUILD_OPTIONS, .heap_depth = NO_INDEX};
+    *arguments =
+        (Arguments){.build = DEFAULT_BUILD_OPTIONS, .heap_depth = NO_INDEX, .report_rows = DEFAULT_REPORT_ROWS};
     arguments->build.marks_statements = command == COMMAND_BUILD;
     for (int found; (found = getopt_long(argc, argv, short_options(command), allowed, NULL)) != -1;) {
         int status = read_option(arguments, found, argv);

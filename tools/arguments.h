@@ -9,7 +9,8 @@ typedef enum Subcommand {
     COMMAND_RUN = 2,
     COMMAND_DUMP = 4,
     COMMAND_VERIFY = 8,
-    COMMAND_MANUAL = 16
+    COMMAND_MANUAL = 16,
+    COMMAND_REPORT = 32
 } Subcommand;
 
 typedef struct Arguments {
@@ -21,6 +22,9 @@ typedef struct Arguments {
     bool quiet, stats, dumps_after, help;
     bool ignores_input, dumps_heap;
     bool makes_executable;
+    const char *profile; /* that run writes, or NULL */
+    bool folds_stacks;
+    unsigned report_rows;
     const char *heap_root; /* or NULL */
     unsigned heap_depth;
     char **operands;
@@ -35,5 +39,6 @@ int kiln_build(Arguments *arguments);
 int kiln_run(Arguments *arguments);
 int kiln_dump(Arguments *arguments);
 int kiln_verify(Arguments *arguments);
+int kiln_report(Arguments *arguments);
 int kiln_extensions(Arguments *arguments);
 int kiln_opcodes(Arguments *arguments);

@@ -17,6 +17,7 @@
 #include "tools/command.h"
 #include "tools/late_compiler.h"
 #include "tools/product.h"
+#include "tools/profiling.h"
 
 static void print_stats(Build *build, size_t repo_size)
 {
@@ -178,6 +179,8 @@ int kiln_run(Arguments *arguments)
         builtin_runner_free(&runner);
         return command_fail(&error);
     }
+    if (arguments->profile)
+        return run_with_profile(arguments, &options);
     command_run_program(&options, arguments->settings.items, arguments->settings.count, arguments->operand_count,
                         arguments->operands);
 }

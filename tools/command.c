@@ -62,14 +62,13 @@ Repo *command_open_repo(const char *path, Diagnostic *error)
     return repo;
 }
 
-_Noreturn void command_run_program(const VmOptions *options, const char *const *settings, size_t setting_count,
-                                   int argc, char *const *argv)
+Vm *command_start_vm(const VmOptions *options, const char *const *settings, size_t setting_count, const char *path)
 {
     Diagnostic error = {0};
     Slice stored;
 
     if (repo_entry_unit(options->repo) == NO_INDEX)
-        fail(&error, "%s has no entry to run", argv[0]);
+        fail(&error, "%s has no entry to run", path);
     if (error.message || !repo_read_settings(options->repo, &stored, &error))
         _exit(command_fail(&error));
 
@@ -80,7 +79,11 @@ _Noreturn void command_run_program(const VmOptions *options, const char *const *
         settings_define(vm, slice_of(setting));
     for (size_t i = 0; i < setting_count; i++)
         settings_define(vm, slice_of(settings[i]));
-    int status = vm_run_main(vm, argc, argv);
+    return vm;
+}
+
+_Noreturn void command_exit(UNUSED Vm *vm, int status)
+{
 #ifdef KILN_PLAIN_MALLOC
     /* The leak check runs in exit(), and should see what a host that frees its Vm would lose. */
     vm_free(vm);
@@ -88,4 +91,12 @@ _Noreturn void command_run_program(const VmOptions *options, const char *const *
 #else
     _exit(status);
 #endif
+}
+
+_Noreturn void command_run_program(const VmOptions *options, const char *const *settings, size_t setting_count,
+                                   int argc, char *const *argv)
+{
+    Vm *vm = command_start_vm(options, settings, setting_count, argv[0]);
+
+    command_exit(vm, vm_run_main(vm, argc, argv));
 }

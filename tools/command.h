@@ -26,3 +26,7 @@ Repo *command_open_repo(const char *path, Diagnostic *error);
  * the system does that faster. `argv` starts with the program's path. */
 _Noreturn void command_run_program(const VmOptions *options, const char *const *settings, size_t setting_count,
                                    int argc, char *const *argv);
+
+/* Its first and last steps, between which comes vm_run_main. The first exits if the repo cannot run. */
+Vm *command_start_vm(const VmOptions *options, const char *const *settings, size_t setting_count, const char *path);
+_Noreturn void command_exit(Vm *vm, int status);

@@ -7,6 +7,7 @@ static const char usage[] =
     "       kiln run [OPTION]... PROGRAM [ARG]...\n"
     "       kiln dump [OPTION]... REPO\n"
     "       kiln verify REPO\n"
+    "       kiln report [--format text|folded] [--top N] PROFILE\n"
     "       kiln opcodes | extensions\n"
     "       kiln --help | --version\n"
     "\n"
@@ -42,6 +43,9 @@ static const char usage[] =
     "  --dump-after NAME\n"
     "                   stop optimizing after a pass, and print the repo\n"
     "\n"
+    "Options of run:\n"
+    "  --profile FILE   sample the program, for report to print its hottest functions and lines\n"
+    "\n"
     "Options of dump:\n"
     "  --unit PATH      only the units whose path ends with PATH\n"
     "  --func NAME      only the functions of this name, or the method CLASS::NAME\n"
@@ -62,6 +66,7 @@ static const struct {
     {"run", COMMAND_RUN, true, "a script or a repo", kiln_run},
     {"dump", COMMAND_DUMP, false, "a repo", kiln_dump},
     {"verify", COMMAND_VERIFY, false, "a repo", kiln_verify},
+    {"report", COMMAND_REPORT, false, "a profile", kiln_report},
     {"opcodes", COMMAND_MANUAL, false, NULL, kiln_opcodes},
     {"extensions", COMMAND_MANUAL, false, NULL, kiln_extensions},
 };

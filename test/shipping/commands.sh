@@ -49,3 +49,78 @@ test_missing_runtime_is_named() {
     grep -q 'needs the runtime exe-plain' err
     test ! -e app
 }
+
+# share FOLDED PATTERN: the percentage of the time that is in the stacks that match.
+share() {
+    awk -v pattern="$2" '{ all += $NF } $0 ~ pattern { part += $NF } END { print int(100 * part / all) }' "$1"
+}
+
+test_profile_sees_leaves_builtins_generators_and_fibers() {
+    script main.php 'function leaf(int $n): int {
+            for ($i = 0; $i < 300; $i++) $n = ($n * 31 + $i) % 1000003;
+            return $n;
+        }
+        function busy(Closure $work): void {
+            for ($end = cpu() + 80000; cpu() < $end;) for ($i = 0; $i < 200; $i++) $work();
+        }
+        function cpu(): int { $used = getrusage(); return $used["ru_utime.tv_sec"] * 1000000 + $used["ru_utime.tv_usec"]; }
+        function numbers(): Generator { $text = str_repeat("x", 9999); while (true) yield md5($text); }
+        $n = $argc;
+        busy(function () use (&$n) { $n = leaf($n); });
+        $numbers = numbers();
+        (new Fiber(fn () => busy(fn () => $numbers->next())))->start();
+        chdir("/");
+        exit(3);'
+    for after in 200 0; do
+        expect 3 kiln run -d kiln.stitch_after=$after --profile run.profile main.php
+        kiln report --format folded run.profile >folded
+        (($(share folded ';Fiber::start;.*;busy;.*;numbers;md5 ') > 25))
+        # The sanitizers, like -O0, keep the frame of the interpreter out of its registers.
+        if grep -qE '^(SANITIZER_CFLAGS = .|CFLAGS =.*-O0)' "$(dirname "$(command -v kiln)")/Makefile"; then
+            continue
+        fi
+        (($(share folded '^.main:[^;]*;busy;.closure:[^;]*;leaf ') > 25))
+        expect 0 kiln report --top 2 run.profile
+        grep -q "  $PWD/main.php:3  leaf$" out
+    done
+}
+
+sample_profile() {
+    printf '%b\n' 'kiln profile 1' '[functions]' '1\t{main:/a.php}\t/a.php' '3\tf;g\t/a.php' '0\tmd5\t' '[other]' 'text' \
+        '[calls]' '0\t1\t9\t10' '1\t2\t4\t0' '2\t2\t5\t20' '3\t3\t0\t40' '2\t2\t6\t30' '[end]'
+}
+
+test_report_adds_up_recursion_and_lines() {
+    sample_profile >run.profile
+    expect 0 kiln report --top 2 run.profile
+    holds out '100 ms of processor time' \
+        '' '  self      ms   total      ms  function, by own time' \
+        ' 50.0%      50   90.0%      90  f;g  /a.php:3' ' 40.0%      40   40.0%      40  md5' \
+        '' '  self      ms   total      ms  function, by total time' \
+        ' 10.0%      10  100.0%     100  {main:/a.php}' ' 50.0%      50   90.0%      90  f;g  /a.php:3' \
+        '' '  self      ms  line, with the builtins that it calls' \
+        ' 60.0%      60  /a.php:5  f;g' ' 30.0%      30  /a.php:6  f;g'
+    expect 0 kiln report --format folded run.profile
+    holds out '{main:/a.php} 10' '{main:/a.php};f,g;f,g 50' '{main:/a.php};f,g;f,g;md5 40'
+}
+
+# refuses_profile SED-SCRIPT MESSAGE
+refuses_profile() {
+    sample_profile | sed "$1" >bad
+    expect 1 kiln report bad
+    holds err "kiln: bad:$2"
+}
+
+test_damaged_profile_is_refused_with_its_line() {
+    refuses_profile 1d "1: not a profile: it does not start with 'kiln profile 1'"
+    refuses_profile 1s/1/2/ "1: this Kiln reads only 'kiln profile 1': record the profile again"
+    refuses_profile '4s/\t.*//' '4: damaged profile: expected a line, a name and a path'
+    refuses_profile 9s/10/99999999999/ '9: damaged profile: expected four numbers'
+    refuses_profile 10s/1/2/ '10: damaged profile: the caller is not on an earlier line'
+    refuses_profile 10s/2/4/ '10: damaged profile: there is no such function'
+    refuses_profile '$d' '13: damaged profile: the file ends before [end]'
+    script main.php 'echo "ran\n";'
+    expect 1 kiln run --profile missing/run.profile main.php
+    test ! -s out
+    expect 2 kiln run --profile main.php main.php
+}

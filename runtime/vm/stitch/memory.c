@@ -4,8 +4,6 @@
 
 enum {
     PAGE_BYTES = 4096,
-    HOT_BYTES = 32 << 20,
-    TOTAL_BYTES = 96 << 20,
     /* Further from the runtime than this many reservations, its functions are out of a direct call's reach. */
     NEAR_PLACES = 16
 };
@@ -13,7 +11,8 @@ enum {
 static void *reserve_at(uintptr_t address, int flags)
 {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    return mmap((void *)address, TOTAL_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0);
+    return mmap((void *)address, CODE_MEMORY_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1,
+                0);
 }
 
 bool code_memory_reserve(CodeMemory *memory)
@@ -21,20 +20,21 @@ bool code_memory_reserve(CodeMemory *memory)
     uintptr_t address = (uintptr_t)code_memory_reserve & ~(uintptr_t)(PAGE_BYTES - 1);
     void *base = MAP_FAILED;
 
-    for (int place = 0; place < NEAR_PLACES && base == MAP_FAILED && address > (uintptr_t)2 * TOTAL_BYTES; place++) {
-        address -= TOTAL_BYTES;
+    for (int place = 0; place < NEAR_PLACES && base == MAP_FAILED && address > (uintptr_t)2 * CODE_MEMORY_BYTES;
+         place++) {
+        address -= CODE_MEMORY_BYTES;
         base = reserve_at(address, MAP_FIXED_NOREPLACE);
     }
     if (base == MAP_FAILED)
         base = reserve_at(0, 0);
-    *memory = (CodeMemory){.base = base == MAP_FAILED ? NULL : base, .next = {0, HOT_BYTES}};
+    *memory = (CodeMemory){.base = base == MAP_FAILED ? NULL : base, .next = {0, CODE_HOT_BYTES}};
     return memory->base;
 }
 
 void code_memory_free(CodeMemory *memory)
 {
     if (memory->base)
-        munmap(memory->base, TOTAL_BYTES);
+        munmap(memory->base, CODE_MEMORY_BYTES);
 }
 
 static bool protect(const CodeMemory *memory, const uint64_t ends[CODE_AREAS], int protection)
@@ -50,7 +50,7 @@ static bool protect(const CodeMemory *memory, const uint64_t ends[CODE_AREAS], i
 
 bool code_memory_open(CodeMemory *memory, const uint64_t ends[CODE_AREAS])
 {
-    if (ends[CODE_HOT] > HOT_BYTES || ends[CODE_COLD] > TOTAL_BYTES)
+    if (ends[CODE_HOT] > CODE_HOT_BYTES || ends[CODE_COLD] > CODE_MEMORY_BYTES)
         return false;
     if (protect(memory, ends, PROT_READ | PROT_WRITE))
         return true;

@@ -8,6 +8,11 @@
 
 #include "base/common.h"
 
+enum {
+    CODE_HOT_BYTES = 32 << 20,
+    CODE_MEMORY_BYTES = 96 << 20
+};
+
 typedef enum Area {
     CODE_HOT,
     CODE_COLD,

@@ -20,6 +20,8 @@ typedef struct Stitcher {
     bool is_ready;
     /* The offsets of what all functions share. A veneer reaches a symbol that is too far away for a direct call. */
     uint32_t gave_up, threw, enter_slowly, veneers;
+    StitchMap map;
+    Arena *map_arena; /* NULL unless the map is kept */
 } Stitcher;
 
 /* A stencil, and where it goes. */
@@ -231,20 +233,37 @@ static const uint32_t *place_guard(Plan *plan, uint32_t least, uint32_t span, co
     return &counts->machine_code;
 }
 
+/* A signal handler may read the map at any moment, so an entry is whole before it is counted. */
+static void note_in_map(const Plan *plan, const Function *function, const Op *op)
+{
+    Stitcher *stitcher = plan->stitcher;
+    StitchMap grown = stitcher->map;
+
+    if (!stitcher->map_arena)
+        return;
+    VEC_PUSH(stitcher->map_arena, grown, (StitchedOp){{here(plan), (uint32_t)plan->ends[CODE_COLD]}, function, op});
+    stitcher->map.items = grown.items;
+    __atomic_signal_fence(__ATOMIC_RELEASE);
+    stitcher->map = grown;
+}
+
 /* A caller whose arguments are checked skips the Ops that check them, if it passes them all. */
 static void place_function(Plan *plan, const Function *function, uint32_t entries[2])
 {
     const Code *code = function->code;
     const uint32_t *guard = NULL;
 
+    note_in_map(plan, function, NULL);
     if (function->direct_span) {
         entries[0] = entries[1] = place_entry(plan);
         guard = place_guard(plan, function->direct_min, function->direct_span, &plan->stitcher->enter_slowly);
     }
     for (Op *op = code->ops; op < code->ops + code->op_count; op++) {
         op->machine_code = here(plan);
+        note_in_map(plan, function, op);
         place_op(plan, code, op);
     }
+    note_in_map(plan, function, NULL);
     if (guard && code->checked_entry != code->ops) {
         entries[1] = place_entry(plan);
         place_guard(plan, function->info->params.count, 1, guard);
@@ -279,9 +298,19 @@ static void stop_stitcher(UNUSED Vm *vm, void *stitcher)
     code_memory_free(&((Stitcher *)stitcher)->memory);
 }
 
+static const Module module = {.size = sizeof(Stitcher), .start = start_stitcher, .stop = stop_stitcher};
+
+const StitchMap *stitch_keep_map(Vm *vm)
+{
+    if (!stitch_is_possible())
+        return NULL;
+    Stitcher *stitcher = vm_module(vm, &module);
+    stitcher->map_arena = &vm->arena;
+    return &stitcher->map;
+}
+
 void stitch_function(Vm *vm, Function *function)
 {
-    static const Module module = {.size = sizeof(Stitcher), .start = start_stitcher, .stop = stop_stitcher};
     Code *code = function->code;
     uint32_t entries[2] = {0};
 
@@ -295,11 +324,13 @@ void stitch_function(Vm *vm, Function *function)
     if (!stitcher->is_ready)
         return;
     Plan plan = plan_new(stitcher);
+    uint32_t mapped = stitcher->map.count;
     place_function(&plan, function, entries);
     if (write_plan(&plan)) {
         memcpy(function->machine_entries, entries, sizeof entries);
         return;
     }
+    stitcher->map.count = mapped;
     for (uint32_t i = 0; i < code->op_count; i++)
         code->ops[i].machine_code = 0;
 }
