@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/reservoir.h"
 
 typedef struct ArenaChunk {
     struct ArenaChunk *older;
@@ -13,7 +14,8 @@ typedef struct ArenaChunk {
 
 enum {
     FIRST_CHUNK_SIZE = 4096 - sizeof(ArenaChunk),
-    LARGEST_CHUNK_SIZE = 256 * 1024
+    LARGEST_CHUNK_SIZE = 256 * 1024,
+    RESERVOIR_SHARE = 32 * 1024
 };
 
 static size_t next_chunk_size(UNUSED const Arena *arena)
@@ -25,8 +27,26 @@ static size_t next_chunk_size(UNUSED const Arena *arena)
 #endif
 }
 
+static UNUSED void *alloc_in_reservoir(Arena *arena, size_t size)
+{
+    size_t taken = size > RESERVOIR_SHARE / 8 ? size : RESERVOIR_SHARE;
+    char *bytes = reservoir_take(arena->reservoir, taken);
+
+    if (!bytes)
+        out_of_memory();
+    if (taken > size) {
+        arena->next = bytes + size;
+        arena->room = taken - size;
+    }
+    return bytes;
+}
+
 void *arena_alloc_in_new_chunk(Arena *arena, size_t size)
 {
+#ifndef KILN_PLAIN_MALLOC
+    if (arena->reservoir)
+        return alloc_in_reservoir(arena, size);
+#endif
     size_t chunk_size = MAX(size, next_chunk_size(arena));
     ArenaChunk *chunk = must_malloc(sizeof *chunk + chunk_size);
 

@@ -12,7 +12,17 @@ typedef struct Arena {
     char *next;
     size_t room;
     struct ArenaChunk *chunks; /* newest first */
+    struct Reservoir *reservoir;     /* or NULL. It then gives the memory, which lasts as long as it does */
 } Arena;
+
+/* Declares a scratch arena whose first `size` bytes lie on the C stack. It still needs freeing. */
+#ifdef KILN_PLAIN_MALLOC
+#define ARENA_ON_STACK(name, size) Arena name = {0}
+#else
+#define ARENA_ON_STACK(name, size)                                                                                     \
+    uint64_t name##_start[(size) / sizeof(uint64_t)];                                                                  \
+    Arena name = {.next = (char *)name##_start, .room = sizeof name##_start}
+#endif
 
 void *arena_alloc_in_new_chunk(Arena *arena, size_t size) __attribute__((returns_nonnull));
 

@@ -17,13 +17,22 @@ uint32_t hash_text_folded(Slice text)
     uint64_t hash = text.length, word = 0;
     size_t at = 0;
 
-    for (; at + sizeof word <= text.length; at += sizeof word) {
+    for (; at + sizeof word < text.length; at += sizeof word) {
         memcpy(&word, text.data + at, sizeof word);
         hash = (hash ^ (word | case_bits)) * multiplier;
         hash ^= hash >> 32;
     }
-    for (word = 0; at < text.length; at++)
-        word = word << 8 | (uint8_t)text.data[at];
+    if (text.length >= sizeof word) {
+        memcpy(&word, text.data + text.length - sizeof word, sizeof word);
+    } else if (text.length >= sizeof(uint32_t)) {
+        uint32_t first, last;
+        memcpy(&first, text.data, sizeof first);
+        memcpy(&last, text.data + text.length - sizeof last, sizeof last);
+        word = (uint64_t)first << 32 | last;
+    } else {
+        for (; at < text.length; at++)
+            word = word << 8 | (uint8_t)text.data[at];
+    }
     return (uint32_t)(((hash ^ (word | case_bits)) * multiplier) >> 32) | HASH_TEXT_BIT;
 }
 

@@ -186,7 +186,7 @@ Body *unit_read_body(StoredUnit *unit, uint32_t function, Arena *arena, Diagnost
     if (!info || !open_piece(&in, unit, piece_of_body(directory->row, function), arena, error))
         return NULL;
 
-    Arena scratch = {0};
+    ARENA_ON_STACK(scratch, 16 << 10);
     Verifier verifier = {
         .info = info,
         .body = ARENA_NEW(arena, Body),

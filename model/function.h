@@ -31,6 +31,7 @@ typedef struct Function {
     uint32_t slot;      /* of a method that is not private: its place in the `vtable` of its class and all subclasses */
     bool takes_refs;    /* some parameter is by reference */
     bool is_builtin;    /* declared by the system library */
+    bool keeps_code;    /* the runtime's: its code must not be dropped, or has been once */
     Class *scope;       /* what `self` means, or NULL */
     const struct Function *prototype; /* the first declaration of the method that this one overrides, or NULL */
 

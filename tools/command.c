@@ -74,7 +74,9 @@ Vm *command_start_vm(const VmOptions *options, const char *const *settings, size
 
     /* As on PHP, writing to a closed pipe is an error that the program sees. */
     signal(SIGPIPE, SIG_IGN);
-    Vm *vm = vm_new(options);
+    VmOptions alone = *options;
+    alone.is_alone = true;
+    Vm *vm = vm_new(&alone);
     for (const char *setting; (setting = settings_take_first(&stored));)
         settings_define(vm, slice_of(setting));
     for (size_t i = 0; i < setting_count; i++)

@@ -1,15 +1,15 @@
 /* value/heap.c: the slow paths of the heap: runs of small blocks, and large blocks.
  *
- * Invariant: whatever came from malloc starts with a Link and is in the heap's one ring, so the heap can free it all.
+ * Invariant: each large block starts with a Link and is in the heap's one ring, so the heap can free them all.
  */
 #include "value/heap.h"
 
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/reservoir.h"
 
 enum {
-    CHUNK_SIZE = 512 * 1024,
     FIRST_RUN_SIZE = 2048, /* small, so that a short program touches few pages */
     RUN_DOUBLINGS = 4,
     STEP_BITS = 3, /* there are 2^STEP_BITS large classes to each doubling */
@@ -25,8 +25,7 @@ typedef struct Link {
 
 typedef struct HeapBacking {
     Link ring;
-    char *unused; /* the part of the newest chunk that no run has taken */
-    size_t unused_size;
+    Reservoir reservoir;
     uint8_t doublings[HEAP_SMALL_CLASSES];
 } HeapBacking;
 
@@ -52,8 +51,14 @@ void heap_destroy(Heap *heap)
         next = link->next;
         free(link);
     }
+    reservoir_free(&heap->backing->reservoir);
     free(heap->backing);
     *heap = (Heap){0};
+}
+
+Reservoir *heap_reservoir(const Heap *heap)
+{
+    return &heap->backing->reservoir;
 }
 
 /* The steps count the link too, so that they are round sizes for malloc. */
@@ -125,19 +130,14 @@ static void *alloc_from_new_run(Heap *heap, SizeClass size_class)
 {
     HeapBacking *backing = heap->backing;
     size_t size = block_size(size_class);
+    size_t run_size = ((size_t)FIRST_RUN_SIZE << backing->doublings[size_class]) / size * size;
 
-    if (backing->unused_size < size) {
-        backing->unused = alloc_linked(heap, CHUNK_SIZE - sizeof(Link));
-        backing->unused_size = CHUNK_SIZE - sizeof(Link);
-    }
-    size_t wanted = (size_t)FIRST_RUN_SIZE << backing->doublings[size_class];
-    size_t run_size = MIN(wanted, backing->unused_size) / size * size;
     check_limit(heap, run_size, run_size);
     backing->doublings[size_class] += backing->doublings[size_class] < RUN_DOUBLINGS;
 
-    char *run = backing->unused;
-    backing->unused += run_size;
-    backing->unused_size -= run_size;
+    char *run = reservoir_take(&backing->reservoir, run_size);
+    if (UNLIKELY(!run))
+        refuse(heap, run_size);
     FreeBlock **tail = &heap->free_lists[size_class];
     for (char *block = run + size; block < run + run_size; block += size) {
         *tail = (FreeBlock *)block;

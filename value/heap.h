@@ -35,6 +35,9 @@ typedef struct FreeBlock {
 void heap_init(Heap *heap);
 void heap_destroy(Heap *heap);
 
+/* Where its small blocks come from. Others may take from it what can last until the heap is destroyed. */
+struct Reservoir *heap_reservoir(const Heap *heap);
+
 /* `used` less what lies in the free lists. Costs time in proportion to those. */
 size_t heap_live_bytes(const Heap *heap);
 

@@ -3,6 +3,7 @@
 #include "runtime/loader/unit.h"
 #include "runtime/vm/errors.h"
 #include "runtime/vm/lower/lower.h"
+#include "runtime/vm/register/op.h"
 
 static uint32_t pending_call_count(const Body *body, uint32_t fpi)
 {
@@ -110,6 +111,17 @@ Code *function_load_code(Vm *vm, Function *function)
         fatal_error(vm->cx, "%s() needs a frame of more than %d cells", function->name->data, MAX_FRAME_CELLS);
     make_steps(vm, code);
     function->code = code;
-    lower_function(vm, function);
+    code->patience = vm->lower_after * code->body->code.count;
+    if (!code->patience || (function->info->flags & (FUNC_GENERATOR | FUNC_PAIR_GENERATOR | FUNC_ASYNC)))
+        lower_function(vm, function);
     return code;
+}
+
+const Op *code_op_at(Vm *vm, const Code *code, uint32_t step)
+{
+    if (!code->steps[step].op) {
+        const Op op = {.handler = (*interpreter_handlers())[R_Steps][0], .kind = R_Steps, .step = step};
+        code->steps[step].op = arena_copy(&vm->arena, &op, sizeof op);
+    }
+    return code->steps[step].op;
 }

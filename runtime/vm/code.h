@@ -1,6 +1,7 @@
 /* runtime/vm/code.h: a function's body as it runs: its frame layout, and a Step for each bytecode instruction.
  *
- * The steps stay for the life of the Vm. The register code is made again when more of the program has been declared
+ * The steps stay for the life of the Vm, and run alone until the function has proved worth lowering: most code runs
+ * only once or twice. The register code is made again when more of the program has been declared
  * or an assumption about a callee fails. Old register code stays valid, and frames that are in it pass into the new
  * at their next slow path: wherever a Step has an `op`, the frame is exactly as the bytecode describes it.
  */
@@ -52,10 +53,10 @@ typedef struct Code {
     uint32_t op_count;
     const Op *checked_entry; /* as Function.entry, for a call that passes all arguments, with their declared types */
     int64_t heat;            /* how many more calls and turns of its loops it takes to be stitched */
-    /* How many more steps may run that lowering could not bind, before it is worth lowering again. */
+    /* How many more steps may run before it is worth lowering: at first any, then those that lowering could not bind. */
     int64_t patience;
     int32_t returned_slot; /* of a method that only returns a property of $this: its offset. Otherwise 0 */
-    uint32_t generation;
+    uint32_t generation; /* how often it has been lowered */
     uint32_t surprises; /* how often a site has turned cautious */
 } Code;
 
@@ -68,8 +69,11 @@ typedef struct FrameExtras {
 
 _Static_assert(sizeof(FrameExtras) <= EXTRAS_CELLS * sizeof(Value), "the layout has room for them");
 
-/* Reads, verifies and lowers the body of a function that has one, on its first call. */
+/* Reads and verifies the body of a function that has one, on its first call. */
 Code *function_load_code(Vm *vm, Function *function);
+
+/* Where to go on at a label. Before the first lowering, that is an Op which only runs steps. */
+const Op *code_op_at(Vm *vm, const Code *code, uint32_t step);
 
 static inline const Instruction *step_instruction(const Code *code, const Step *step)
 {

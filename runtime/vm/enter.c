@@ -4,6 +4,7 @@
 #include "runtime/vm/closure.h"
 #include "runtime/vm/errors.h"
 #include "runtime/vm/interpreter.h"
+#include "runtime/vm/lower/lower.h"
 #include "runtime/vm/stack.h"
 #include "runtime/vm/variables.h"
 
@@ -120,6 +121,11 @@ void frame_warn_deprecated(Vm *vm, Frame *frame)
     string_release(vm->cx, what);
 }
 
+static bool has_stack_to_spare(const Vm *vm)
+{
+    return (const char *)__builtin_frame_address(0) - STITCHED_STACK_RESERVE > vm->cx->stack_floor;
+}
+
 const Op *frame_enter(Vm *vm, Frame *frame)
 {
     Function *function = frame->function;
@@ -149,7 +155,13 @@ const Op *frame_enter(Vm *vm, Frame *frame)
         return NULL;
 
     uint32_t entry = passed < fixed_count ? code->body->default_entries.items[passed] : 0;
-    return code->steps[entry == NO_INDEX ? 0 : entry].op;
+    entry = entry == NO_INDEX ? 0 : entry;
+    if (LIKELY(code->generation))
+        return code->steps[entry].op;
+    /* Steps take C stack for each call that they make, and register code takes none. */
+    if (!has_stack_to_spare(vm))
+        lower_function(vm, function);
+    return code_op_at(vm, code, entry);
 }
 
 void frame_leave(Vm *vm, Frame *frame)

@@ -16,12 +16,14 @@
 #endif
 
 enum {
-    MAIN_STACK_SIZE = 512 << 20
+    MAIN_STACK_SIZE = 512 << 20,
+    DEFAULT_LOWER_AFTER = 1
 };
 
 void interpreter_start(Vm *vm)
 {
     stack_init(&vm->stack, MAIN_STACK_SIZE);
+    vm->lower_after = DEFAULT_LOWER_AFTER;
     vm->stitch_after = stitch_is_possible() && !vm->options.only_interprets ? DEFAULT_STITCH_AFTER : 0;
 }
 

@@ -25,6 +25,7 @@ typedef enum Rule {
     RULE_PRECISION,
     RULE_REGEX,
     RULE_SERIALIZE_PRECISION,
+    RULE_LOWER_AFTER,
     RULE_STITCH_AFTER,
     RULE_TIME_LIMIT,
     RULE_TIME_ZONE,
@@ -227,6 +228,7 @@ static bool apply(Vm *vm, const Setting *setting, const String *value)
         return number >= -1;
     case RULE_REGEX: vm->regexes = NULL; break;
     case RULE_SERIALIZE_PRECISION: return number >= -1;
+    case RULE_LOWER_AFTER: vm->lower_after = MIN(MAX(number, 0), INT32_MAX); return number >= 0;
     case RULE_STITCH_AFTER: vm->stitch_after = vm->stitch_after ? number : 0; return number >= 0;
     case RULE_TIME_LIMIT: time_limit_start(vm, number); break;
     case RULE_TIME_ZONE: return apply_time_zone(vm, value);

@@ -6,6 +6,7 @@
 #include <sys/resource.h>
 
 #include "base/memory.h"
+#include "base/reservoir.h"
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/collector.h"
 #include "runtime/vm/errors.h"
@@ -89,6 +90,8 @@ Vm *vm_new(const VmOptions *options)
     Vm *vm = must_calloc(1, sizeof(Vm));
 
     context_init(vm->cx, &hooks);
+    vm->arena.reservoir = heap_reservoir(&vm->cx->heap);
+    vm->arena.reservoir->wants_huge_pages = options->is_alone;
     vm->cx->heap.limit = DEFAULT_MEMORY_LIMIT;
     vm->cx->heap.exhausted = memory_exhausted;
     vm->cx->precision = DEFAULT_PRECISION;

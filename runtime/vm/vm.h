@@ -25,6 +25,7 @@ typedef struct VmOptions {
     LateCompiler *compile; /* NULL where there is no compiler */
     void *compile_context;
     bool only_interprets;          /* make no machine code */
+    bool is_alone;                 /* in its process, so it can afford huge pages */
     bool checks_types;             /* test every type assertion as it is reached */
     struct Evaluation *evaluation; /* NULL unless the Vm runs at build time */
     /* A host's, or NULL. */
@@ -80,6 +81,7 @@ struct Vm {
     struct MemberCache *member_cache;
     const uint8_t *machine_code; /* see runtime/vm/stitch/stitch.h; NULL until there is some */
     int64_t stitch_after;        /* or 0 for never */
+    int64_t lower_after;         /* how often each step of a function runs, on average, before it is lowered */
 
     VmOptions options;
     Arena arena; /* units, classes, functions and their code */

@@ -59,9 +59,15 @@ static Draft *add_draft(Lowering *l, RegisterOp kind, uint32_t step)
 {
     if (!l->starts[l->group])
         l->starts[l->group] = l->drafts.count + 1;
-    VEC_PUSH(&l->scratch, l->drafts,
-             (Draft){.op = {.step = step, .lead = (uint8_t)(step - l->group)}, .kind = kind, .target = NO_INDEX});
-    return &VEC_LAST(l->drafts);
+
+    Draft *made = VEC_APPEND_UNSET(&l->scratch, l->drafts);
+    made->op = (Op){.step = step, .lead = (uint8_t)(step - l->group)};
+    made->kind = kind;
+    made->variant = VARIANT_PLAIN;
+    made->target = NO_INDEX;
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        made->literals[field].tag = KIND_UNINIT;
+    return made;
 }
 
 static void copy_deferred(Lowering *l, const Deferred *deferred)
@@ -252,7 +258,7 @@ void finish_drafts(Lowering *l)
     if (size > INT32_MAX)
         fatal_error(l->vm->cx, "%s() needs more than 2 GiB of register code", l->function->name->data);
 
-    Op *ops = arena_alloc(&l->vm->arena, size);
+    Op *ops = arena_alloc_unset(&l->vm->arena, size);
     Value *pool = (Value *)&ops[l->drafts.count];
     for (uint32_t i = 0; i < l->drafts.count; i++) {
         const Draft *each = &l->drafts.items[i];

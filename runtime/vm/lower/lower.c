@@ -341,12 +341,15 @@ void lower_function(Vm *vm, Function *function)
 {
     Code *code = function->code;
     uint32_t count = code->body->code.count;
-    Lowering l = {.vm = vm, .function = function, .code = code, .scope = function->scope};
+    ARENA_ON_STACK(scratch, 32 << 10);
+    Lowering l = {.vm = vm, .function = function, .code = code, .scope = function->scope, .scratch = scratch};
 
     l.has_self = l.scope && l.scope->kind != CLASS_TRAIT &&
                  !(function->info->flags & (FUNC_CLOSURE | FUNC_PSEUDOMAIN | FUNC_INITIALIZER));
     l.has_this = l.has_self && !(function->modifiers & MOD_STATIC);
     l.starts = ARENA_ARRAY(&l.scratch, uint32_t, count + 1);
+    l.drafts.capacity = count + 8;
+    l.drafts.items = arena_alloc_unset(&l.scratch, l.drafts.capacity * sizeof(Draft));
 
     l.cell_types = ARENA_ARRAY(&l.scratch, struct CellType,
                                (code->layout.starts[AREA_COUNT] - code->layout.starts[AREA_STACK]) / sizeof(Value));

@@ -223,7 +223,7 @@ int32_t cache_getter(Vm *vm, const Frame *frame, Op *op, Class *class)
     if (offset) {
         op->x.class = class;
         op->c = offset;
-    } else if ((!method || method->code || method->native) && !site_of(frame, op)->calls_more_than_getters) {
+    } else if ((!method || method->entry || method->native) && !site_of(frame, op)->calls_more_than_getters) {
         site_of(frame, op)->calls_more_than_getters = true;
         frame->function->code->patience = -1;
     }

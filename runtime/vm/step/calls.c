@@ -160,6 +160,8 @@ void step_begin_call(Execution *run, const Callable *callee)
     }
     if (!site->is_cautious && site->binding == BINDING_NONE && callee->function->takes_refs) {
         site->is_cautious = true;
+        if (!run->frame->function->code->generation)
+            return;
         run->frame->function->code->surprises++;
         lower_function(run->vm, run->frame->function);
     }

@@ -295,6 +295,7 @@ const Op *run_steps(Vm *vm, Frame *frame, uint32_t index, Value *result)
             *result = VALUE_UNINIT;
             return NULL;
         }
+        code->patience -= !code->generation;
         if (UNLIKELY(code->patience < 0))
             lower_function(vm, frame->function);
         index = run.target;

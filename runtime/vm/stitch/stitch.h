@@ -11,7 +11,7 @@
 
 /* How many calls and turns of its loops make a function hot, unless the setting kiln.stitch_after says otherwise. */
 enum {
-    DEFAULT_STITCH_AFTER = 200
+    DEFAULT_STITCH_AFTER = 800
 };
 
 /* Whether this build has stencils. */
