@@ -169,13 +169,14 @@ static bool select_yield_from(Lowering *l)
     return true;
 }
 
-/* A closure has its own static variables. Once a function's is initialized it stays so, as the same reference. */
+/* A closure has its own static variables, and so has each inclusion of a file. Once a function's is initialized it
+ * stays so, as the same reference. */
 static bool select_static(Lowering *l, Opcode op)
 {
     const Immediate *imm = current_immediates(l);
     Value *variable = l->function->statics ? &l->function->statics[imm[0].index] : NULL;
 
-    if (!variable || variable->tag != TAG_REF || (l->function->info->flags & FUNC_CLOSURE))
+    if (!variable || variable->tag != TAG_REF || (l->function->info->flags & (FUNC_CLOSURE | FUNC_PSEUDOMAIN)))
         return false;
     if (op == OP_BindStatic)
         draft_with(l, R_BindStatic, cell_input(l->code->layout.locals[imm[1].index]))->op.x.place = variable;

@@ -136,7 +136,7 @@ Value step_static(Execution *run, Opcode op)
     Value initial = op == OP_InitStatic ? operand_take(run, run->imm[1].operand) : VALUE_NULL;
     Value *variable = &frame_statics(run->vm, run->frame)[run->imm[0].index];
 
-    if (!(run->frame->function->info->flags & FUNC_CLOSURE))
+    if (!(run->frame->function->info->flags & (FUNC_CLOSURE | FUNC_PSEUDOMAIN)))
         step_note_unbound(run);
     if (op == OP_JumpIfStatic) {
         if (variable->tag != KIND_UNINIT)
