@@ -77,10 +77,15 @@ ALWAYS_INLINE void array_release(Context *cx, Array *array)
 
 bool text_is_index_slowly(Slice text, int64_t *index);
 
+ALWAYS_INLINE bool string_may_be_index(const String *string)
+{
+    return UNLIKELY((uint8_t)(string->data[0] - '-') <= '9' - '-');
+}
+
 /* Whether PHP turns the text into an integer key, as it does "12" and not "012". */
 ALWAYS_INLINE bool string_is_index(const String *string, int64_t *index)
 {
-    return UNLIKELY((uint8_t)(string->data[0] - '-') <= '9' - '-') && text_is_index_slowly(string_slice(string), index);
+    return string_may_be_index(string) && text_is_index_slowly(string_slice(string), index);
 }
 
 ALWAYS_INLINE Key key_index(int64_t index)
@@ -146,7 +151,7 @@ ALWAYS_INLINE Value *array_find_name(const Array *array, const String *name)
 
     uint32_t hash = string_hash(name);
     for (uint32_t at = *keys_bucket(keys, hash); at != NO_INDEX; at = keys->entries[at].next) {
-        if (keys->entries[at].hash == hash && LIKELY(string_equal(keys->entries[at].string, name)) &&
+        if (keys->entries[at].hash == hash && LIKELY(keys->entries[at].string == name || string_equal_by_words(keys->entries[at].string, name)) &&
             LIKELY(array_has_position(array, at)))
             return &array->values[at];
     }

@@ -60,7 +60,7 @@ ALWAYS_INLINE KeyEntry entry_dup(KeyEntry entry)
 
 ALWAYS_INLINE bool entry_equal(KeyEntry a, KeyEntry b)
 {
-    return a.hash == b.hash && (a.index == b.index || (a.hash & HASH_TEXT_BIT && string_equal(a.string, b.string)));
+    return a.hash == b.hash && (a.index == b.index || (a.hash & HASH_TEXT_BIT && string_equal_by_words(a.string, b.string)));
 }
 
 /* There must be room. */

@@ -14,6 +14,42 @@ enum {
     HUGE_EXPONENT = 100000
 };
 
+/* Eight digits are worked on at once, as the bytes of a word, with the first digit in the lowest. */
+#define EACH_BYTE(byte) (0x0101010101010101U * (byte))
+#define WORD_OF_DIGITS 100000000U
+
+/* It halves the digits three times. The multiplications divide by 100 and by 10. */
+static uint64_t spell_word(uint32_t number)
+{
+    uint64_t parts = number / 10000 | (uint64_t)(number % 10000) << 32;
+    uint64_t high = parts * 10486 >> 20 & 0x7f0000007fU;
+
+    parts = high | (parts - high * 100) << 16;
+    high = parts * 103 >> 10 & 0x000f000f000f000fU;
+    return (high | (parts - high * 10) << 8) + EACH_BYTE('0');
+}
+
+ALWAYS_INLINE uint64_t load_word(const char *text)
+{
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    return word;
+}
+
+ALWAYS_INLINE bool word_is_digits(uint64_t word)
+{
+    return !(((word + EACH_BYTE(0x7f - '9')) | (word - EACH_BYTE('0'))) & EACH_BYTE(0x80));
+}
+
+/* Zero bytes count as leading zeros. */
+ALWAYS_INLINE uint64_t read_word(uint64_t word)
+{
+    word &= EACH_BYTE(0x0f);
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
+    return (uint32_t)(word * 10000 + (word >> 32));
+}
+
 Slice int_to_text(char buffer[INT_TEXT_SIZE], int64_t integer)
 {
     static const char pairs[] = "00010203040506070809101112131415161718192021222324"
@@ -24,6 +60,8 @@ Slice int_to_text(char buffer[INT_TEXT_SIZE], int64_t integer)
     uint64_t rest = integer < 0 ? -(uint64_t)integer : (uint64_t)integer;
 
     *end = '\0';
+    for (; rest >= WORD_OF_DIGITS; rest /= WORD_OF_DIGITS)
+        memcpy(start -= 8, &(uint64_t){spell_word((uint32_t)(rest % WORD_OF_DIGITS))}, 8);
     for (; rest >= 100; rest /= 100)
         memcpy(start -= 2, pairs + 2 * (rest % 100), 2);
     memcpy(start -= 2, pairs + 2 * rest, 2);
@@ -119,6 +157,8 @@ ALWAYS_INLINE bool skip_sign(Slice *text)
 ALWAYS_INLINE Slice take_digits(Slice *text)
 {
     Slice digits = {text->data, UNLIKELY(text->length >= 4 * WIDE_BLOCK) ? wide_skip_range(*text, '0', '9') : 0};
+    while (digits.length + 8 <= text->length && word_is_digits(load_word(digits.data + digits.length)))
+        digits.length += 8;
     while (digits.length < text->length && (uint8_t)(digits.data[digits.length] - '0') <= 9)
         digits.length++;
     *text = slice_from(*text, digits.length);
@@ -127,7 +167,11 @@ ALWAYS_INLINE Slice take_digits(Slice *text)
 
 static uint64_t accumulate(uint64_t integer, Slice digits)
 {
-    for (size_t at = 0; at < digits.length; at++)
+    size_t at = 0;
+
+    for (; at + 8 <= digits.length; at += 8)
+        integer = integer * WORD_OF_DIGITS + read_word(load_word(digits.data + at));
+    for (; at < digits.length; at++)
         integer = integer * 10 + (uint64_t)(digits.data[at] - '0');
     return integer;
 }
@@ -182,6 +226,31 @@ static NOINLINE double round_long_numeral(Numeral numeral)
     return strtod(text, NULL);
 }
 
+/* Scales the first digits in a wider type. That is the answer unless its error could reach across a rounding boundary. */
+static NOINLINE double round_widely(Numeral numeral)
+{
+    static const long double low[] = {1e0L, 1e1L, 1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,
+                                      1e8L, 1e9L, 1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L};
+    static const long double high[] = {1e0L,   1e16L,  1e32L,  1e48L,  1e64L,  1e80L,  1e96L,  1e112L, 1e128L, 1e144L,
+                                       1e160L, 1e176L, 1e192L, 1e208L, 1e224L, 1e240L, 1e256L, 1e272L, 1e288L};
+    Slice whole = numeral.whole, fraction = whole.length ? numeral.fraction : without_leading_zeros(numeral.fraction);
+    size_t count = whole.length + fraction.length, dropped = count - MIN(count, WORD_DIGITS);
+    int64_t exponent = numeral.exponent - (int64_t)numeral.fraction.length + (int64_t)dropped;
+    uint64_t distance = (uint64_t)llabs(exponent);
+
+    if (LDBL_MANT_DIG < 64 || distance >= COUNT_OF(low) * COUNT_OF(high))
+        return round_long_numeral(numeral);
+    whole.length = MIN(whole.length, WORD_DIGITS);
+    fraction.length = count - dropped - whole.length;
+
+    long double digits = (long double)accumulate(accumulate(0, whole), fraction);
+    long double power = low[distance % COUNT_OF(low)] * high[distance / COUNT_OF(low)];
+    long double scaled = exponent < 0 ? digits / power : digits * power;
+    /* Four roundings each lose at most 2^-64 of it, and the dropped digits add less than 10^-18. */
+    double least = (double)(scaled * (1 - 0x1p-61L)), most = (double)(scaled * (dropped ? 1 + 0x1p-59L : 1 + 0x1p-61L));
+    return least == most ? least : round_long_numeral(numeral);
+}
+
 /* When the digits and the power of ten are both exact doubles, one operation rounds correctly (Clinger, 1990). */
 static double round_numeral(Numeral numeral)
 {
@@ -189,19 +258,13 @@ static double round_numeral(Numeral numeral)
                                     1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     int64_t exponent = numeral.exponent - (int64_t)numeral.fraction.length;
     if (numeral.whole.length + numeral.fraction.length > DBL_DIG || llabs(exponent) >= (int64_t)COUNT_OF(powers))
-        return round_long_numeral(numeral);
+        return round_widely(numeral);
     double digits = (double)accumulate(accumulate(0, numeral.whole), numeral.fraction);
     return exponent < 0 ? digits / powers[-exponent] : digits * powers[exponent];
 }
 
-Numeric text_to_number(Slice text, Value *number, bool *overflowed)
+static NOINLINE Numeric read_number(Slice text, Value *number, bool *overflowed)
 {
-    *number = value_int(0);
-    if (overflowed)
-        *overflowed = false;
-    if (!text.length || text.data[0] > '9')
-        return NUMERIC_NO;
-
     text = skip_spaces(text);
     bool negative = skip_sign(&text);
     Numeral numeral = {.whole = take_digits(&text)};
@@ -224,4 +287,42 @@ Numeric text_to_number(Slice text, Value *number, bool *overflowed)
             *overflowed = !is_double || numeral.whole.length > WORD_DIGITS;
     }
     return skip_spaces(text).length ? NUMERIC_PREFIX : NUMERIC_YES;
+}
+
+/* False unless the text, which is too short to overflow, is all digits. */
+ALWAYS_INLINE bool read_digits(Slice text, uint64_t *integer)
+{
+    *integer = 0;
+    if (text.length < 8) {
+        for (size_t at = 0; at < text.length; at++) {
+            uint8_t digit = (uint8_t)(text.data[at] - '0');
+            if (digit > 9)
+                return false;
+            *integer = *integer * 10 + digit;
+        }
+        return true;
+    }
+    size_t at = (text.length - 1) % 8 + 1;
+    bool are_digits = word_is_digits(load_word(text.data));
+    *integer = read_word(load_word(text.data) << 8 * (8 - at));
+    for (; at < text.length; at += 8) {
+        are_digits &= word_is_digits(load_word(text.data + at));
+        *integer = *integer * WORD_OF_DIGITS + read_word(load_word(text.data + at));
+    }
+    return are_digits;
+}
+
+Numeric text_to_number(Slice text, Value *number, bool *overflowed)
+{
+    uint64_t integer;
+
+    *number = value_int(0);
+    if (overflowed)
+        *overflowed = false;
+    if (!text.length || text.data[0] > '9')
+        return NUMERIC_NO;
+    if (text.length >= WORD_DIGITS || !read_digits(text, &integer))
+        return read_number(text, number, overflowed);
+    number->integer = (int64_t)integer;
+    return NUMERIC_YES;
 }

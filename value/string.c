@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "value/number_text.h"
+#include "value/string_join.h"
 #include "value/wide.h"
 
 /* clang-format off */
@@ -145,12 +146,16 @@ String *string_concat(Context *cx, const String *a, const String *b)
 {
     if (!a->length || !b->length)
         return string_dup(a->length ? a : b);
-    return join(cx, string_slice(a), string_slice(b));
+    return string_join_led(cx, (Slice[]){string_slice(a), string_slice(b)}, 2, (size_t)a->length + b->length);
 }
 
 String *string_substring(Context *cx, const String *string, size_t start, size_t length)
 {
-    return length == string->length ? string_dup(string) : string_new(cx, (Slice){string->data + start, length});
+    if (length == string->length)
+        return string_dup(string);
+    if (length <= 1)
+        return length ? string_of_byte((uint8_t)string->data[start]) : string_empty();
+    return string_join_led(cx, &(Slice){string->data + start, length}, 1, length);
 }
 
 /* The bit that tells the cases apart, in each byte that is one of the 26 letters from `first_letter` on. */
@@ -162,16 +167,13 @@ ALWAYS_INLINE uint64_t case_bits(uint64_t bytes, uint8_t first_letter)
     return (from_first & ~past_last & ~bytes & ones * 0x80) >> 2;
 }
 
-/* The word that starts `at` bytes into a string, with zeros for what lies past the end. Blocks are whole words. */
+/* The word that starts `at` bytes into a string, with zeros for what lies past the end. */
 ALWAYS_INLINE uint64_t word_at(const String *string, size_t at)
 {
-    uint64_t word;
-    memcpy(&word, string->data + at, sizeof word);
+    uint64_t word = string_word(string, at);
     size_t left = string->length - at;
     return left < sizeof word ? word & (((uint64_t)1 << 8 * left) - 1) : word;
 }
-
-static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "word_at keeps the low bytes");
 
 ALWAYS_INLINE String *flip_case(Context *cx, const String *string, uint8_t first_letter)
 {

@@ -86,11 +86,35 @@ ALWAYS_INLINE uint32_t string_hash(const String *string)
     return LIKELY(string->hash) ? string->hash : string_compute_hash(string);
 }
 
+/* The block of any string is whole words, so a word that starts at or before its NUL can be read. */
+ALWAYS_INLINE uint64_t string_word(const String *string, size_t at)
+{
+    uint64_t word;
+    memcpy(&word, string->data + at, sizeof word);
+    return word;
+}
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first bytes of a word are the low ones");
+
+/* For strings that are likely to be short and equal. It makes no call, so its caller need save no register. */
+ALWAYS_INLINE bool string_equal_by_words(const String *a, const String *b)
+{
+    size_t at = 0, length = a->length;
+
+    if (length != b->length)
+        return false;
+    for (; at + sizeof(uint64_t) <= length; at += sizeof(uint64_t)) {
+        if (string_word(a, at) != string_word(b, at))
+            return false;
+    }
+    return !((string_word(a, at) ^ string_word(b, at)) << 8 * (7 - length % 8));
+}
+
 ALWAYS_INLINE bool string_equal(const String *a, const String *b)
 {
     /* The first byte settles most cases; an empty string has its NUL there. */
     return a == b || (a->length == b->length && a->data[0] == b->data[0] &&
-                      (a->length <= 1 || memcmp(a->data, b->data, a->length) == 0));
+                      (a->length < 32 ? string_equal_by_words(a, b) : memcmp(a->data, b->data, a->length) == 0));
 }
 
 /* These may return a static string, so their results are not for writing. */

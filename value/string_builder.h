@@ -30,7 +30,7 @@ static inline void builder_append_byte(StringBuilder *builder, char byte)
 
 static inline void builder_append(StringBuilder *builder, Slice text)
 {
-    memcpy(builder_extend(builder, text.length), text.data, text.length);
+    copy_bytes(builder_extend(builder, text.length), text.data, text.length);
 }
 
 static inline void builder_append_string(StringBuilder *builder, const String *string)

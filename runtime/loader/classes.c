@@ -138,10 +138,28 @@ Class *known_class_load(Vm *vm, KnownClass which)
     return vm->known_classes[which] = builtin_class(vm, known_class_names[which]);
 }
 
+static Slice without_backslash(const String *name)
+{
+    return slice_from(string_slice(name), name->data[0] == '\\');
+}
+
+Class *class_find_spelled(Vm *vm, const String *name)
+{
+    NameMap *spelled = &vm->declarations->spelled_classes;
+    Class *class = name_map_find_hashed(spelled, string_slice(name), string_hash(name));
+
+    if (class)
+        return class;
+    class = class_find(vm, without_backslash(name));
+    if (class && !(class->modifiers & MOD_HIDDEN) && string_equal(class->name, name))
+        name_map_enter(&vm->arena, spelled, string_slice(class->name), name->hash)->value = class;
+    return class;
+}
+
 Class *class_load(Vm *vm, String *name)
 {
-    Slice bare = slice_from(string_slice(name), name->data[0] == '\\');
-    Class *class = class_find(vm, bare);
+    Slice bare = without_backslash(name);
+    Class *class = class_find_spelled(vm, name);
 
     if (class || !vm->declarations->autoloaders)
         return class;

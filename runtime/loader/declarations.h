@@ -23,6 +23,9 @@ void functions_disable(Vm *vm, const String *names);
 
 Class *class_find(Vm *vm, Slice name);
 
+/* The name may start with a backslash. Quicker where it is spelled as it was declared. */
+Class *class_find_spelled(Vm *vm, const String *name);
+
 /* Also tries the autoloaders, which may throw. The name may start with a backslash. */
 Class *class_load(Vm *vm, String *name);
 

@@ -27,6 +27,7 @@ typedef struct LateRepo {
 typedef struct Declarations {
     NameMap functions, classes, constants;
     NameMap builtin_functions, builtin_classes, builtin_constants; /* those that have been looked up */
+    NameMap spelled_classes; /* those that a program has asked for by a string, by their exact names */
     NameMap included;                                              /* of SourceUnit, by path */
     UnitShelf program, system;
     VEC(LateRepo) late_repos;

@@ -30,5 +30,8 @@ void frame_leave(Vm *vm, Frame *frame);
 /* Runs a frame whose function is native, and releases it. The result is null if that threw. */
 Value native_invoke(Vm *vm, Frame *frame);
 
+/* What the cell of an omitted parameter of a native function holds. False unless that is known and not counted. */
+bool native_find_default(const Function *function, uint32_t position, Value *value);
+
 /* Runs any frame that is ready for frame_enter, recursing in C. */
 Value frame_run(Vm *vm, Frame *frame);

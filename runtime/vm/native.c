@@ -49,6 +49,19 @@ static NOINLINE void evaluate_default(Vm *vm, const Function *function, uint32_t
     known->has_default = !vm_threw(vm);
 }
 
+bool native_find_default(const Function *function, uint32_t position, Value *value)
+{
+    const ParamInfo *param = &function->info->params.items[position];
+    const NativeParameter *known = function->signature ? &function->signature->params[position] : NULL;
+
+    if ((param->flags & PARAM_NO_DEFAULT) || !param->default_value.function) {
+        *value = param->flags & PARAM_NO_DEFAULT ? VALUE_UNINIT : param->default_value.value;
+        return true;
+    }
+    *value = known ? known->default_value : VALUE_UNINIT;
+    return known && known->has_default && !value_is_counted(*value);
+}
+
 /* Everything about the arguments that the quick test in native_invoke leaves open. */
 static NOINLINE bool check_arguments(Vm *vm, Frame *frame)
 {

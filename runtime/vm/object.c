@@ -12,6 +12,7 @@
 #include "runtime/vm/lazy.h"
 #include "runtime/vm/member/lookup.h"
 #include "runtime/vm/member/typed_ref.h"
+#include "runtime/vm/register/caches.h"
 #include "runtime/vm/weak.h"
 
 enum {
@@ -167,6 +168,12 @@ String *object_to_string(Context *cx, Object *object)
     Function *method = object->class->magic[MAGIC_TO_STRING];
     if (!method)
         return NULL;
+
+    /* A method that only returns a property need not be called. */
+    int32_t offset = getter_slot(method);
+    const Value *slot = (const Value *)((const char *)object + offset);
+    if (offset && value_kind(*slot) == KIND_STRING)
+        return string_dup(slot->string);
 
     Value text = object_call(vm_of(cx), object, method, NULL, 0);
     if (value_kind(text) == KIND_STRING)

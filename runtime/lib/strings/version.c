@@ -1,6 +1,4 @@
 /* runtime/lib/strings/version.c: version_compare. A version is parts between dots, each a number or a stage. */
-#include <stdlib.h>
-
 #include "runtime/lib/strings/bytes.h"
 
 enum {
@@ -8,23 +6,50 @@ enum {
     RANK_NUMBER = 4
 };
 
-/* Puts one dot wherever there is punctuation, and between digits and other characters. */
-static String *normalize(Vm *vm, const char *version)
+static bool is_separator(char byte)
 {
-    StringBuilder out = {.cx = vm->cx};
+    return byte == '.' || byte == '-' || byte == '_' || byte == '+';
+}
 
-    for (const char *at = version; *at; at++) {
-        if (at == version || *version == '#') {
-            builder_append_byte(&out, *at);
-            continue;
-        }
-        bool is_boundary = !strchr("-_+.", *at) && at[-1] != '.' && byte_is_digit(at[-1]) != byte_is_digit(*at);
-        if ((is_boundary || !byte_is_alphanumeric(*at)) && out.string->data[out.length - 1] != '.')
-            builder_append_byte(&out, '.');
+/* Whether normalizing would change nothing, as it has only numbers with dots between them. */
+static bool is_plain(const char *version)
+{
+    while (byte_is_digit(*version) || (*version == '.' && byte_is_digit(version[1])))
+        version++;
+    return !*version;
+}
+
+/* Puts one dot wherever there is punctuation, and between digits and other characters; but none at the end. */
+static String *normalize(Vm *vm, const String *version)
+{
+    if (version->data[0] == '#' || !version->data[0] || is_plain(version->data))
+        return string_dup(version);
+
+    String *normal = string_alloc(vm->cx, 2 * (size_t)version->length);
+    char *out = normal->data;
+    *out++ = version->data[0];
+    for (const char *at = version->data + 1; *at; at++) {
+        bool is_boundary = !is_separator(*at) && at[-1] != '.' && byte_is_digit(at[-1]) != byte_is_digit(*at);
+        if ((is_boundary || !byte_is_alphanumeric(*at)) && out[-1] != '.')
+            *out++ = '.';
         if (is_boundary || byte_is_alphanumeric(*at))
-            builder_append_byte(&out, *at);
+            *out++ = *at;
     }
-    return builder_finish(&out);
+    out -= out[-1] == '.' && out > normal->data + 1;
+    *out = '\0';
+    return normal;
+}
+
+/* A number that is too large counts as the largest. */
+static int64_t number_of(const char *part)
+{
+    int64_t number = 0;
+
+    for (; byte_is_digit(*part); part++) {
+        if (__builtin_mul_overflow(number, 10, &number) || __builtin_add_overflow(number, *part - '0', &number))
+            return INT64_MAX;
+    }
+    return number;
 }
 
 static int rank_of(const char *part)
@@ -49,8 +74,9 @@ static int order_of(int64_t a, int64_t b)
 /* NULL after the last. */
 static const char *next_part(const char *part)
 {
-    const char *dot = strchr(part, '.');
-    return dot ? dot + 1 : NULL;
+    while (*part && *part != '.')
+        part++;
+    return *part ? part + 1 : NULL;
 }
 
 /* How a version that goes on with `rest` compares to one that has ended. */
@@ -64,7 +90,7 @@ static int compare_parts(const char *a, const char *b)
     if (!*a || !*b)
         return order_of(*a != '\0', *b != '\0');
     for (; a && b && *a && *b; a = next_part(a), b = next_part(b)) {
-        int order = byte_is_digit(*a) && byte_is_digit(*b) ? order_of(strtoll(a, NULL, 10), strtoll(b, NULL, 10))
+        int order = byte_is_digit(*a) && byte_is_digit(*b) ? order_of(number_of(a), number_of(b))
                                                            : order_of(rank_of(a), rank_of(b));
         if (order)
             return order;
@@ -82,7 +108,7 @@ NATIVE(version_compare)
         {"gt", {0, 0, 1}}, {">=", {0, 1, 1}}, {"ge", {0, 1, 1}}, {"==", {0, 1, 0}}, {"=", {0, 1, 0}},
         {"eq", {0, 1, 0}}, {"!=", {1, 0, 1}}, {"<>", {1, 0, 1}}, {"ne", {1, 0, 1}},
     };
-    String *a = normalize(vm, args[0].string->data), *b = normalize(vm, args[1].string->data);
+    String *a = normalize(vm, args[0].string), *b = normalize(vm, args[1].string);
     int order = compare_parts(a->data, b->data);
 
     string_release(vm->cx, a);
@@ -90,7 +116,8 @@ NATIVE(version_compare)
     if (args[2].tag == KIND_NULL)
         return value_int(order);
     for (size_t i = 0; i < COUNT_OF(operators); i++) {
-        if (slice_equal(string_slice(args[2].string), slice_of(operators[i].name)))
+        const char *name = operators[i].name;
+        if (args[2].string->length == 1U + (name[1] != '\0') && memcmp(args[2].string->data, name, 2) == 0)
             return value_bool(operators[i].holds[order + 1]);
     }
     return throw_argument_error(vm, "ValueError", 2, "must be a valid comparison operator");

@@ -6,7 +6,7 @@
 #include "runtime/vm/register/op_calls.h"
 
 enum {
-    MOST_QUICK_ARGUMENTS = 3
+    MOST_QUICK_ARGUMENTS = 5
 };
 
 static uint32_t argument_cell(const Lowering *l, uint32_t position)
@@ -64,29 +64,29 @@ bool select_intrinsic(Lowering *l, const Function *builtin, uint32_t argc)
     return true;
 }
 
-static bool has_literal_default(const ParamInfo *param)
+static bool is_quick_to_call(const Function *builtin, uint32_t argc)
 {
-    return (param->flags & PARAM_NO_DEFAULT) || !param->default_value.function;
-}
+    const FuncInfo *info = builtin->info;
+    Value unused;
 
-static bool is_quick_to_call(const FuncInfo *info, uint32_t argc)
-{
     if (!argc || argc > MOST_QUICK_ARGUMENTS || argc < info->required_count ||
         (argc > info->params.count && !function_is_variadic(info)) ||
         (info->flags & (FUNC_DEPRECATED | FUNC_RETURNS_REF)) || (info->effects & EFFECT_USES_CALLER))
         return false;
     for (uint32_t i = argc; i < info->params.count - function_is_variadic(info); i++) {
-        if (!has_literal_default(&info->params.items[i]))
+        if (!native_find_default(builtin, i, &unused))
             return false;
     }
     return true;
 }
 
-static void draft_defaults(Lowering *l, const FuncInfo *info, uint32_t argc)
+static void draft_defaults(Lowering *l, const Function *builtin, uint32_t argc)
 {
+    const FuncInfo *info = builtin->info;
+
     for (uint32_t i = argc; i < info->params.count - function_is_variadic(info); i++) {
-        const ParamInfo *param = &info->params.items[i];
-        Value value = param->flags & PARAM_NO_DEFAULT ? VALUE_UNINIT : param->default_value.value;
+        Value value;
+        native_find_default(builtin, i, &value);
         Op *store = &draft(l, R_Literal)->op;
         store->a = (int32_t)argument_cell(l, i);
         store->c = (int32_t)value.tag;
@@ -97,27 +97,27 @@ static void draft_defaults(Lowering *l, const FuncInfo *info, uint32_t argc)
 Draft *draft_builtin_call(Lowering *l, Function *builtin, uint32_t argc)
 {
     const FuncInfo *info = builtin->info;
-    uint64_t kinds = 0;
-    uint8_t choice = 0;
+    uint32_t kinds[2] = {0}, choice = 0;
 
-    if (!is_quick_to_call(info, argc))
+    if (!is_quick_to_call(builtin, argc))
         return NULL;
     for (uint32_t i = 0; i < argc; i++) {
         const ParamInfo *param = function_param_at(info, i);
         uint32_t type = stack_input(l, argument_cell(l, i)).type;
         KindMask admitted = native_parameter_kinds(param);
 
-        kinds |= (uint64_t)admitted << i * ARGUMENT_KIND_BITS;
+        kinds[i / ARGUMENTS_PER_FIELD] |= (admitted & (MAY_BE_ANY | MAY_BE_REF)) << i % ARGUMENTS_PER_FIELD * ARGUMENT_KIND_BITS;
         if (type & TYPE_KINDS & ~admitted & ~MAY_BE_UNINIT)
             choice |= ARGUMENT_MAY_NOT_FIT << i * ARGUMENT_BITS;
         /* One that it checks for itself, it may also convert in place. */
         if (type_may_be_counted((InferredType){.bits = type}) || (param->flags & PARAM_UNCHECKED))
             choice |= ARGUMENT_MAY_BE_COUNTED << i * ARGUMENT_BITS;
     }
-    draft_defaults(l, info, argc);
+    draft_defaults(l, builtin, argc);
     Draft *call = draft_with(l, R_CallBuiltin1 + argc - 1, cell_input(current_step(l)->base));
     call->op.x.function = builtin;
-    call->op.y.integer = (int64_t)kinds;
-    call->op.choice = choice;
+    call->op.c = (int32_t)kinds[0];
+    call->op.d = (int32_t)kinds[1];
+    call->op.choice = argc <= CHOSEN_ARGUMENTS ? (uint8_t)choice : 0;
     return call;
 }

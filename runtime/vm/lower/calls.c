@@ -193,7 +193,14 @@ static bool select_pass_by_value(Lowering *l, Opcode op)
 
     if (op == OP_PassPath)
         return select_read(l, OP_Get, imm[2].path);
-    if (op == OP_PassResult || operand_kind(imm[2].operand) == OPERAND_MOVE)
+    if (op == OP_PassResult) {
+        Input result = stack_input(l, current_step(l)->base);
+        l->result_type = input_read_type(result);
+        if (!l->deferred_count && (result.type & MAY_BE_REF))
+            draft_with(l, R_ExpectByValue, cell_input(current_step(l)->base))->op.options = OPTION_CHECKED;
+        return true;
+    }
+    if (operand_kind(imm[2].operand) == OPERAND_MOVE)
         return false;
     if (operand_kind(imm[2].operand) != OPERAND_STACK)
         defer(l, operand_input(l, imm[2].operand));

@@ -1,6 +1,7 @@
 /* runtime/vm/lower/entry.c: lowering a function's prologue, its checks of declared types, and its returns. */
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/lower/lowering.h"
+#include "runtime/vm/register/fallbacks.h"
 #include "runtime/vm/register/op_entry.h"
 #include "runtime/vm/stack.h"
 
@@ -57,6 +58,19 @@ bool select_check_return(Lowering *l)
     return true;
 }
 
+bool select_check_parameter(Lowering *l)
+{
+    const FuncInfo *info = l->function->info;
+    uint32_t position = current_immediates(l)[0].index;
+
+    if (position >= info->params.count - function_is_variadic(info))
+        return false;
+    flush_deferred(l);
+    draft_check(l, cell_input(l->code->layout.locals[position]), &info->params.items[position].constraint, 0,
+                position + 1);
+    return true;
+}
+
 static uint32_t skip_assertions(const Lowering *l, uint32_t index)
 {
     while (!l->vm->options.checks_types && op_is_assertion(instruction_at(l, index)->op))
@@ -75,6 +89,16 @@ static Input moved_if_local(const Lowering *l, Input input)
     return input;
 }
 
+/* Leaves the reference on the stack if the caller wants it, and otherwise its value. */
+static Input draft_returned_reference(Lowering *l)
+{
+    Input result = {.source = SOURCE_TEMP, .offset = (int32_t)current_step(l)->base, .type = TYPE_KINDS};
+
+    flush_deferred(l);
+    draft_routine(l, routine_returned_reference, result)->op.a = result.offset;
+    return result;
+}
+
 /* `index` is the current step, or the target of the current Jump. */
 bool select_return(Lowering *l, uint32_t index)
 {
@@ -83,11 +107,12 @@ bool select_return(Lowering *l, uint32_t index)
     uint32_t first = skip_assertions(l, index);
     bool checks = instruction_at(l, first)->op == OP_CheckReturn;
     uint32_t last = checks ? skip_assertions(l, first + 1) : first;
+    bool by_ref = info->flags & FUNC_RETURNS_REF;
 
-    if (instruction_at(l, last)->op != OP_Return || (info->flags & FUNC_RETURNS_REF))
+    if (instruction_at(l, last)->op != OP_Return || (by_ref && last != l->index))
         return false;
 
-    Input input = stack_input(l, l->code->steps[last].base);
+    Input input = by_ref ? draft_returned_reference(l) : stack_input(l, l->code->steps[last].base);
     l->deferred_count = 0;
     if (checks)
         draft_check(l, input, &info->returns, 0, 0);

@@ -128,9 +128,10 @@ static bool select_iteration(Lowering *l, Opcode op)
     const Immediate *imm = current_immediates(l);
     const uint32_t *locals = l->code->layout.locals;
 
-    if (op == OP_IterInit) {
-        draft_with(l, R_IterInit, operand_input(l, imm[1].operand))->op.a =
-            (int32_t)code_iterator_offset(l->code, imm[0].index);
+    if (op == OP_IterInit || op == OP_IterInitRef) {
+        Draft *start = draft_with(l, R_IterInit, operand_input(l, imm[1].operand));
+        start->op.a = (int32_t)code_iterator_offset(l->code, imm[0].index);
+        start->op.options = op == OP_IterInitRef ? OPTION_BY_REF : 0;
     } else if (op == OP_IterNext) {
         bool has_key = imm[2].index != NO_INDEX;
         Draft *next = draft_with(l, R_IterNext, cell_input(code_iterator_offset(l->code, imm[0].index)));
@@ -286,7 +287,9 @@ static bool select_instruction(Lowering *l, const Instruction *instruction)
     case OP_SwitchString: return select_switch(l, KIND_STRING);
     case OP_Return: return select_return(l, l->index);
     case OP_CheckReturn: return select_return(l, l->index) || select_check_return(l);
+    case OP_CheckParameter: return select_check_parameter(l);
     case OP_IterInit:
+    case OP_IterInitRef:
     case OP_IterNext:
     case OP_IterFree: return select_iteration(l, op);
     case OP_Pass:

@@ -189,6 +189,7 @@ Draft *draft_builtin_call(Lowering *l, Function *builtin, uint32_t argc);
 /* entry.c */
 bool select_return(Lowering *l, uint32_t index);
 bool select_check_return(Lowering *l);
+bool select_check_parameter(Lowering *l);
 void set_class_test(Draft *test, Class *class);
 
 /* Drafts the Ops that a direct call starts with, and returns how many of them only concern the arguments. */

@@ -2,6 +2,7 @@
 #include "runtime/vm/lower/lowering.h"
 #include "runtime/vm/register/fallbacks.h"
 #include "runtime/vm/register/op_tests.h"
+#include "value/number_text.h"
 
 /* R_Steps where there is none. */
 static RegisterOp checked_op(Operator kind)
@@ -45,7 +46,7 @@ static RegisterOp typed_op(Opcode op, RegisterOp checked)
     }
 }
 
-/* The Op that gives the same with its inputs exchanged, or R_Steps. Doubles differ only in the payload of a NAN. */
+/* The Op that gives the same with its inputs exchanged, unless they are arrays; or R_Steps. Doubles differ only in the payload of a NAN. */
 static RegisterOp mirrored(RegisterOp kind)
 {
     switch (kind) {
@@ -93,6 +94,13 @@ static uint32_t result_type(Opcode op, Operator kind, Input left, Input right)
     }
 }
 
+static bool is_literal_word(Input input)
+{
+    Value number;
+    return input_is_literal(input, MAY_BE_STRING) &&
+           text_to_number(string_slice(input.literal.string), &number, NULL) != NUMERIC_YES;
+}
+
 bool select_binary(Lowering *l, Opcode op, Operator kind)
 {
     RegisterOp chosen = checked_op(kind);
@@ -106,7 +114,7 @@ bool select_binary(Lowering *l, Opcode op, Operator kind)
     /* A proved type is that of the value read, and a property's slot may still be unset or a reference. */
     if (left.source != SOURCE_THIS && right.source != SOURCE_THIS)
         chosen = typed_op(op, chosen);
-    if (left.source == SOURCE_LITERAL && right.source != SOURCE_LITERAL && mirrored(chosen) != R_Steps) {
+    if (input_is_literal(left, ~(KindMask)MAY_BE_ARRAY) && right.source != SOURCE_LITERAL && mirrored(chosen) != R_Steps) {
         Input first = left;
         left = right;
         right = first;
@@ -114,10 +122,15 @@ bool select_binary(Lowering *l, Opcode op, Operator kind)
     }
     if (chosen == R_Same && input_is_literal(right, MAY_BE_NULL | MAY_BE_BOOL))
         return select_kind_test(l, left, 1U << value_kind(right.literal), negated);
+    if (chosen == R_Equal && input_is_literal(right, MAY_BE_BOOL)) {
+        draft_test(l, draft_with(l, R_IsTrue, left), negated == (right.literal.tag == KIND_TRUE));
+        return true;
+    }
 
     Draft *made = draft_with(l, chosen, left);
-    if (chosen == R_Same && input_is_literal(right, MAY_BE_STRING)) {
+    if ((chosen == R_Same && input_is_literal(right, MAY_BE_STRING)) || (chosen == R_Equal && is_literal_word(right))) {
         made->kind = R_SameString;
+        made->op.options = chosen == R_Equal ? OPTION_LOOSE : 0;
         made->op.x.string = right.literal.string;
         made->op.c = (int32_t)right.literal.string->length;
         made->op.d = (uint8_t)right.literal.string->data[0];
@@ -170,13 +183,27 @@ bool select_list(Lowering *l, RegisterOp kind, const OperandList *operands, cons
     return true;
 }
 
+static bool select_instance_of_value(Lowering *l, const Immediate *imm)
+{
+    OperandKind kind = operand_kind(imm[1].operand);
+
+    if (kind != OPERAND_LOCAL && kind != OPERAND_STACK && kind != OPERAND_STATIC)
+        return false;
+    Input subject = operand_input(l, imm[0].operand), class = operand_input(l, imm[1].operand);
+    Draft *test = draft_with(l, R_InstanceOfValue, subject);
+    set_input(test, FIELD_C, class);
+    test->op.d = kind == OPERAND_STATIC;
+    draft_test(l, test, false);
+    return true;
+}
+
 bool select_instance_of(Lowering *l)
 {
     const Immediate *imm = current_immediates(l);
     Class *class = known_class_operand(l, imm[1].operand);
 
     if (!class && !operand_is_literal(imm[1].operand, MAY_BE_STRING))
-        return false;
+        return select_instance_of_value(l, imm);
     Draft *test = draft_with(l, class ? R_InstanceOf : R_InstanceOfName, operand_input(l, imm[0].operand));
     if (class)
         set_class_test(test, class);

@@ -18,6 +18,7 @@ typedef struct Chain {
     uint32_t borrowed_end; /* the temporaries from the step's base up to here are still to be released */
     Property *static_property;
     String *global;
+    PropertyCache *cache; /* of the PlaceProperty, if there is one */
 } Chain;
 
 Class *known_class_operand(const Lowering *l, Operand operand)
@@ -133,7 +134,7 @@ static Draft *draft_read(Chain *chain, RegisterOp element, RegisterOp field, Reg
 
     if (access->kind == ACCESS_PROPERTY) {
         read = draft_with(chain->l, property, holder);
-        read->literals[FIELD_D] = key.literal;
+        set_input(read, FIELD_D, key);
     } else if (is_field(key)) {
         read = draft_with(chain->l, field, holder);
         read->op.x.string = key.literal.string;
@@ -217,16 +218,16 @@ static bool select_presence_test(Chain *chain, Opcode op)
     return true;
 }
 
-/* Drafts a Get or a Set of `$object->$name`, or returns false for any other path. */
-static bool select_access_by_name(Lowering *l, const Path *path, bool is_set)
+/* Drafts an access to `$object->$name`, or returns false for any other path. */
+static bool select_access_by_name(Lowering *l, const Path *path, Routine *routine)
 {
     if (path->count != 1 || path->base_kind != BASE_VALUE || path->accesses[0].kind != ACCESS_PROPERTY ||
         operand_kind(path->accesses[0].key) == OPERAND_LITERAL || current_step(l)->has_moves)
         return false;
 
-    Draft *access = draft_routine(l, is_set ? routine_set_by_name : routine_get_by_name, operand_input(l, path->base));
+    Draft *access = draft_routine(l, routine, operand_input(l, path->base));
     set_input(access, FIELD_C, operand_input(l, path->accesses[0].key));
-    if (is_set)
+    if (routine == routine_set_by_name)
         set_input(access, FIELD_D, operand_input(l, current_immediates(l)[1].operand));
     draft_result(l, access);
     return true;
@@ -240,7 +241,8 @@ bool select_read(Lowering *l, Opcode op, const Path *path)
         draft_result(l, draft_routine(l, routine_get_variable, operand_input(l, path->base)));
         return true;
     }
-    if (op == OP_Get && select_access_by_name(l, path, false))
+    if ((op == OP_Get && select_access_by_name(l, path, routine_get_by_name)) ||
+(op == OP_Isset && select_access_by_name(l, path, routine_isset_by_name)))
         return true;
     if (!chain_start(&chain, l, path, false))
         return false;
@@ -313,8 +315,8 @@ static void place_through(Chain *chain, uint32_t count)
         chain->at = 1;
     } else if (property_end) {
         peek_through(chain, property_end - 1);
-        draft_with(chain->l, R_PlaceProperty, borrow(chain, chain->holder))->op.x.property =
-            new_property_cache(chain, NULL);
+        chain->cache = new_property_cache(chain, NULL);
+        draft_with(chain->l, R_PlaceProperty, borrow(chain, chain->holder))->op.x.property = chain->cache;
         chain->at++;
         hold_in_place(chain);
     } else if (chain->static_property) {
@@ -463,14 +465,14 @@ static bool select_unset(Chain *chain)
 static bool select_box(Chain *chain)
 {
     const Path *path = chain->path;
-    const Property *own = path->count == 1 ? own_property(chain, true) : NULL;
+    const Property *known = path->count ? own_property(chain, true) : chain->static_property;
 
-    /* A reference to a typed property has to know of it. */
-    bool is_variable = path_is_bare(path, OPERAND_LOCAL) || (chain->global && !path->count);
-    if (path->count == last_property_end(path) && !is_variable && (!own || own->info->constraint.spelling))
-        return false;
     place_through(chain, path->count);
-    finish_with_result(chain, draft_with(chain->l, R_Box, chain->holder), false, false);
+    Draft *box = draft_with(chain->l, R_Box, chain->holder);
+    /* A reference to a typed property has to know of it. */
+    if (path->count == last_property_end(path) && (known || chain->cache))
+        box->op.x.property = chain->cache ? chain->cache : new_property_cache(chain, known);
+    finish_with_result(chain, box, false, false);
     return true;
 }
 
@@ -490,7 +492,8 @@ bool select_write(Lowering *l, Opcode op, const Path *path)
 {
     Chain chain;
 
-    if (op == OP_Set && select_access_by_name(l, path, true))
+    if ((op == OP_Set && select_access_by_name(l, path, routine_set_by_name)) ||
+(op == OP_Box && select_access_by_name(l, path, routine_box_by_name)))
         return true;
     if (!chain_start(&chain, l, path, op == OP_Set))
         return false;

@@ -2,6 +2,7 @@
 
 #include "runtime/vm/member/lookup.h"
 #include "runtime/vm/member/path.h"
+#include "runtime/vm/member/place.h"
 #include "runtime/vm/object.h"
 #include "runtime/vm/variables.h"
 
@@ -101,6 +102,24 @@ Value *shortcut_property_place(Vm *vm, const Class *scope, Object *object, const
         (!property_is_typed(property) || value_is(value, property->info->constraint.kinds)))
         place = plain_slot(scope, object, property);
     return place && place->tag != TAG_REF ? place : NULL;
+}
+
+Ref *shortcut_share_property(Vm *vm, const Class *scope, Object *object, const String *name)
+{
+    const Property *property = find_declared(object->class, name);
+    Value *place = NULL;
+
+    if (!is_plain_access(object, name))
+        return NULL;
+    if (property && !(property->modifiers & (MOD_READONLY | MOD_SET_VISIBILITY)))
+        place = plain_slot(scope, object, property);
+    else if (!property && object->dynamic)
+        place = array_find_name(object->dynamic, name);
+    if (!place)
+        return NULL;
+    if (place->tag == TAG_REF)
+        return value_dup(value_load(place)).ref;
+    return place_share(vm, property ? property_place_at(place, property) : (Place){.value = place});
 }
 
 bool shortcut_set(Execution *run, const Path *path, Value value)

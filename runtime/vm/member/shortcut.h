@@ -19,6 +19,9 @@ bool shortcut_set_dynamic(Vm *vm, Object *object, const String *name, Value valu
 /* The place of such a property, or NULL. A missing dynamic one is made, so the caller must store the value. */
 Value *shortcut_property_place(Vm *vm, const Class *scope, Object *object, const String *name, Value value);
 
+/* A count of the reference that a property which is set becomes, or NULL. */
+Ref *shortcut_share_property(Vm *vm, const Class *scope, Object *object, const String *name);
+
 ALWAYS_INLINE bool shortcut_set_byte(const Value *place, Value key, Value value)
 {
     if (place->tag != TAG_STRING || key.tag != KIND_INT || value_kind(value) != KIND_STRING ||

@@ -1,7 +1,7 @@
 #include "runtime/vm/register/caches.h"
 
 #include "base/memory.h"
-#include "runtime/loader/declarations.h"
+#include "runtime/loader/tables.h"
 #include "runtime/vm/closure.h"
 #include "runtime/vm/member/lookup.h"
 
@@ -12,24 +12,40 @@ enum {
 typedef struct MemberEntry {
     const void *site;
     const Class *class;
-    const void *answer; /* may be NULL */
+    union {
+ const void *answer; /* may be NULL */
+ intptr_t offset; /* of a slot, or 0 */
+};
 } MemberEntry;
 
 typedef struct MemberCache {
     MemberEntry entries[1 << MEMBER_CACHE_BITS];
 } MemberCache;
 
+ALWAYS_INLINE MemberEntry *entry_for(const Vm *vm, const void *site, const Class *class)
+{
+    uint64_t hash = ((uintptr_t)site * 31 + (uintptr_t) class) * 0x9e3779b97f4a7c15U;
+    return &vm->member_cache->entries[hash >> (64 - MEMBER_CACHE_BITS)];
+}
+
+/* The entry, if there is one with an answer. */
+ALWAYS_INLINE const MemberEntry *find_answer(const Vm *vm, const void *site, const Class *class)
+{
+    if (UNLIKELY(!vm->member_cache))
+        return NULL;
+    const MemberEntry *entry = entry_for(vm, site, class);
+    return LIKELY(entry->site == site && entry->class == class && entry->answer) ? entry : NULL;
+}
+
 /* True if `*entry` has the answer. Otherwise it has been claimed, and the caller stores the answer there. */
 ALWAYS_INLINE bool recall(Vm *vm, const void *site, const Class *class, MemberEntry **entry)
 {
     if (UNLIKELY(!vm->member_cache))
         vm->member_cache = must_calloc(1, sizeof(MemberCache));
-    uint64_t hash = ((uintptr_t)site * 31 + (uintptr_t) class) * 0x9e3779b97f4a7c15U;
-
-    *entry = &vm->member_cache->entries[hash >> (64 - MEMBER_CACHE_BITS)];
+    *entry = entry_for(vm, site, class);
     if (LIKELY((*entry)->site == site && (*entry)->class == class))
         return true;
-    **entry = (MemberEntry){site, class, NULL};
+    **entry = (MemberEntry){site, class, {NULL}};
     return false;
 }
 
@@ -54,7 +70,7 @@ const Property *plain_property(const Class *class, const String *name, const Cla
                                                                                                        : NULL;
 }
 
-static const Value *find_dynamic_property(const Op *op, const Object *object, const String *name)
+static NOINLINE const Value *find_dynamic_property(const Object *object, const String *name, bool is_quiet)
 {
     static const Value missing = {.tag = KIND_NULL};
     const Class *class = object->class;
@@ -62,29 +78,34 @@ static const Value *find_dynamic_property(const Op *op, const Object *object, co
     if (class->native || (object->flags & OBJECT_LAZY))
         return NULL;
     const Value *found = object->dynamic ? array_find_name(object->dynamic, name) : NULL;
-    if (found || !(op->options & OPTION_QUIET))
+    if (found || !is_quiet)
         return found;
     return class->magic[MAGIC_ISSET] || class->magic[MAGIC_GET] ? NULL : &missing;
 }
 
-const Value *cache_property(Vm *vm, const Frame *frame, Op *op, const Object *object)
+static NOINLINE const Value *remember_property(Vm *vm, const Frame *frame, Op *op, const Object *object, const String *name)
 {
-    const String *name = ((const Value *)((const char *)op + op->d))->string;
-    Class *class = object->class;
     MemberEntry first = {0}, *entry = &first;
 
-    if (class == op->x.class)
-        return (const Value *)((const char *)object + op->c);
-    if (!class->properties.entries.count)
-        return find_dynamic_property(op, object, name);
-    if (!op->c || !recall(vm, op, class, &entry))
-        entry->answer = plain_property(class, name, frame->function->scope, false);
+    if (!op->c || !recall(vm, op, object->class, &entry)) {
+        const Property *property = plain_property(object->class, name, frame->function->scope, false);
+        entry->offset = property ? slot_offset(property) : 0;
+    }
     op->c = MAX(op->c, 1);
-    if (!entry->answer)
+    if (!entry->offset)
         return NULL;
-    op->x.class = class;
-    op->c = slot_offset(entry->answer);
+    op->x.class = object->class;
+    op->c = (int32_t)entry->offset;
     return (const Value *)((const char *)object + op->c);
+}
+
+const Value *cache_property(Vm *vm, const Frame *frame, Op *op, const Object *object, const String *name, bool is_quiet)
+{
+    if (!object->class->properties.entries.count)
+        return find_dynamic_property(object, name, is_quiet);
+
+    const MemberEntry *entry = find_answer(vm, op, object->class);
+    return entry ? (const Value *)((const char *)object + entry->offset) : remember_property(vm, frame, op, object, name);
 }
 
 void property_cache_fill(PropertyCache *cache, const Property *property)
@@ -104,6 +125,8 @@ static Value *describe_dynamic_property(PropertyCache *cache, const Object *obje
     if (!object->dynamic || object->class->native || (object->flags & OBJECT_LAZY) || !cache->name->data[0])
         return NULL;
     cache->class = NULL;
+    cache->property = NULL;
+    cache->admitted = NULL;
     cache->kinds = MAY_BE_ANY;
     cache->is_readonly = false;
     return array_find_name(object->dynamic, cache->name);
@@ -123,7 +146,8 @@ Value *cache_written_property(Vm *vm, const Frame *frame, PropertyCache *cache, 
     if (!entry->answer)
         return NULL;
     cache->class = class;
-    property_cache_fill(cache, entry->answer);
+    if (cache->property != entry->answer)
+        property_cache_fill(cache, entry->answer);
     return (Value *)((char *)object + cache->offset);
 }
 
@@ -187,12 +211,16 @@ static Function *find_stand_in(Vm *vm, const Frame *frame, const Op *op, const C
                : NULL;
 }
 
-static NOINLINE Function *remember_method(Vm *vm, const Frame *frame, Op *op, Class *class, MemberEntry *entry)
+static NOINLINE Function *remember_method(Vm *vm, const Frame *frame, Op *op, Class *class)
 {
     CallSite *site = site_of(frame, op);
     Function *method = find_method(frame, op, class) ?: find_stand_in(vm, frame, op, class);
+    MemberEntry *entry;
 
-    entry->answer = method;
+    if (op->x.class || site->latest_method) {
+        recall(vm, op, class, &entry);
+        entry->answer = method;
+    }
     site->calls_more_than_getters |= site->latest_method && !getter_slot(site->latest_method);
     site->latest_method = method;
     if (method && !(method->modifiers & MOD_STATIC)) {
@@ -205,22 +233,21 @@ static NOINLINE Function *remember_method(Vm *vm, const Frame *frame, Op *op, Cl
 /* A site that meets many classes keeps the latest new one, and finds the others in the table. */
 Function *cache_method(Vm *vm, const Frame *frame, Op *op, Class *class)
 {
-    MemberEntry first, *entry = &first;
-
-    if ((op->x.class || site_of(frame, op)->latest_method) && recall(vm, op, class, &entry) && entry->answer)
-        return (Function *)entry->answer;
-    return remember_method(vm, frame, op, class, entry);
+    const MemberEntry *entry = find_answer(vm, op, class);
+    return entry ? (Function *)entry->answer : remember_method(vm, frame, op, class);
 }
 
-int32_t cache_getter(Vm *vm, const Frame *frame, Op *op, Class *class)
+static NOINLINE int32_t remember_getter(Vm *vm, const Frame *frame, Op *op, Class *class)
 {
     MemberEntry *entry;
 
-    if (!recall(vm, op, class, &entry))
+    if (!recall(vm, &op->x, class, &entry))
         entry->answer = find_method(frame, op, class);
     const Function *method = entry->answer;
     int32_t offset = getter_slot(method);
     if (offset) {
+        recall(vm, op, class, &entry);
+        entry->offset = offset;
         op->x.class = class;
         op->c = offset;
     } else if ((!method || method->entry || method->native) && !site_of(frame, op)->calls_more_than_getters) {
@@ -228,6 +255,12 @@ int32_t cache_getter(Vm *vm, const Frame *frame, Op *op, Class *class)
         frame->function->code->patience = -1;
     }
     return offset;
+}
+
+int32_t cache_getter(Vm *vm, const Frame *frame, Op *op, Class *class)
+{
+    const MemberEntry *entry = find_answer(vm, op, class);
+    return entry ? (int32_t)entry->offset : remember_getter(vm, frame, op, class);
 }
 
 /* The name's hash tells the entries of one site apart. Since two may share it, a hit is checked by its name. */
@@ -259,14 +292,19 @@ const Value *cache_late_constant(Vm *vm, const Frame *frame, Op *op, Class *clas
     return entry->answer;
 }
 
+static NOINLINE bool look_for_class(Vm *vm, const Frame *frame, Op *op, const Class *subject)
+{
+    op->c = (int32_t)vm->declarations->classes.entries.count;
+    op->x.class = class_find(vm, string_slice(immediates(frame, op)[1].operand.literal->string));
+    return op->x.class && class_is_a(subject, op->x.class);
+}
+
+/* `c` is how many classes there were when the name was last looked for. */
 bool cache_is_instance(Vm *vm, const Frame *frame, Op *op, const Class *subject)
 {
-    MemberEntry *entry;
-
-    /* A class cannot gain an ancestor that was not declared before it. */
-    if (!op->x.class && !recall(vm, op, subject, &entry))
-        op->x.class = class_find(vm, string_slice(immediates(frame, op)[1].operand.literal->string));
-    return op->x.class && class_is_a(subject, op->x.class);
+    if (op->x.class)
+        return class_is_a(subject, op->x.class);
+    return (!op->c || (uint32_t)op->c != vm->declarations->classes.entries.count) && look_for_class(vm, frame, op, subject);
 }
 
 /* Remembers the class that a constraint names where that is all it says; otherwise the class of the value. */

@@ -1,9 +1,11 @@
 #include "runtime/vm/register/fallbacks.h"
 
+#include "runtime/loader/declarations.h"
 #include "runtime/vm/call.h"
 #include "runtime/vm/member/access.h"
 #include "runtime/vm/member/shortcut.h"
-#include "runtime/vm/register/op_objects.h"
+#include "runtime/vm/member/typed_ref.h"
+#include "runtime/vm/register/all.h"
 #include "runtime/vm/variables.h"
 
 /* An Op that is being run outside the interpreter. */
@@ -186,6 +188,20 @@ static NOINLINE const Op *add_arrays(Vm *vm, Frame *frame, const Op *op)
     return vm_threw(vm) ? NULL : op + 1;
 }
 
+/* The first element of a local that is unset or null. */
+static NOINLINE const Op *append_to_nothing(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    Value *local = frame_cell(frame, op->b);
+
+    if (!is_local(&at.fields, FIELD_B) || local->tag > KIND_NULL || peek(&at, FIELD_D).tag == KIND_UNINIT)
+        return op;
+    Value value = take(&at, FIELD_D);
+    value_store(local, value_array(array_new(vm->cx, 0)));
+    array_append_take(vm->cx, local->array, value_dup(value));
+    return finish_with_stored(&at, op, value);
+}
+
 /* The builtin is called as the steps would call it. */
 static NOINLINE const Op *count_object(Vm *vm, Frame *frame, const Op *op)
 {
@@ -220,6 +236,7 @@ const Op *op_fall_back(Vm *vm, Frame *frame, const Op *op)
     case R_IssetElement:
     case R_IssetField: return ends_its_group(op) ? read_offset(vm, frame, op) : op;
     case R_SetElement: return ends_its_group(op) ? write_offset(vm, frame, op) : op;
+    case R_Append: return append_to_nothing(vm, frame, op);
     case R_AddTo: return ends_its_group(op) ? add_arrays(vm, frame, op) : op;
     case R_Count: return count_object(vm, frame, op);
     case R_Equal: return compare(vm, frame, op, OPERATOR_EQUAL);
@@ -309,18 +326,65 @@ ALWAYS_INLINE bool is_property_of_object(const Attempt *at)
     return value_kind(peek(at, FIELD_B)) == KIND_OBJECT && value_kind(peek(at, FIELD_C)) == KIND_STRING;
 }
 
-Value routine_get_by_name(Vm *vm, Frame *frame, const Op *op)
+/* An Isset or a Get that may need an accessor. */
+static NOINLINE Value access_member(Vm *vm, Frame *frame, const Op *op, bool is_test)
 {
     const Attempt at = attempt_at(vm, frame, op);
-    Value found;
+    Value object = take(&at, FIELD_B), name = take(&at, FIELD_C), result = VALUE_NULL;
+    Member member;
 
-    if (!is_property_of_object(&at) ||
-        !shortcut_peek_property(frame->function->scope, peek(&at, FIELD_B).object, peek(&at, FIELD_C).string, &found) ||
-        found.tag == KIND_UNINIT)
+    if (member_open(&member, vm, object.object, name.string, frame->function->scope, is_test ? MAGIC_ISSET : MAGIC_GET))
+        result = is_test ? value_bool(member_test(&member, false)) : member_read(&member, false);
+    value_release(vm->cx, name);
+    value_release(vm->cx, object);
+    return result;
+}
+
+ALWAYS_INLINE Value read_by_name(Vm *vm, Frame *frame, const Op *op, bool is_test)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    Value object = peek(&at, FIELD_B), name = peek(&at, FIELD_C), found = VALUE_UNINIT;
+
+    if (value_kind(name) != KIND_STRING || (is_test ? object.tag == KIND_UNINIT : value_kind(object) != KIND_OBJECT))
         return VALUE_UNINIT;
-    value_dup(found);
+    if (value_kind(object) == KIND_OBJECT &&
+        (!shortcut_peek_property(frame->function->scope, object.object, name.string, &found) ||
+         (!is_test && found.tag == KIND_UNINIT)))
+        return access_member(vm, frame, op, is_test);
+    found = is_test ? value_bool(value_kind(found) > KIND_NULL) : value_dup(found);
     consume_both(&at.m, &at.fields);
     return found;
+}
+
+Value routine_get_by_name(Vm *vm, Frame *frame, const Op *op)
+{
+    return read_by_name(vm, frame, op, false);
+}
+
+Value routine_isset_by_name(Vm *vm, Frame *frame, const Op *op)
+{
+    return read_by_name(vm, frame, op, true);
+}
+
+Value routine_box_by_name(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    Ref *ref = is_property_of_object(&at) ? shortcut_share_property(vm, frame->function->scope, peek(&at, FIELD_B).object, peek(&at, FIELD_C).string) : NULL;
+
+    if (!ref)
+        return VALUE_UNINIT;
+    consume_both(&at.m, &at.fields);
+    return value_ref(ref);
+}
+
+Value routine_returned_reference(Vm *vm, Frame *frame, const Op *op)
+{
+    Value result = value_load(frame_cell(frame, op->b));
+
+    /* The Return must not give up after this. */
+    if (result.tag != TAG_REF || frame->flags > (FRAME_KEEPS_REF | FRAME_DYNAMIC | FRAME_ENTRY))
+        return VALUE_UNINIT;
+    return frame->flags & FRAME_KEEPS_REF ? result : value_unbox_take(vm->cx, result);
 }
 
 Value routine_set_by_name(Vm *vm, Frame *frame, const Op *op)
@@ -362,7 +426,60 @@ Value routine_cast_to_object(Vm *vm, Frame *frame, const Op *op)
     return cast_input(vm, frame, op, true);
 }
 
-/* Parts of operations on elements */
+/* Parts of operations */
+
+Value input_to_string(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+
+    if (peek(&at, FIELD_B).tag == KIND_UNINIT)
+        return VALUE_UNINIT;
+    Value value = take(&at, FIELD_B), text = value_string(value_to_string(vm->cx, value));
+    value_release(vm->cx, value);
+    return text;
+}
+
+Outcome input_is_instance(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    Value subject = peek(&at, FIELD_B), of = peek(&at, FIELD_C);
+    const Class *class = NULL;
+
+    if (op->d)
+        class = frame_static_class(frame);
+    else if (value_kind(of) == KIND_STRING)
+        class = class_find_spelled(vm, of.string);
+    else if (value_kind(of) == KIND_OBJECT)
+        class = of.object->class;
+    if (!class || subject.tag == KIND_UNINIT)
+        return OUTCOME_SLOW;
+    bool matches = value_kind(subject) == KIND_OBJECT && class_is_a(subject.object->class, class);
+    return truth_unless_thrown(consume_both(&at.m, &at.fields), matches);
+}
+
+Outcome start_iterator_at(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    bool by_ref = op->options & OPTION_BY_REF;
+    Value source = raw_input(&at.m, &at.fields, FIELD_B);
+
+    if (!value_is(value_deref(source), MAY_BE_ARRAY | MAY_BE_OBJECT) ||
+        (by_ref && (source.tag != TAG_REF || !is_temp(&at.fields, FIELD_B))))
+        return OUTCOME_SLOW;
+    save_position(&at.m, &at.fields);
+    take_input(&at.m, &at.fields, FIELD_B, &source);
+    iterator_start(vm, (Iterator *)frame_cell(frame, op->a), source, by_ref);
+    value_release(vm->cx, source);
+    return done_unless_thrown(!vm_threw(vm));
+}
+
+void box_place(Vm *vm, Value *place, const PropertyCache *cache)
+{
+    Ref *ref = place_box(vm->cx, place);
+
+    if (cache && cache->property)
+        typed_ref_attach(vm, ref, cache->property);
+}
 
 bool store_byte_at(Vm *vm, Frame *frame, const Op *op, Value *place)
 {

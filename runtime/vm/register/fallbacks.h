@@ -30,5 +30,8 @@ Routine routine_set_global;     /* the one that `b` names, to `d` */
 Routine routine_unset_property; /* of `b`, by the literal name `d`. It gives null */
 Routine routine_get_by_name;    /* the property of `b` that `c` names */
 Routine routine_set_by_name;    /* the same, to `d` */
+Routine routine_isset_by_name;
+Routine routine_box_by_name;
+Routine routine_returned_reference; /* `b`, or its value if the caller wants no reference. A Return follows */
 Routine routine_cast_to_array;  /* `b` */
 Routine routine_cast_to_object;

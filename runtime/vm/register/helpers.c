@@ -91,12 +91,33 @@ static Value as_number(Value value)
     return is_numeric ? number : value;
 }
 
+/* It leaves to the steps a right side whose release could run a destructor. */
+static NOINLINE Value unite_arrays(Vm *vm, Frame *frame, const Op *op, Value right)
+{
+    const Machine m = {vm, frame, NULL};
+    const Fields fields = fields_of(op);
+    Value sum = VALUE_UNINIT;
+
+    if (is_temp(&fields, FIELD_C) && right.header->count == 1)
+        return VALUE_UNINIT;
+    save_position(&m, &fields);
+    take_input(&m, &fields, FIELD_B, &sum);
+    place_operate(vm->cx, OPERATOR_ADD, &sum, right);
+    consume(&m, &fields, FIELD_C);
+    return sum;
+}
+
 Value operate_on_inputs(Vm *vm, Frame *frame, const Op *op, Operator kind)
 {
     const Machine m = {vm, frame, NULL};
     const Fields fields = fields_of(op);
     Value left = raw_input(&m, &fields, FIELD_B), right = raw_input(&m, &fields, FIELD_C);
     bool converts = kind <= OPERATOR_POWER;
+
+    if (kind == OPERATOR_ADD && value_kind(value_deref(left)) == KIND_ARRAY &&
+        value_kind(value_deref(right)) == KIND_ARRAY)
+        return unite_arrays(vm, frame, op, value_deref(right));
+
     Value result = operate_on_numbers(vm->cx, kind, converts ? as_number(left) : value_deref(left),
                                       converts ? as_number(right) : value_deref(right));
 
@@ -161,28 +182,23 @@ Outcome compare_inputs(Vm *vm, Frame *frame, const Op *op, Operator kind)
     return truth_unless_thrown(consume_both(&m, &fields), holds);
 }
 
+Outcome contents_are_same(Value left, Value right)
+{
+    if (LIKELY(value_kind(left) == KIND_STRING))
+        return (Outcome)string_equal(left.string, right.string);
+    if (left.tag == KIND_DOUBLE)
+        return (Outcome)(left.number == right.number);
+    if (value_kind(left) != KIND_ARRAY)
+        return (Outcome)(left.tag <= KIND_TRUE || left.integer == right.integer);
+    if (left.array->count != right.array->count)
+        return OUTCOME_FALSE;
+    return !left.array->count || left.array == right.array ? OUTCOME_TRUE : OUTCOME_SLOW;
+}
+
 Outcome inputs_are_same(Vm *vm, Frame *frame, const Op *op)
 {
-    const Machine m = {vm, frame, NULL};
     const Fields fields = fields_of(op);
-    Value left, right;
-    bool same;
-
-    if (!read_input(&m, &fields, FIELD_B, &left) || !read_input(&m, &fields, FIELD_C, &right))
-        return OUTCOME_SLOW;
-    if (value_kind(left) != value_kind(right))
-        same = false;
-    else if (value_kind(left) == KIND_STRING)
-        same = string_equal(left.string, right.string);
-    else if (left.tag == KIND_DOUBLE)
-        same = left.number == right.number;
-    else if (value_kind(left) != KIND_ARRAY)
-        same = left.tag <= KIND_TRUE || left.integer == right.integer;
-    else if (left.array->count && right.array->count && left.array != right.array)
-        return OUTCOME_SLOW;
-    else
-        same = left.array->count == right.array->count;
-    return truth_unless_thrown(consume_both(&m, &fields), same);
+    return compare_identity(&(Machine){vm, frame, NULL}, &fields);
 }
 
 bool string_equal_slowly(const String *a, const String *b)
@@ -190,7 +206,7 @@ bool string_equal_slowly(const String *a, const String *b)
     return string_equal(a, b);
 }
 
-/* Arrays, closures and strings */
+/* Arrays */
 
 Value *array_find_index_slowly(const Array *array, int64_t index)
 {
@@ -202,124 +218,15 @@ Value *array_find_name_slowly(const Array *array, const String *name)
     return array_find_name(array, name);
 }
 
-Value *array_find_text(const Array *array, const String *text)
+static NOINLINE Value *find_any_text(const Array *array, const String *text)
 {
     int64_t index;
     return string_is_index(text, &index) ? array_find_index(array, index) : array_find_name(array, text);
 }
 
-ALWAYS_INLINE Value *listed_cell(const Frame *frame, const struct ListedInput *input)
+/* The common case makes no call. */
+Value *array_find_text(const Array *array, const String *text)
 {
-    if (input->source == SOURCE_LITERAL)
-        return (Value *)&input->literal;
-    return (Value *)((input->source == SOURCE_THIS ? (char *)frame->self.object : (char *)frame) + input->offset);
-}
-
-ALWAYS_INLINE bool listed_input_has_value(const Frame *frame, const struct ListedInput *input)
-{
-    return !value_is(*listed_cell(frame, input), MAY_BE_UNINIT | 1 << KIND_CLASS);
-}
-
-/* A reference in a temporary stays one. */
-ALWAYS_INLINE Value take_listed_input(const Frame *frame, const struct ListedInput *input)
-{
-    Value *cell = listed_cell(frame, input);
-    Value value = value_load(cell);
-
-    if (input->source != SOURCE_TEMP)
-        return value_dup(value.tag == KIND_OBJECT ? value_object(value.object) : value_deref(value));
-    cell->tag = KIND_UNINIT;
-    return value;
-}
-
-Array *collect_inputs(Vm *vm, Frame *frame, const InputList *list)
-{
-    for (uint32_t i = 0; i < list->count; i++) {
-        if (UNLIKELY(!listed_input_has_value(frame, &list->items[i])))
-            return NULL;
-    }
-    Array *array = list->keys ? array_new_like(vm->cx, list->keys) : array_new(vm->cx, list->count);
-    array->used = array->count = list->count;
-    for (uint32_t i = 0; i < list->count; i++)
-        value_store(&array->values[i], take_listed_input(frame, &list->items[i]));
-    return array;
-}
-
-Object *capture_inputs(Vm *vm, Frame *frame, const InputList *list)
-{
-    const Capture *captures = list->function->info->captures.items;
-
-    for (uint32_t i = 0; i < list->count; i++) {
-        bool may_be_unset = captures[i].implicit && list->items[i].source == SOURCE_CELL && list->items[i].offset;
-        if (UNLIKELY(!listed_input_has_value(frame, &list->items[i])) && !may_be_unset)
-            return NULL;
-    }
-    Object *closure = closure_new_in(vm, list->function, frame);
-    for (uint32_t i = 0; i < list->count; i++)
-        value_store(&closure->slots[i], take_listed_input(frame, &list->items[i]));
-    return closure;
-}
-
-/* False for a value that is neither a string nor an int. */
-ALWAYS_INLINE bool plain_text(Value value, char digits[INT_TEXT_SIZE], Slice *text)
-{
-    if (settle_as(&value, KIND_STRING))
-        *text = string_slice(value.string);
-    else if (value.tag == KIND_INT)
-        *text = int_to_text(digits, value.integer);
-    else
-        return false;
-    return true;
-}
-
-String *concat_plain_values(Context *cx, Value left, Value right, bool takes_left)
-{
-    char left_digits[INT_TEXT_SIZE], right_digits[INT_TEXT_SIZE];
-    Slice head, tail;
-
-    if (!plain_text(left, left_digits, &head) || !plain_text(right, right_digits, &tail))
-        return NULL;
-    if (takes_left && left.tag == TAG_STRING)
-        return string_append_take(cx, left.string, tail);
-    if (!head.length && value_kind(right) == KIND_STRING)
-        return string_dup(right.string);
-
-    String *joined = string_alloc(cx, head.length + tail.length);
-    copy_bytes(joined->data, head.data, head.length);
-    copy_bytes(joined->data + head.length, tail.data, tail.length);
-    return joined;
-}
-
-String *join_inputs(Vm *vm, Frame *frame, const InputList *list)
-{
-    size_t room = 0;
-
-    for (uint32_t i = 0; i < list->count; i++) {
-        Value value = value_load(listed_cell(frame, &list->items[i]));
-        if (settle_as(&value, KIND_STRING))
-            room += value.string->length;
-        else if (value.tag == KIND_INT)
-            room += INT_TEXT_SIZE;
-        else
-            return NULL;
-    }
-
-    String *joined = string_alloc(vm->cx, room);
-    char *end = joined->data;
-    for (uint32_t i = 0; i < list->count; i++) {
-        Value *cell = listed_cell(frame, &list->items[i]);
-        char digits[INT_TEXT_SIZE];
-        Slice text = {digits, 0};
-
-        plain_text(value_load(cell), digits, &text);
-        copy_bytes(end, text.data, text.length);
-        end += text.length;
-        if (list->items[i].source == SOURCE_TEMP && cell->tag == TAG_STRING) {
-            string_release(vm->cx, cell->string);
-            cell->tag = KIND_UNINIT;
-        }
-    }
-    *end = '\0';
-    joined->length = (uint32_t)(end - joined->data);
-    return joined;
+    return LIKELY(text->hash) && LIKELY(!string_may_be_index(text)) ? array_find_name(array, text)
+                                                                    : find_any_text(array, text);
 }

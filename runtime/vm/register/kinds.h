@@ -43,6 +43,8 @@ typedef enum OpOptions {
     OPTION_KEEPS = 2,     /* a store also leaves the value in the cell `a` */
     OPTION_HAS_KEY = 2,   /* of a yield */
     OPTION_HAS_SELF = 2,  /* a returning frame may own its `self` */
+    OPTION_BY_REF = 2,    /* of a foreach */
+    OPTION_LOOSE = 2,     /* a comparison is `==` */
     OPTION_DISCARDS = 4,  /* the result is released */
     OPTION_READONLY = 4,  /* of a property */
     OPTION_CHECKED = 8,   /* a call's arguments, or a stored value, are known to have the declared types */

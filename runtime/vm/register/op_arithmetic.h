@@ -3,7 +3,7 @@
 
 #include "runtime/vm/register/machine.h"
 
-/* Any operator on numbers or numeric strings, perhaps behind references, where it raises nothing; otherwise
+/* Any operator on numbers or numeric strings, or `+` on arrays, perhaps behind references, where it raises nothing; otherwise
  * KIND_UNINIT. With a result, the inputs are consumed. */
 Value operate_on_inputs(Vm *vm, Frame *frame, const Op *op, Operator kind);
 

@@ -294,14 +294,18 @@ ALWAYS_INLINE Outcome run_unset_element(Machine *m, const Fields *op)
     return done_unless_thrown(drop(m, op, old));
 }
 
+/* The whole of an IterInit over an object, or over a reference to an array or an object. */
+Outcome start_iterator_at(Vm *vm, Frame *frame, const Op *op);
+
 /* The iterator is `a`. */
 ALWAYS_INLINE Outcome run_iter_init(Machine *m, const Fields *op)
 {
     Iterator *iterator = (Iterator *)frame_cell(FRAME(m), op->a);
     Value source = raw_input(m, op, FIELD_B);
 
-    if (!settle_as(&source, KIND_ARRAY) || !take_input(m, op, FIELD_B, &source))
-        return OUTCOME_SLOW;
+    if ((op->options & OPTION_BY_REF) || !settle_as(&source, KIND_ARRAY))
+        return start_iterator_at(VM(m), FRAME(m), AT(op));
+    take_input(m, op, FIELD_B, &source);
     value_store(&iterator->source, source);
     iterator->position = 0;
     iterator->kind = ITERATOR_ARRAY;

@@ -185,10 +185,10 @@ ALWAYS_INLINE Outcome run_pass_local(Machine *m, const Fields *op, Value *result
     return wants_reference(m, op) ? run_box(m, op, result) : run_copy(m, op, result);
 }
 
-/* Also gives up if the cell `b` holds a reference. */
+/* Also gives up if the cell `b` holds a reference. With OPTION_CHECKED that is all there is to test. */
 ALWAYS_INLINE Outcome run_expect_by_value(Machine *m, const Fields *op)
 {
-    return done_if(!wants_reference(m, op) && frame_cell(FRAME(m), op->b)->tag != TAG_REF);
+    return done_if(((op->options & OPTION_CHECKED) || !wants_reference(m, op)) && frame_cell(FRAME(m), op->b)->tag != TAG_REF);
 }
 
 ALWAYS_INLINE Frame *complete_record(const Machine *m, const Fields *op, uint32_t argc, uint32_t flags)
@@ -272,13 +272,21 @@ ALWAYS_INLINE Outcome run_call_native(Machine *m, const Fields *op, Value *resul
     return done_unless_thrown(!vm_threw(VM(m)));
 }
 
-/* The `choice` of a CallBuiltin has these two bits for each argument. */
+/* The `choice` of a CallBuiltin has these two bits for each of the first few arguments. With more, all are set. */
 enum {
     ARGUMENT_MAY_NOT_FIT = 1,
     ARGUMENT_MAY_BE_COUNTED = 2,
     ARGUMENT_BITS = 2,
-    ARGUMENT_KIND_BITS = 16
+    CHOSEN_ARGUMENTS = 3,
+    /* `c` and `d` each have the kinds of three arguments. No argument is unset, so the masks overlap in that bit. */
+    ARGUMENT_KIND_BITS = 10,
+    ARGUMENTS_PER_FIELD = 3
 };
+
+ALWAYS_INLINE bool argument_has(const Fields *op, int argc, int position, int bit)
+{
+    return argc > CHOSEN_ARGUMENTS || (op->choice >> position * ARGUMENT_BITS & bit);
+}
 
 void destroy_argument(Vm *vm, Frame *callee, Header *header);
 
@@ -291,10 +299,10 @@ ALWAYS_INLINE Outcome call_builtin(Machine *m, const Fields *op, int argc, Value
 
     callee->self.tag = KIND_UNINIT;
     callee->function = DATUM_X(op).function;
-#pragma GCC unroll 3
+#pragma GCC unroll 5
     for (int i = 0; i < argc; i++) {
-        KindMask kinds = (KindMask)(i < 2 ? op->c : op->d) >> i % 2 * ARGUMENT_KIND_BITS;
-        if (op->choice >> i * ARGUMENT_BITS & ARGUMENT_MAY_NOT_FIT)
+        KindMask kinds = (KindMask)(i < ARGUMENTS_PER_FIELD ? op->c : op->d) >> i % ARGUMENTS_PER_FIELD * ARGUMENT_KIND_BITS;
+        if (argument_has(op, argc, i, ARGUMENT_MAY_NOT_FIT))
             fits =
                 fits && (LIKELY(value_is(callee->cells[i], kinds)) || value_is(value_deref(callee->cells[i]), kinds));
     }
@@ -305,9 +313,9 @@ ALWAYS_INLINE Outcome call_builtin(Machine *m, const Fields *op, int argc, Value
     callee->position = NULL;
     VM(m)->frame = callee;
     *result = DATUM_X(op).function->native(VM(m), callee->cells);
-#pragma GCC unroll 3
+#pragma GCC unroll 5
     for (int i = 0; i < argc; i++) {
-        if ((op->choice >> i * ARGUMENT_BITS & ARGUMENT_MAY_BE_COUNTED) && LIKELY(value_is_counted(callee->cells[i])) &&
+        if (argument_has(op, argc, i, ARGUMENT_MAY_BE_COUNTED) && LIKELY(value_is_counted(callee->cells[i])) &&
             UNLIKELY(--callee->cells[i].header->count == 0))
             destroy_argument(VM(m), callee, callee->cells[i].header);
     }
@@ -330,4 +338,14 @@ ALWAYS_INLINE Outcome run_call_builtin_2(Machine *m, const Fields *op, Value *re
 ALWAYS_INLINE Outcome run_call_builtin_3(Machine *m, const Fields *op, Value *result)
 {
     return call_builtin(m, op, 3, result);
+}
+
+ALWAYS_INLINE Outcome run_call_builtin_4(Machine *m, const Fields *op, Value *result)
+{
+    return call_builtin(m, op, 4, result);
+}
+
+ALWAYS_INLINE Outcome run_call_builtin_5(Machine *m, const Fields *op, Value *result)
+{
+    return call_builtin(m, op, 5, result);
 }

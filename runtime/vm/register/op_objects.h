@@ -20,7 +20,7 @@ ALWAYS_INLINE bool read_property(const Machine *m, const Fields *op, Value *resu
 
     const Value *slot = object_cell(base.object, op->c);
     if (UNLIKELY(base.object->class != DATUM_X(op).class) &&
-        !(slot = cache_property(VM(m), FRAME(m), AT(op), base.object)))
+        !(slot = cache_property(VM(m), FRAME(m), AT(op), base.object, raw_input(m, op, FIELD_D).string, op->options & OPTION_QUIET)))
         return false;
     *result = value_load(slot);
     return settle(result);
@@ -72,8 +72,11 @@ ALWAYS_INLINE bool property_admits(const Machine *m, PropertyCache *cache, Value
 ALWAYS_INLINE Outcome store_property(const Machine *m, const Fields *op, Value *slot, bool is_readonly,
                                      bool consumes_base)
 {
-    Value old = value_load(slot), value;
+    /* A reference that no typed property is bound to takes any value. */
+    if (UNLIKELY(slot->tag == TAG_REF) && !slot->ref->sources)
+        slot = &slot->ref->value;
 
+    Value old = value_load(slot), value;
     if (!(op->options & OPTION_CHECKED) && !property_admits(m, DATUM_X(op).property, raw_input(m, op, FIELD_D)))
         return OUTCOME_SLOW;
     if (old.tag == KIND_UNINIT ? UNLIKELY(old.integer != SLOT_UNINITIALIZED)

@@ -1,15 +1,18 @@
-/* runtime/vm/register/op_strings.h: register operations that build strings out of strings and ints. */
+/* runtime/vm/register/op_strings.h: register operations that build and print strings. */
 #pragma once
 
 #include "runtime/vm/output.h"
 #include "runtime/vm/register/machine.h"
 #include "value/number_text.h"
 
-/* NULL, with nothing done, unless every input is a string or an int. */
+/* NULL, with nothing done, where the steps are needed. It may throw. */
 String *join_inputs(Vm *vm, Frame *frame, const InputList *list);
 
-/* `a . b` for strings or ints, or NULL. `left` is consumed if `takes_left`. */
+/* `a . b` where converting them raises nothing, or NULL. `left` is consumed if `takes_left`. */
 String *concat_plain_values(Context *cx, Value left, Value right, bool takes_left);
+
+/* Consumes the input `b`, and gives it as a string, or KIND_UNINIT if there is none. It may throw. */
+Value input_to_string(Vm *vm, Frame *frame, const Op *op);
 
 ALWAYS_INLINE Outcome run_to_string(Machine *m, const Fields *op, Value *result)
 {
@@ -17,11 +20,13 @@ ALWAYS_INLINE Outcome run_to_string(Machine *m, const Fields *op, Value *result)
 
     if (value_kind(value) == KIND_STRING)
         return take_input(m, op, FIELD_B, result) ? OUTCOME_DONE : OUTCOME_SLOW;
-    if (value.tag != KIND_INT)
-        return OUTCOME_SLOW;
     save_position(m, op);
-    *result = value_string(string_from_int(VM(m)->cx, value.integer));
-    return OUTCOME_DONE;
+    if (value.tag == KIND_INT) {
+        *result = value_string(string_from_int(VM(m)->cx, value.integer));
+        return OUTCOME_DONE;
+    }
+    *result = input_to_string(VM(m), FRAME(m), AT(op));
+    return result->tag == KIND_UNINIT ? OUTCOME_SLOW : result_unless_thrown(m, !vm_threw(VM(m)), *result);
 }
 
 ALWAYS_INLINE Outcome run_concat(Machine *m, const Fields *op, Value *result)
@@ -47,17 +52,17 @@ ALWAYS_INLINE Outcome run_join(Machine *m, const Fields *op, Value *result)
     if (UNLIKELY(!joined))
         return OUTCOME_SLOW;
     *result = value_string(joined);
-    return OUTCOME_DONE;
+    return result_unless_thrown(m, !vm_threw(VM(m)), *result);
 }
 
 /* An output handler may change any variable, so the text is held meanwhile. */
 ALWAYS_INLINE Outcome run_echo(Machine *m, const Fields *op)
 {
     Value text;
+    Outcome outcome = run_to_string(m, op, &text);
 
-    if (!read_input(m, op, FIELD_B, &text) || UNLIKELY(value_kind(text) != KIND_STRING))
-        return OUTCOME_SLOW;
-    take_input(m, op, FIELD_B, &text);
+    if (UNLIKELY(outcome != OUTCOME_DONE))
+        return outcome;
     save_position(m, op);
     output_write(VM(m), string_slice(text.string));
     drop(m, op, text);

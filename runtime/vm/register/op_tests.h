@@ -52,12 +52,39 @@ ALWAYS_INLINE Outcome run_equal(Machine *m, const Fields *op)
     return run_comparison(m, op, OPERATOR_EQUAL);
 }
 
+/* `===` for two values of one kind. It gives up on arrays that need a look at their elements. */
+Outcome contents_are_same(Value left, Value right);
+
+ALWAYS_INLINE Outcome compare_identity(const Machine *m, const Fields *op)
+{
+    Value left, right;
+    Outcome outcome;
+
+    if (!read_input(m, op, FIELD_B, &left) || !read_input(m, op, FIELD_C, &right))
+        return OUTCOME_SLOW;
+    if (value_kind(left) != value_kind(right) ||
+        (value_kind(left) == KIND_STRING && left.string->length != right.string->length))
+        outcome = OUTCOME_FALSE;
+    else if (value_is(left, MAY_BE_INT | MAY_BE_OBJECT))
+        outcome = (Outcome)(left.integer == right.integer);
+    else if ((outcome = contents_are_same(left, right)) == OUTCOME_SLOW)
+        return OUTCOME_SLOW;
+    return truth_unless_thrown(consume_both(m, op), outcome == OUTCOME_TRUE);
+}
+
+enum {
+    CHOICE_NOT_INTS = 1
+};
+
 ALWAYS_INLINE Outcome run_same(Machine *m, const Fields *op)
 {
     Value left = raw_input(m, op, FIELD_B), right = raw_input(m, op, FIELD_C);
 
+    if (expects(op, CHOICE_NOT_INTS))
+        return compare_identity(m, op);
     if (LIKELY(left.tag == KIND_INT) && LIKELY(right.tag == KIND_INT))
         return (Outcome)(left.integer == right.integer);
+    note_choice(op, CHOICE_NOT_INTS);
     return inputs_are_same(VM(m), FRAME(m), AT(op));
 }
 
@@ -77,13 +104,18 @@ enum {
     CHOICE_LONG_STRING = 1
 };
 
-/* The other string is `x`, which has `c` bytes and starts with `d`. That settles it unless it is long. */
+/* The other string is `x`, which has `c` bytes and starts with `d`. That settles it unless it is long.
+ * With OPTION_LOOSE it is not numeric, so it equals no other string and no int. */
 ALWAYS_INLINE Outcome run_same_string(Machine *m, const Fields *op)
 {
     Value value = raw_input(m, op, FIELD_B);
 
     if (UNLIKELY(value_kind(value) != KIND_STRING) && !read_input(m, op, FIELD_B, &value))
         return OUTCOME_SLOW;
+    if ((op->options & OPTION_LOOSE) && UNLIKELY(!value_is(value, MAY_BE_STRING | MAY_BE_INT))) {
+        bool is_true = DATUM_X(op).string->length != 0;
+        return value_is(value, MAY_BE_NULL | MAY_BE_BOOL) ? (Outcome)((value.tag == KIND_TRUE) == is_true) : OUTCOME_SLOW;
+    }
     bool same = value_kind(value) == KIND_STRING && value.string->length == (uint32_t)op->c &&
                 value.string->data[0] == (char)op->d;
     if (op->choice == CHOICE_LONG_STRING && same && value.string != DATUM_X(op).string)
@@ -164,4 +196,12 @@ ALWAYS_INLINE Outcome run_instance_of_name(Machine *m, const Fields *op)
         return OUTCOME_SLOW;
     bool matches = value_kind(value) == KIND_OBJECT && cache_is_instance(VM(m), FRAME(m), AT(op), value.object->class);
     return truth_unless_thrown(consume(m, op, FIELD_B), matches);
+}
+
+/* The class is the one that `c` names or is an instance of, or with `d` set, what `static` means. */
+Outcome input_is_instance(Vm *vm, Frame *frame, const Op *op);
+
+ALWAYS_INLINE Outcome run_instance_of_value(Machine *m, const Fields *op)
+{
+    return input_is_instance(VM(m), FRAME(m), AT(op));
 }

@@ -60,7 +60,10 @@ ALWAYS_INLINE Outcome run_finish(Machine *m, const Fields *op, Value *result)
     return result_unless_thrown(m, run_release_range(m, op) == OUTCOME_DONE, *result);
 }
 
-/* A reference to the local or element `b`, or to a property that has no type. */
+/* Makes a place a reference. `cache` describes the property that it is, or is NULL. */
+void box_place(Vm *vm, Value *place, const PropertyCache *cache);
+
+/* A reference to the local or element `b`, or to the property that `x` describes. */
 ALWAYS_INLINE Outcome run_box(Machine *m, const Fields *op, Value *result)
 {
     Value *place = written_cell(m, op);
@@ -69,7 +72,7 @@ ALWAYS_INLINE Outcome run_box(Machine *m, const Fields *op, Value *result)
         if (!is_local(op, FIELD_B) && UNLIKELY(place->tag == KIND_UNINIT))
             return OUTCOME_SLOW;
         save_position(m, op);
-        place_box(VM(m)->cx, place);
+        box_place(VM(m), place, DATUM_X(op).property);
     }
     place->header->count++;
     *result = value_ref(place->ref);
