@@ -78,6 +78,7 @@ libcommon_a_SOURCES += value/decimal.c
 libcommon_a_SOURCES += value/folder.c
 libcommon_a_SOURCES += value/heap.c
 libcommon_a_SOURCES += value/keys.c
+libcommon_a_SOURCES += value/keys_salted.c
 libcommon_a_SOURCES += value/number_text.c
 libcommon_a_SOURCES += value/operators.c
 libcommon_a_SOURCES += value/static_value.c
@@ -873,6 +874,19 @@ api_tests_SOURCES += test/api/misuse_test.c
 api_tests_SOURCES += test/api/program_test.c
 api_tests_SOURCES += test/api/property_test.c
 api_tests_SOURCES += test/api/runtime_test.c
+
+# scripts/fuzz builds kiln-fuzz. The tests give the same targets what it has found in the past.
+EXTRA_PROGRAMS = kiln-fuzz
+check_PROGRAMS += fuzz-replay
+EXTRA_DIST += test/fuzz test/limits
+FUZZ_TARGETS = test/fuzz/compiler_targets.c test/fuzz/runtime_targets.c test/fuzz/targets.c
+kiln_fuzz_SOURCES = test/fuzz/libfuzzer.c $(FUZZ_TARGETS)
+kiln_fuzz_LDFLAGS = -fsanitize=fuzzer
+kiln_fuzz_LDADD = $(fuzz_replay_LDADD)
+kiln_fuzz_DEPENDENCIES = $(fuzz_replay_DEPENDENCIES)
+fuzz_replay_SOURCES = test/fuzz/replay.c $(FUZZ_TARGETS)
+fuzz_replay_LDADD = libapi-runtime.a $(RUNTIME_LIBS) $(COMPILER_LIBS) $(COMMON_LIBS)
+fuzz_replay_DEPENDENCIES = libapi-runtime.a libruntime.a libcompiler.a libcommon.a libsystem.a
 
 # It is built with the tests, so that it keeps building, and linked as a user's program would be.
 check_PROGRAMS += bench-api

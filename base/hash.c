@@ -36,6 +36,11 @@ uint32_t hash_text_folded(Slice text)
     return (uint32_t)(((hash ^ (word | case_bits)) * multiplier) >> 32) | HASH_TEXT_BIT;
 }
 
+uint64_t hash_salted(const void *bytes, size_t size, uint64_t salt)
+{
+    return XXH3_64bits_withSeed(bytes, size, salt);
+}
+
 uint64_t hash_content(const void *bytes, size_t size)
 {
     return XXH3_64bits(bytes, size);

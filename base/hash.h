@@ -15,5 +15,8 @@ uint32_t hash_text(Slice text);
 /* Equal for texts that differ only in ASCII case. */
 uint32_t hash_text_folded(Slice text);
 
+/* For tables whose keys an outsider picks. One who does not know the salt cannot tell which of them collide. */
+uint64_t hash_salted(const void *bytes, size_t size, uint64_t salt);
+
 /* XXH3, for checksums and content hashes. */
 uint64_t hash_content(const void *bytes, size_t size);

@@ -87,13 +87,8 @@ bool literal_has_address(LiteralKind kind, const void *block, uintptr_t address)
 /* Chains lead only to older entries, so every search ends. */
 static bool chains_are_valid(const Keys *keys, uint32_t count)
 {
-    if (keys->sharers || keys->count != count || keys->capacity != count ||
-        keys->mask != keys_buckets_size(count) / sizeof(uint32_t) - 1)
+    if (keys->sharers || keys->count != count || keys->capacity != count || !keys_buckets_are_valid(keys))
         return false;
-    for (uint32_t bucket = 0; bucket <= keys->mask; bucket++) {
-        if (*keys_bucket(keys, bucket) != NO_INDEX && *keys_bucket(keys, bucket) >= count)
-            return false;
-    }
     for (uint32_t at = 0; at < count; at++) {
         if (keys->entries[at].next != NO_INDEX && keys->entries[at].next >= at)
             return false;

@@ -60,7 +60,7 @@ Value *array_find_slice(const Array *array, Slice name)
             array_has_position(array, at))
             return &array->values[at];
     }
-    return NULL;
+    return keys_are_salted(keys) ? array_find_salted_name(array, name) : NULL;
 }
 
 bool array_is_list(const Array *array)

@@ -30,7 +30,7 @@ typedef struct KeyEntry {
 typedef struct Keys {
     uint32_t sharers; /* zero in static Keys */
     uint32_t count, capacity;
-    uint32_t mask;
+    uint32_t mask; /* zero in salted Keys */
     KeyEntry entries[];
 } Keys;
 
@@ -122,6 +122,16 @@ ALWAYS_INLINE uint32_t *keys_bucket(const Keys *keys, uint32_t hash)
     return (uint32_t *)keys - 1 - (hash & keys->mask);
 }
 
+/* Keys that were found to collide get other buckets (value/keys_salted.c). Their one plain bucket is never empty, and
+ * a search that gets to the end of its chain must go on with one of the functions below. */
+ALWAYS_INLINE bool keys_are_salted(const Keys *keys)
+{
+    return UNLIKELY(!keys->mask);
+}
+
+Value *array_find_salted_index(const Array *array, int64_t index);
+Value *array_find_salted_name(const Array *array, Slice name);
+
 /* Reading. A found value may be a reference. */
 
 ALWAYS_INLINE bool array_has_position(const Array *array, uint64_t position)
@@ -140,7 +150,7 @@ ALWAYS_INLINE Value *array_find_index(const Array *array, int64_t index)
         if (keys->entries[at].index == index && keys->entries[at].hash == hash && array_has_position(array, at))
             return &array->values[at];
     }
-    return NULL;
+    return keys_are_salted(keys) ? array_find_salted_index(array, index) : NULL;
 }
 
 ALWAYS_INLINE Value *array_find_name(const Array *array, const String *name)
@@ -155,7 +165,7 @@ ALWAYS_INLINE Value *array_find_name(const Array *array, const String *name)
             LIKELY(array_has_position(array, at)))
             return &array->values[at];
     }
-    return NULL;
+    return keys_are_salted(keys) ? array_find_salted_name(array, string_slice(name)) : NULL;
 }
 
 Value *array_find(const Array *array, Key key);

@@ -8,8 +8,7 @@
 
 enum {
     SMALLEST_CAPACITY = 8,
-    TRANSITION_BITS = 9,
-    TOMBSTONE_HASH = 1 /* with the index 0, whose real hash is 0 */
+    TRANSITION_BITS = 9
 };
 
 /* The first `used` entries of `from`, and then `name`, are the first entries of `to`. */
@@ -21,7 +20,7 @@ typedef struct KeyTransition {
 
 Keys *keys_none(void)
 {
-    static const uint32_t words[2 + sizeof(Keys) / sizeof(uint32_t)] __attribute__((aligned(8))) = {NO_INDEX, NO_INDEX};
+    static const uint32_t words[2 + sizeof(Keys) / sizeof(uint32_t)] __attribute__((aligned(8))) = {NO_INDEX, NO_INDEX, [2 + offsetof(Keys, mask) / sizeof(uint32_t)] = 1};
     return (Keys *)&words[2];
 }
 
@@ -77,9 +76,9 @@ void keys_free(Context *cx, Keys *keys)
 void keys_bury(Context *cx, Keys *keys, uint32_t position)
 {
     KeyEntry *entry = &keys->entries[position];
-    if (entry->hash == TOMBSTONE_HASH && entry->index == 0)
+    if (entry_is_tombstone(entry))
         return;
-    uint32_t *link = keys_bucket(keys, entry->hash);
+    uint32_t *link = keys_are_salted(keys) ? keys_salted_bucket(keys, entry) : keys_bucket(keys, entry->hash);
     while (*link != position)
         link = &keys->entries[*link].next;
     *link = entry->next;

@@ -9,7 +9,10 @@
 
 enum {
     /* Only Keys up to this capacity enter the cache of transitions. */
-    KEYS_CACHED_CAPACITY = 32
+    KEYS_CACHED_CAPACITY = 32,
+    /* One append in this many looks for keys that collide. */
+    KEYS_AUDIT_PERIOD = 64,
+    TOMBSTONE_HASH = 1 /* with the index 0, whose real hash is 0 */
 };
 
 /* Static Keys with no entry and no room. */
@@ -63,14 +66,34 @@ ALWAYS_INLINE bool entry_equal(KeyEntry a, KeyEntry b)
     return a.hash == b.hash && (a.index == b.index || (a.hash & HASH_TEXT_BIT && string_equal_by_words(a.string, b.string)));
 }
 
+ALWAYS_INLINE bool entry_is_tombstone(const KeyEntry *entry)
+{
+    return entry->hash == TOMBSTONE_HASH && entry->index == 0;
+}
+
+ALWAYS_INLINE void keys_link(Keys *keys, uint32_t *bucket, uint32_t position)
+{
+    keys->entries[position].next = *bucket;
+    *bucket = position;
+}
+
+/* Links the newest entry, and salts the Keys if they need it. */
+void keys_link_warily(Keys *keys, uint32_t position);
+uint32_t *keys_salted_bucket(const Keys *keys, const KeyEntry *entry);
+
+/* For stored Keys: whether each bucket is empty or leads to an entry. */
+bool keys_buckets_are_valid(const Keys *keys);
+
 /* There must be room. */
 ALWAYS_INLINE void keys_append_take(Keys *keys, KeyEntry entry)
 {
-    uint32_t *bucket = keys_bucket(keys, entry.hash), at = keys->count++;
+    uint32_t at = keys->count++;
     keys->entries[at].index = entry.index;
     keys->entries[at].hash = entry.hash;
-    keys->entries[at].next = *bucket;
-    *bucket = at;
+    if (keys_are_salted(keys) || UNLIKELY(keys->count % KEYS_AUDIT_PERIOD == 0))
+        keys_link_warily(keys, at);
+    else
+        keys_link(keys, keys_bucket(keys, entry.hash), at);
 }
 
 /* These two need unshared Keys. */
