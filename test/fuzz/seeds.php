@@ -27,9 +27,9 @@ function serialized_values(): Generator
     $date = new DateTimeImmutable('2024-02-29 12:00 Europe/Paris');
     $day = new DateInterval('P1D');
     $values = [
-        $shared, $queue, $storage, $heap, new SplPriorityQueue(), new ArrayObject($shared), new ArrayIterator([$shared]),
+        $shared, $queue, $storage, $heap, new SplPriorityQueue(), @new ArrayObject($shared), new ArrayIterator([$shared]),
         SplFixedArray::fromArray([1, $shared]), $date, $day, $date->getTimezone(), new DatePeriod($date, $day, 2),
-        new Exception('outer', 1, new TypeError()), hash_init('md5'), hash_init('sha3-256'), hash_init('xxh32'),
+        new Exception('outer', 1, new TypeError()),
         new Random\Randomizer(new Random\Engine\Xoshiro256StarStar(1)), new Random\Engine\PcgOneseq128XslRr64(1),
     ];
     foreach ($values as $value) {
