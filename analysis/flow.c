@@ -59,9 +59,9 @@ static bool join_callees(Callee *known, const Callee *others, uint32_t count)
 
     for (uint32_t i = 0; i < count; i++) {
         if ((known[i].info || known[i].is_empty) &&
-            (known[i].info != others[i].info || known[i].is_exact != others[i].is_exact ||
-             known[i].has_known_family != others[i].has_known_family || known[i].is_empty != others[i].is_empty ||
-             known[i].begins_quietly != others[i].begins_quietly)) {
+            (known[i].info != others[i].info || known[i].made != others[i].made ||
+             known[i].is_exact != others[i].is_exact || known[i].has_known_family != others[i].has_known_family ||
+             known[i].is_empty != others[i].is_empty || known[i].begins_quietly != others[i].begins_quietly)) {
             known[i] = (Callee){0};
             changed = true;
         }

@@ -11,21 +11,41 @@ static void survey_task(void *context, size_t at)
     unit_survey(index, &index->units.items[at]);
 }
 
-/* `read` has the system's units that have been read so far. */
-static const FuncInfo *read_builtin(Index *index, StoredUnit **read, const String *name)
+/* The system's unit that declares the name, or NULL. `read` has those that have been read so far. */
+static StoredUnit *read_system_unit(Index *index, StoredUnit **read, SymbolKind kind, const String *name,
+                                    Symbol *symbol)
 {
     Repo *system = index->options.system;
     Diagnostic ignored = {0};
-    const FuncInfo *info = NULL;
-    Symbol symbol;
+    bool is_found = repo_find_symbol(system, kind, string_slice(name), symbol, &ignored) && symbol->unit != NO_INDEX;
 
-    if (repo_find_symbol(system, SYMBOL_FUNCTION, string_slice(name), &symbol, &ignored) && symbol.unit != NO_INDEX) {
-        if (!read[symbol.unit])
-            read[symbol.unit] = repo_read_unit(system, symbol.unit, &index->arena, &ignored);
-        info = read[symbol.unit] ? unit_read_function(read[symbol.unit], symbol.index, &ignored) : NULL;
-    }
+    if (is_found && !read[symbol->unit])
+        read[symbol->unit] = repo_read_unit(system, symbol->unit, &index->arena, &ignored);
+    diagnostic_free(&ignored);
+    return is_found ? read[symbol->unit] : NULL;
+}
+
+static const FuncInfo *read_builtin(Index *index, StoredUnit **read, const String *name)
+{
+    Diagnostic ignored = {0};
+    Symbol symbol;
+    StoredUnit *unit = read_system_unit(index, read, SYMBOL_FUNCTION, name, &symbol);
+    const FuncInfo *info = unit ? unit_read_function(unit, symbol.index, &ignored) : NULL;
+
     diagnostic_free(&ignored);
     return info && !(info->modifiers & MOD_HIDDEN) ? info : NULL;
+}
+
+static void find_builtin_constant(Index *index, StoredUnit **read, const String *name)
+{
+    Diagnostic ignored = {0};
+    Symbol symbol;
+    StoredUnit *unit = read_system_unit(index, read, SYMBOL_CONSTANT, name, &symbol);
+    const ConstantInfo *info = unit ? unit_read_constant(unit, symbol.index, &ignored) : NULL;
+
+    diagnostic_free(&ignored);
+    if (info)
+        *name_map_place(&index->arena, &index->builtin_constants, string_slice(name)) = (void *)info;
 }
 
 /* Such a program only runs with disable_functions, so nothing is known of any builtin. */
@@ -47,6 +67,10 @@ static void find_builtins(Index *index)
         return;
     }
     VEC_EACH (unit, index->units) {
+        VEC_EACH (named, unit->constant_names.entries) {
+            if (!find_exactly(&index->builtin_constants, named->value))
+                find_builtin_constant(index, read, named->value);
+        }
         VEC_EACH (called, unit->called_names.entries) {
             const String *name = called->value;
             if (name_map_find(&index->builtins, string_slice(name)))
@@ -153,6 +177,21 @@ static bool extends_alias(const Index *index, const IndexedUnit *unit)
     return false;
 }
 
+/* A namespace has no case, so names that differ only in theirs are taken to be one. */
+static void declare_constants(Index *index)
+{
+    VEC_EACH (unit, index->units) {
+        VEC_EACH (definition, unit->defined_constants) {
+            ConstantDefinition **first =
+                (ConstantDefinition **)name_map_place(&index->arena, &index->constants, string_slice(definition->name));
+            if (*first)
+                (*first)->value = VALUE_UNINIT;
+            else
+                *first = definition;
+        }
+    }
+}
+
 static void judge_world(Index *index)
 {
     const OptimizeOptions *options = &index->options;
@@ -173,6 +212,8 @@ static void judge_world(Index *index)
         index->is_sealed = index->is_sealed && keeps_seal(index, unit);
         index->has_aliases = index->has_aliases || extends_alias(index, unit);
     }
+    if (index->is_sealed)
+        declare_constants(index);
 }
 
 Index *index_new(Program *program, const OptimizeOptions *options)
@@ -181,6 +222,7 @@ Index *index_new(Program *program, const OptimizeOptions *options)
 
     index->options = *options;
     index->builtins.folds_case = index->functions.folds_case = index->classes.folds_case = true;
+    index->constants.folds_case = true;
     VEC_ALLOCATE(&index->arena, index->units, program->units.count);
     for (uint32_t i = 0; i < program->units.count; i++) {
         const Unit *unit = index->units.items[i].unit = program->units.items[i];
@@ -221,6 +263,22 @@ FoundFunction index_find_function(const Index *index, const IndexedUnit *asker, 
     const IndexedFunc *first = name_map_find_hashed(&index->functions, text, hash);
     return (FoundFunction){.func = first && !first->is_ambiguous ? first : NULL,
                            .is_absent = index->is_closed && !first};
+}
+
+/* A sealed world does not call `define`. A builtin that is hidden, or has attributes, is not what it seems to be. */
+FoundConstant index_find_constant(const Index *index, const String *name)
+{
+    const ConstantInfo *builtin = find_exactly(&index->builtin_constants, name);
+    const ConstantDefinition *definition = name_map_find(&index->constants, string_slice(name));
+
+    if (builtin) {
+        bool is_plain =
+            builtin->value.value.tag != KIND_UNINIT && !builtin->attributes.count && !(builtin->modifiers & MOD_HIDDEN);
+        return is_plain ? (FoundConstant){.value = builtin->value.value, .is_builtin = true} : (FoundConstant){0};
+    }
+    if (definition)
+        return (FoundConstant){.value = string_equal(definition->name, name) ? definition->value : VALUE_UNINIT};
+    return (FoundConstant){.is_absent = index->is_sealed};
 }
 
 static IndexedClass *find_hoisted_class(const Index *index, const IndexedUnit *asker, const String *name)

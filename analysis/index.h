@@ -38,6 +38,13 @@ typedef struct Contribution {
     Impact impact;
 } Contribution;
 
+/* What a constructor stores in one of its object's properties. */
+typedef struct PropertyStore {
+    String *name;
+    uint32_t parameter; /* or NO_INDEX for the literal */
+    Value literal;
+} PropertyStore;
+
 typedef struct IndexedFunc {
     const Func *func;
     const struct IndexedClass *class;     /* that declares it, or NULL */
@@ -45,6 +52,7 @@ typedef struct IndexedFunc {
     bool uses_names;                      /* its locals may be reached by name */
     bool is_ambiguous;                    /* a call may reach it without being resolved to it */
     uint32_t creator_count;               /* of a closure: how many instructions make one */
+    VEC(PropertyStore) stores;            /* of a constructor that does nothing else, and otherwise empty */
     Fact returns;
     Fact *params; /* for each, what any caller passes; NULL unless all callers are known */
 
@@ -74,6 +82,11 @@ typedef struct Opening {
     const char *what;
 } Opening;
 
+typedef struct ConstantDefinition {
+    const String *name;
+    Value value; /* KIND_UNINIT if it is not a literal, or if the program has another definition */
+} ConstantDefinition;
+
 typedef struct IndexedUnit {
     const Unit *unit;
     Arena arena;
@@ -83,7 +96,8 @@ typedef struct IndexedUnit {
     NameMap hoisted_functions, hoisted_classes;
 
     /* What its code names and does. */
-    NameMap called_names, class_names; /* each maps a name to its String */
+    NameMap called_names, class_names, constant_names; /* each maps a name to its String */
+    VEC(ConstantDefinition) defined_constants;
     Opening opening;
     bool makes_aliases;
     bool is_reflective; /* it calls a function or reaches a property by a name that is not a literal */
@@ -96,6 +110,8 @@ typedef struct Index {
     NameMap paths;              /* of IndexedUnit */
     const IndexedUnit *entry;   /* whose hoisted declarations come before all others; or NULL */
     NameMap builtins;           /* the FuncInfo of each that is called */
+    NameMap builtin_constants;  /* the ConstantInfo of each that is read */
+    NameMap constants;          /* in a sealed world: the first ConstantDefinition of each name, in any case */
     NameMap functions, classes; /* at -O2: the first declaration of each name */
     NameMap properties;         /* in a sealed world: a Fact for each name, of all that is stored under it */
     VEC(Fact *) facts;          /* that the fixed point solves */
@@ -139,6 +155,14 @@ typedef struct FoundFunction {
 } FoundFunction;
 
 FoundFunction index_find_function(const Index *index, const IndexedUnit *asker, const String *name);
+
+typedef struct FoundConstant {
+    Value value;     /* the literal that it is wherever it is defined; or KIND_UNINIT */
+    bool is_builtin; /* it has that value from the start, and reading it raises nothing */
+    bool is_absent;  /* it is never defined */
+} FoundConstant;
+
+FoundConstant index_find_constant(const Index *index, const String *name);
 
 /* NULL if the name is not resolved, as a builtin class's never is. */
 IndexedClass *index_find_class(const Index *index, const IndexedUnit *asker, const String *name);

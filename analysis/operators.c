@@ -227,8 +227,7 @@ Transfer transfer_element(Type container, Type key, bool is_quiet_read)
     }
     if (type_may_be(container, MAY_BE_ARRAY | MAY_BE_OBJECT))
         return (Transfer){ANY_VALUE, false};
-    /* Reading past the end of a string gives an empty one. */
-    if (type_is(container, MAY_BE_STRING) && !is_quiet_read)
-        return (Transfer){type_of_kinds(MAY_BE_STRING), false};
-    return (Transfer){type_of_kinds(MAY_BE_NULL | (container.bits & MAY_BE_STRING)), false};
+    /* Strings of one byte are static, like the empty one that reading past the end gives. */
+    bool may_be_null = is_quiet_read || !type_is(container, MAY_BE_STRING);
+    return (Transfer){(Type){.bits = (container.bits & MAY_BE_STRING) | (may_be_null ? MAY_BE_NULL : 0)}, false};
 }

@@ -20,8 +20,9 @@ static void optimize_function(Optimizer *optimizer)
 {
     const OptimizeOptions *options = &optimizer->workspace.index->options;
 
-    run_pass(optimizer, PASS_RETURNS, copy_returns);
+    run_pass(optimizer, PASS_TAILS, copy_tails);
     infer_types(optimizer);
+    run_pass(optimizer, PASS_COLD, mark_cold_blocks);
     optimizer->may_inline = options->level == OPTIMIZE_PROGRAM;
     optimizer->inline_sites.capacity = 0;
     rewrite_function(optimizer);
@@ -33,7 +34,7 @@ static void optimize_function(Optimizer *optimizer)
         optimizer->may_inline = false;
         rewrite_function(optimizer);
     }
-    run_pass(optimizer, PASS_ASSERT, assert_local_types);
+    run_pass(optimizer, PASS_ASSERT, assert_types);
     run_pass(optimizer, PASS_REGIONS, remove_quiet_regions);
     run_pass(optimizer, PASS_THREAD, thread_jumps);
     optimizer->liveness = liveness_new(&optimizer->flow);

@@ -1,5 +1,6 @@
 /* analysis/survey.c: one pass over a unit, for what it declares, what it names, and how open it leaves the program. */
 #include "analysis/index.h"
+#include "repr/cfg.h"
 
 static void add_name(IndexedUnit *unit, NameMap *map, const String *name, const void *value)
 {
@@ -72,6 +73,11 @@ static void survey_include(const Index *index, IndexedUnit *unit, const Instruct
         note_opening(unit, instruction, "an include of a path that the repo may not hold");
 }
 
+static Value literal_of(Operand operand)
+{
+    return operand_kind(operand) == OPERAND_LITERAL ? *operand.literal : VALUE_UNINIT;
+}
+
 static void survey_instruction(const Index *index, IndexedUnit *unit, IndexedFunc *func, const Instruction *instruction)
 {
     const Immediate *imm = instruction->imm;
@@ -95,12 +101,56 @@ static void survey_instruction(const Index *index, IndexedUnit *unit, IndexedFun
     case OP_PushCallable:
     case OP_MakeCallable:
     case OP_IterInitRef: unit->is_reflective = true; break;
+    case OP_Constant:
+        add_name(unit, &unit->constant_names, imm[0].string, imm[0].string);
+        if (imm[1].string)
+            add_name(unit, &unit->constant_names, imm[1].string, imm[1].string);
+        break;
+    case OP_DefineConstant:
+        VEC_PUSH(&unit->arena, unit->defined_constants,
+                 (ConstantDefinition){imm[0].string, literal_of(imm[1].operand)});
+        break;
     case OP_Closure: unit->functions[imm[0].index].creator_count++; break;
     case OP_Include:
         func->uses_names = true;
         survey_include(index, unit, instruction);
         break;
     default: break;
+    }
+}
+
+static bool stores_own_property(const Func *func, const Instruction *set)
+{
+    const Path *path = set->imm[0].path;
+    Operand value = set->imm[1].operand;
+
+    return set->op == OP_Set && set[1].op == OP_Pop && path->base_kind == BASE_VALUE &&
+           operand_kind(path->base) == OPERAND_THIS && path->count == 1 && path->accesses[0].kind == ACCESS_PROPERTY &&
+           operand_is_literal(path->accesses[0].key, MAY_BE_STRING) &&
+           (operand_kind(value) == OPERAND_LITERAL ||
+            (operand_kind(value) == OPERAND_LOCAL && operand_local(value) < func->info.params.count));
+}
+
+/* Its code is rewritten while other units are, so they need this summary. */
+static void survey_constructor(IndexedUnit *unit, IndexedFunc *indexed)
+{
+    const Func *func = indexed->func;
+    const Block *body = func->blocks.items[block_skip_empty(func, func->main_entry)];
+    const Instruction *code = body->code.items;
+    uint32_t count = 0;
+
+    while (2 * count + 2 < body->code.count && stores_own_property(func, &code[2 * count]))
+        count++;
+    const Instruction *rest = &code[2 * count];
+    if (2 * count + 2 != body->code.count || rest[0].op != OP_Push ||
+        !operand_is_literal(rest[0].imm[0].operand, MAY_BE_NULL) || rest[1].op != OP_Return)
+        return;
+    for (const Instruction *set = code; set < rest; set += 2) {
+        Operand value = set->imm[1].operand;
+        VEC_PUSH(&unit->arena, indexed->stores,
+                 (PropertyStore){.name = set->imm[0].path->accesses[0].key.literal->string,
+                                 .parameter = operand_kind(value) == OPERAND_LOCAL ? operand_local(value) : NO_INDEX,
+                                 .literal = literal_of(value)});
     }
 }
 
@@ -114,6 +164,8 @@ static void survey_function(const Index *index, IndexedUnit *unit, const Func *f
     indexed->returns = (Fact){.type = ANY_VALUE, .impact = IMPACT_ANY};
     if (func->info.flags & FUNC_HOISTED)
         add_name(unit, &unit->hoisted_functions, func->info.name, indexed);
+    if (indexed->class && function_has_body(&func->info) && is_named(func->info.name, "__construct"))
+        survey_constructor(unit, indexed);
     VEC_EACH (block, func->blocks) {
         VEC_EACH (instruction, (*block)->code)
             survey_instruction(index, unit, indexed, instruction);

@@ -159,7 +159,7 @@ Type type_join(Type a, Type b)
 }
 
 /* A bound that has moved jumps to the next of a few stops. Stopping one short of the end keeps a counter that is tested
- * before each step from overflowing. */
+ * before each step from overflowing, and UINT32_MAX does so for one that a length bounds, whatever its steps. */
 Type type_widen(Type older, Type newer)
 {
     Type joined = type_join(older, newer);
@@ -170,7 +170,7 @@ Type type_widen(Type older, Type newer)
     if (range.low < older.range.low)
         range.low = range.low >= 0 ? 0 : MIN(range.low, INT64_MIN + 1);
     if (range.high > older.range.high)
-        range.high = MAX(range.high, INT64_MAX - 1);
+        range.high = range.high <= UINT32_MAX ? UINT32_MAX : MAX(range.high, INT64_MAX - 1);
     return with_range(joined, range);
 }
 

@@ -47,9 +47,11 @@ static inline void list_operand(void *context, Operand *operand, ImmediateKind r
     input->operand = operand;
     input->role = role;
     input->cell = NO_INDEX;
+    input->local = operand && operand_kind(*operand) == OPERAND_LOCAL ? operand_local(*operand) : NO_INDEX;
 }
 
-static Type read_operand(Walk *walk, const Input *input)
+/* `is_overwritten` if the instruction only assigns to it. */
+static Type read_operand(Walk *walk, const Input *input, bool is_overwritten)
 {
     uint32_t local = operand_local(*input->operand);
     Type type;
@@ -63,7 +65,7 @@ static Type read_operand(Walk *walk, const Input *input)
     case OPERAND_LOCAL:
     case OPERAND_MOVE:
         type = walk_local(walk, local);
-        if (type_may_be(type, MAY_BE_UNINIT) && local < walk->tracked_locals)
+        if (type_may_be(type, MAY_BE_UNINIT) && local < walk->tracked_locals && !is_overwritten)
             walk->uses[local].is_read_unset = true;
         if (type_may_be(type, MAY_BE_UNINIT) && input->role != IMM_PATH)
             walk->impact = IMPACT_ANY;
@@ -76,6 +78,7 @@ static void take_inputs(Walk *walk, const Instruction *instruction)
 {
     const OpInfo *info = &op_info[instruction->op];
     uint32_t plain_cells = info->pops[0] == '*' ? instruction->imm[0].index : info->pop_count;
+    bool assigns_local = instruction->op == OP_Set && path_is_bare(instruction->imm[0].path, OPERAND_LOCAL);
 
     walk->inputs.count = 0;
     for (uint32_t i = 0; i < plain_cells; i++)
@@ -85,7 +88,7 @@ static void take_inputs(Walk *walk, const Instruction *instruction)
     for (uint32_t i = walk->inputs.count; i-- > 0;) {
         Input *input = &walk->inputs.items[i];
         if (input->operand && operand_kind(*input->operand) != OPERAND_STACK) {
-            input->type = read_operand(walk, input);
+            input->type = read_operand(walk, input, i == 0 && assigns_local);
             continue;
         }
         input->type = VEC_POP(walk->state.stack);
@@ -103,11 +106,8 @@ uint32_t walk_input_local(const Walk *walk, uint32_t input)
 {
     const Input *named = &walk->inputs.items[input];
 
-    if (named->cell == NO_INDEX) {
-        bool is_local = operand_kind(*named->operand) == OPERAND_LOCAL;
-        return is_local && operand_local(*named->operand) < walk->tracked_locals ? operand_local(*named->operand)
-                                                                                 : NO_INDEX;
-    }
+    if (named->cell == NO_INDEX)
+        return named->local < walk->tracked_locals ? named->local : NO_INDEX;
     for (uint32_t later = input + 1; later < walk->inputs.count; later++) {
         if (walk->inputs.items[later].cell != NO_INDEX)
             return NO_INDEX;
@@ -313,6 +313,10 @@ static void execute(Walk *walk, const Instruction *instruction)
     case OP_PassResult:
     case OP_PassSpread: walk_pass(walk, instruction); break;
     case OP_Call: walk_call(walk, instruction); break;
+    case OP_Construct:
+        walk->state.calls.count--;
+        walk_opaque(walk, type_of_kinds(MAY_BE_NULL));
+        break;
     case OP_MakeCallable: walk->state.calls.count--; FALLTHROUGH;
     case OP_Closure: walk_opaque(walk, builtin_instance(walk, SLICE("Closure"))); break;
 
@@ -320,7 +324,7 @@ static void execute(Walk *walk, const Instruction *instruction)
     case OP_ClassName: walk_opaque(walk, type_of_kinds(MAY_BE_STRING)); break;
     case OP_ResolveClass:
     case OP_AnonymousClass: walk_opaque(walk, type_of_kinds(MAY_BE_OBJECT)); break;
-    case OP_Constant:
+    case OP_Constant: walk_constant(walk, imm[0].string, imm[1].string); break;
     case OP_Include:
     case OP_Yield:
     case OP_YieldPair:

@@ -10,12 +10,13 @@
 
 /* What a pending call will reach. A zeroed one is unknown. */
 typedef struct Callee {
-    const FuncInfo *info;    /* a declaration that the callee is, or is compatible with */
-    const IndexedFunc *func; /* the same, unless it is a builtin */
-    bool is_exact;           /* or else it may be an overrider */
-    bool has_known_family;   /* `func` lists its overriders */
-    bool begins_quietly;     /* finding it has no impact, and the call holds no object of its own */
-    bool is_empty;           /* the constructor of a class that has none */
+    const FuncInfo *info;     /* a declaration that the callee is, or is compatible with */
+    const IndexedFunc *func;  /* the same, unless it is a builtin */
+    const IndexedClass *made; /* of a constructor: the class of the new object, if that is known */
+    bool is_exact;            /* or else it may be an overrider */
+    bool has_known_family;    /* `func` lists its overriders */
+    bool begins_quietly;      /* finding it has no impact, and the call holds no object of its own */
+    bool is_empty;            /* the constructor of a class that has none */
 } Callee;
 
 /* The types of a frame between two instructions. */
@@ -29,8 +30,9 @@ typedef struct State {
 typedef struct Input {
     Operand *operand; /* NULL for a cell that no operand names */
     ImmediateKind role;
-    uint32_t cell; /* its depth in the stack, or NO_INDEX */
-    Type type;     /* as it lies: a local may be unset or a reference */
+    uint32_t cell;  /* its depth in the stack, or NO_INDEX */
+    uint32_t local; /* that it reads without moving it, or NO_INDEX */
+    Type type;      /* as it lies: a local may be unset or a reference */
 } Input;
 
 /* The top of the stack is a boolean that tells the types of up to two locals. */
@@ -103,6 +105,13 @@ static inline Type walk_local(const Walk *walk, uint32_t local)
     return local < walk->tracked_locals ? walk->state.variables[local] : ANY_VARIABLE;
 }
 
+/* What a live iterator runs over. It is a reference where that is by reference. */
+static inline Type walk_iterated(const Walk *walk, uint32_t iterator)
+{
+    uint32_t variable = walk->tracked_locals + iterator;
+    return variable < walk->variable_count ? walk->state.variables[variable] : ANY_VARIABLE;
+}
+
 /* The value that an input gives. */
 static inline Type walk_value(const Walk *walk, uint32_t input)
 {
@@ -160,6 +169,7 @@ void walk_contribute(Walk *walk, Fact *fact, Type type, Impact impact);
 Type walk_class_operand(Walk *walk, uint32_t input);
 Type walk_named_class(const Walk *walk, String *name, bool is_exact);
 Type walk_class_type(const Walk *walk, const IndexedClass *class, bool is_exact);
+void walk_constant(Walk *walk, const String *name, const String *fallback);
 void walk_class_constant(Walk *walk);
 
 /* walk_paths.c. `first` is the path's first input. */

@@ -160,8 +160,7 @@ static void assign_on_edge(Walk *walk, uint32_t local, Type value, Edge *edge)
 
 static void enter_iteration(Walk *walk, const Immediate *imm, Edge *edge)
 {
-    uint32_t variable = walk->tracked_locals + imm[0].index;
-    Type source = variable < walk->variable_count ? walk->state.variables[variable] : ANY_VARIABLE;
+    Type source = walk_iterated(walk, imm[0].index);
     Type key = ANY_VALUE, value = ANY_VALUE;
 
     if (!type_may_be(source, MAY_BE_OBJECT | MAY_BE_REF)) {

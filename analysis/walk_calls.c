@@ -98,6 +98,7 @@ void walk_push(Walk *walk, const Instruction *instruction)
         walk->result = walk_class_operand(walk, 0);
         callee =
             resolve_method(walk, walk->result, literal_string(&walk->constants->literals, SLICE("__construct")), true);
+        callee.made = callee.func && walk->result.is_exact ? walk->result.class : NULL;
     }
     if (!callee.begins_quietly)
         walk->impact = IMPACT_ANY;

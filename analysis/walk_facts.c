@@ -80,6 +80,16 @@ Type walk_class_operand(Walk *walk, uint32_t input)
     return instances;
 }
 
+void walk_constant(Walk *walk, const String *name, const String *fallback)
+{
+    FoundConstant found = index_find_constant(walk->index, name);
+
+    if (found.is_absent && fallback)
+        found = index_find_constant(walk->index, fallback);
+    walk_apply(walk,
+               (Transfer){found.value.tag == KIND_UNINIT ? ANY_VALUE : type_of_literal(found.value), found.is_builtin});
+}
+
 void walk_class_constant(Walk *walk)
 {
     Type instances = walk_class_operand(walk, 0);

@@ -146,15 +146,21 @@ static uint32_t base_local(const Path *path)
                                                                                       : NO_INDEX;
 }
 
+/* Reaching an unset variable for anything but an assignment may leave it null. */
+static void reach_for_writing(Walk *walk, const Path *path)
+{
+    uint32_t local = base_local(path);
+
+    if (local != NO_INDEX && type_may_be(walk_local(walk, local), MAY_BE_UNINIT))
+        walk_set_local(walk, local, type_join(walk_local(walk, local), type_of_kinds(MAY_BE_NULL)));
+}
+
 static void write_path(Walk *walk, const Write *write)
 {
     uint32_t local = base_local(write->path);
 
-    if (local != NO_INDEX && type_may_be(walk_local(walk, local), MAY_BE_UNINIT)) {
-        /* Reaching an unset variable for writing may leave it null. */
-        Type old = walk_local(walk, local);
-        walk_set_local(walk, local, type_join(old, type_of_kinds(MAY_BE_NULL)));
-    }
+    if (write->path->count)
+        reach_for_writing(walk, write->path);
     if (local != NO_INDEX && !write->path->count) {
         if (type_may_be(write->stored, MAY_BE_UNINIT | MAY_BE_REF))
             walk_set_local(walk, local, write->stored);
@@ -199,6 +205,7 @@ static void walk_update(Walk *walk, const Instruction *instruction)
     bool is_plain = writes_plain_local(walk, path);
     Type old = walk_read_path(walk, path, 0, false);
 
+    reach_for_writing(walk, path);
     if (instruction->op == OP_SetOp)
         walk_apply(walk, transfer_binary(walk->constants, imm[1].index, old, walk_value(walk, walk->inputs.count - 1)));
     else

@@ -180,6 +180,7 @@ static bool apply_opcode(const Verifier *verifier, const Instruction *instructio
             return false;
         set_iterator(verifier, state, imm[0].index, ITERATOR_LIVE);
         return true;
+    case OP_AssertIterator:
     case OP_IterNext: return expect_iterator(verifier, state, imm[0].index, ITERATOR_LIVE);
     case OP_IterFree:
         VEC_EACH (iterator, *imm[0].indexes)

@@ -126,7 +126,8 @@ static inline bool op_branches(Opcode op)
 
 static inline bool op_is_assertion(Opcode op)
 {
-    return op == OP_AssertLocal || op == OP_AssertStack || op == OP_AssertRange || op == OP_AssertArguments;
+    return op == OP_AssertLocal || op == OP_AssertStack || op == OP_AssertRange || op == OP_AssertArguments ||
+           op == OP_AssertUncounted || op == OP_AssertIterator;
 }
 
 /* Between the plain binary opcodes and the operators that they apply. op_operator also knows the specialized ones. */

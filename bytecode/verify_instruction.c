@@ -172,6 +172,9 @@ ALWAYS_INLINE bool check_opcode(const Verifier *verifier, Opcode op, const Immed
         return imm[0].keys->count == imm[1].operands->count ||
                fail(verifier->error, "%u keys have %u values", imm[0].keys->count, imm[1].operands->count);
     case OP_Call: return check_call(verifier, imm[0].index, imm[1].index, imm[2].keys);
+    case OP_Construct:
+        return imm[1].keys->count == imm[0].index ||
+               fail(verifier->error, "%u keys have %u values", imm[1].keys->count, imm[0].index);
     case OP_CheckParameter: return check_below(verifier, imm[0].index, verifier->info->params.count, "parameter");
     case OP_Closure: return check_closure(verifier, imm[0].index, imm[1].operands->count);
     case OP_DefineFunction: return check_definition(verifier, imm[0].index);

@@ -3,12 +3,6 @@
 #include "analysis/passes/passes.h"
 #include "repr/cfg.h"
 
-static Operand intern(Rewriter *rewriter, Value constant)
-{
-    Unit *unit = rewriter->optimizer->unit;
-    return literal_operand(&unit->arena, literal_value(&unit->literals, constant));
-}
-
 static bool fold_result(Rewriter *rewriter, const Instruction *instruction)
 {
     Value constant;
@@ -21,8 +15,7 @@ static bool fold_result(Rewriter *rewriter, const Instruction *instruction)
         (operand_kind(instruction->imm[0].operand) == OPERAND_LITERAL || constant.tag == KIND_ARRAY))
         return false;
     rewriter_discard_inputs(rewriter, instruction);
-    rewriter_append(rewriter, (Instruction){.op = OP_Push, .imm = {{.operand = intern(rewriter, constant)}}},
-                    instruction, true);
+    rewriter_append_literal(rewriter, constant, instruction);
     return count_change(rewriter->optimizer, PASS_FOLD);
 }
 
@@ -66,7 +59,7 @@ static const Value *literal_for(Rewriter *rewriter, const Input *input, bool is_
     if (input->role != IMM_VALUE || !type_constant(input->type, &constant))
         return NULL;
     if (operand_kind(*input->operand) == OPERAND_LOCAL)
-        return constant.tag == KIND_ARRAY ? NULL : intern(rewriter, constant).literal;
+        return constant.tag == KIND_ARRAY ? NULL : rewriter_literal(rewriter, constant).literal;
     if (input->cell == NO_INDEX || !is_top || !(last = rewriter_last(rewriter)) || last->instruction.op != OP_Push ||
         operand_kind(last->instruction.imm[0].operand) != OPERAND_LITERAL)
         return NULL;

@@ -41,10 +41,10 @@ static bool is_small_and_plain(const Func *callee, const Func *caller, uint32_t 
         function_is_variadic(&callee->info))
         return false;
     VEC_EACH (block, callee->blocks) {
-        size += (*block)->code.count;
-        if (size > MOST_INSTRUCTIONS)
-            return false;
         VEC_EACH (instruction, (*block)->code) {
+            size += !op_is_assertion(instruction->op);
+            if (size > MOST_INSTRUCTIONS)
+                return false;
             instruction_visit_operands(instruction, inspect_operand, &inspection);
             inspection.needs_own_frame |= instruction->op == OP_Closure;
         }
@@ -130,7 +130,8 @@ static void copy_block(Splice *splice, const Block *original, Block *copy)
         Instruction instruction = *each;
         if (instruction.op == OP_Return)
             append_exit(splice, copy);
-        if (instruction.op == OP_Return || instruction.op == OP_CheckReturn || instruction.op == OP_CheckParameter)
+        if (instruction.op == OP_Return || instruction.op == OP_CheckReturn || instruction.op == OP_CheckParameter ||
+            op_is_assertion(instruction.op))
             continue;
         instruction_unshare(&splice->caller->unit->arena, &instruction);
         instruction_visit_locals(&instruction, shift_local, splice);

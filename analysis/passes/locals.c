@@ -128,6 +128,22 @@ static void visit_locals(Func *func, LocalVisitor *visit, uint32_t *numbers, boo
     }
 }
 
+/* `numbers` has NO_INDEX for a local that is gone. No number has risen, so the masks still have room. */
+static void renumber_masks(const Func *func, const uint32_t *numbers)
+{
+    VEC_EACH (block, func->blocks) {
+        Instruction *assertion = (*block)->code.count > 1 ? &VEC_LAST((*block)->code) - 1 : NULL;
+        if (!assertion || assertion->op != OP_AssertUncounted)
+            continue;
+        uint32_t renumbered = 0;
+        for (uint32_t mask = assertion->imm[0].index; mask; mask &= mask - 1) {
+            uint32_t number = numbers[__builtin_ctz(mask)];
+            renumbered |= number == NO_INDEX ? 0 : 1U << number;
+        }
+        assertion->imm[0].index = renumbered;
+    }
+}
+
 void compact_locals(Optimizer *optimizer)
 {
     Func *func = optimizer->func;
@@ -145,6 +161,8 @@ void compact_locals(Optimizer *optimizer)
         } else if (numbers[local] || local < func->info.params.count) {
             func->locals.items[kept] = func->locals.items[local];
             numbers[local] = kept++;
+        } else {
+            numbers[local] = NO_INDEX;
         }
     }
     if (kept == func->locals.count)
@@ -152,4 +170,5 @@ void compact_locals(Optimizer *optimizer)
     optimizer->stats.changes[PASS_LOCALS] += func->locals.count - kept;
     func->locals.count = kept;
     visit_locals(func, renumber, numbers, true);
+    renumber_masks(func, numbers);
 }

@@ -9,6 +9,15 @@
 #include "analysis/optimize.h"
 #include "analysis/passes/liveness.h"
 
+/* An assertion that holds before an instruction, and is made if it turns out to tell the loader something. */
+typedef struct Finding {
+    Opcode op;
+    uint32_t subject; /* its first immediate */
+    uint32_t bits;    /* of its InferredType, if it has one */
+    uint32_t block;   /* NO_INDEX where the instruction has been removed */
+    uint32_t position;
+} Finding;
+
 /* The work on one unit, and on its current function. */
 typedef struct Optimizer {
     Workspace workspace;
@@ -19,6 +28,7 @@ typedef struct Optimizer {
     const Type **captures; /* for each closure whose only maker has been rewritten: what it captures */
     bool may_inline;
     VEC(struct InlineSite) inline_sites;
+    VEC(Finding) findings; /* of the latest rewriting, in its order */
     OptimizeStats stats;
 } Optimizer;
 
@@ -40,6 +50,7 @@ typedef struct Rewritten {
     Instruction instruction;
     bool is_pure;  /* it does nothing but turn what it pops into one result */
     uint32_t push; /* of a pure call: the place of the push that began it */
+    uint32_t first_finding, end_finding;
 } Rewritten;
 
 typedef struct Rewriter {
@@ -51,6 +62,8 @@ typedef struct Rewriter {
     /* For each pending call: the place of its push, if removing that leaves plain values on the stack; or NO_INDEX. */
     IndexList pushes;
     uint32_t push; /* the same for the call that the current instruction makes */
+    /* A bit for each cell of the stack, from its bottom, whose type the loader can tell from what pushed it. */
+    uint64_t evident_cells;
 } Rewriter;
 
 /* Rewrites each block that the optimizer's flow reaches. */
@@ -61,6 +74,13 @@ void rewriter_feed(Rewriter *rewriter, Instruction instruction);
 
 /* Appends without stepping. The instruction takes the source range of `like`. */
 void rewriter_append(Rewriter *rewriter, Instruction instruction, const Instruction *like, bool is_pure);
+
+/* Appends a push of a static value, which may belong to another unit. */
+void rewriter_append_literal(Rewriter *rewriter, Value literal, const Instruction *like);
+Operand rewriter_literal(Rewriter *rewriter, Value literal);
+
+/* A literal of the unit that has these ints or strings as its keys, and `value` for each. */
+Array *rewriter_keys(Rewriter *rewriter, const Value *keys, uint32_t count, Value value);
 
 /* The latest instruction that is not a Nop, or NULL. */
 Rewritten *rewriter_last(Rewriter *rewriter);
@@ -79,13 +99,17 @@ bool rewriter_discard(Rewriter *rewriter, uint32_t count, const Instruction *lik
 
 bool reduce_before_step(Rewriter *rewriter, const Instruction *instruction);
 bool note_inline_site(Rewriter *rewriter, const Instruction *instruction);
+bool replace_constructor(Rewriter *rewriter, const Instruction *instruction);
+bool replace_builtin(Rewriter *rewriter, const Instruction *instruction);
 bool bind_instruction(Rewriter *rewriter, Instruction *instruction);
 bool fold_instruction(Rewriter *rewriter, Instruction *instruction);
 bool remove_check(Rewriter *rewriter, Instruction *instruction);
 void reduce_after_step(Rewriter *rewriter, Instruction *instruction);
 void specialize_instruction(Rewriter *rewriter, Instruction *instruction);
 bool remove_dead_code(Rewriter *rewriter, const Instruction *instruction);
-void assert_arguments(Rewriter *rewriter, const Instruction *instruction);
+
+/* The instruction has been appended, in its final form. */
+void note_findings(Rewriter *rewriter, Rewritten *rewritten);
 
 /* Passes over the whole function */
 
@@ -95,7 +119,8 @@ typedef struct InlineSite {
     uint64_t locals_to_unset;
 } InlineSite;
 
-void copy_returns(Optimizer *optimizer);
+void copy_tails(Optimizer *optimizer);
+void mark_cold_blocks(Optimizer *optimizer);
 void inline_calls(Optimizer *optimizer);
 void remove_quiet_regions(Optimizer *optimizer);
 void thread_jumps(Optimizer *optimizer);
@@ -103,11 +128,11 @@ void thread_jumps(Optimizer *optimizer);
 /* Only what looks at neighbouring instructions gains by this, as the emitter joins blocks anyway. */
 void merge_blocks(Optimizer *optimizer);
 void optimize_last_uses(Optimizer *optimizer);
-void assert_local_types(Optimizer *optimizer);
+void assert_types(Optimizer *optimizer);
 void compact_locals(Optimizer *optimizer);
 
 /* Over the unit. */
 void assert_property_types(Optimizer *optimizer);
 
-/* For the runtime to check. It needs a flow of the finished function. */
+/* assert_all.c. For the runtime to check. It needs a flow of the finished function. */
 void assert_everything(Optimizer *optimizer);

@@ -5,7 +5,32 @@
 void rewriter_append(Rewriter *rewriter, Instruction instruction, const Instruction *like, bool is_pure)
 {
     instruction.range = like->range;
-    VEC_PUSH(rewriter->walk->arena, rewriter->code, (Rewritten){instruction, is_pure, rewriter->push});
+    VEC_PUSH(rewriter->walk->arena, rewriter->code,
+             (Rewritten){.instruction = instruction, .is_pure = is_pure, .push = rewriter->push});
+}
+
+Operand rewriter_literal(Rewriter *rewriter, Value literal)
+{
+    Unit *unit = rewriter->optimizer->unit;
+    return literal_operand(&unit->arena, literal_value(&unit->literals, literal));
+}
+
+void rewriter_append_literal(Rewriter *rewriter, Value literal, const Instruction *like)
+{
+    rewriter_append(rewriter, (Instruction){.op = OP_Push, .imm = {{.operand = rewriter_literal(rewriter, literal)}}},
+                    like, true);
+}
+
+Array *rewriter_keys(Rewriter *rewriter, const Value *keys, uint32_t count, Value value)
+{
+    Context *cx = folder_context(&rewriter->walk->constants->folder);
+    Array *array = array_new(cx, count);
+
+    for (const Value *key = keys; key < keys + count; key++)
+        array_set_take(cx, array, key->tag == KIND_INT ? key_index(key->integer) : key_text(key->string), value);
+    Value interned = literal_value(&rewriter->optimizer->unit->literals, value_array(array));
+    array_release(cx, array);
+    return interned.array;
 }
 
 Rewritten *rewriter_last(Rewriter *rewriter)
@@ -90,6 +115,8 @@ static bool offer_to_passes(Rewriter *rewriter, Instruction *instruction)
     if ((pass_is_enabled(optimizer, PASS_BIND) && bind_instruction(rewriter, instruction)) ||
         (pass_is_enabled(optimizer, PASS_FOLD) && fold_instruction(rewriter, instruction)) ||
         (pass_is_enabled(optimizer, PASS_INLINE) && note_inline_site(rewriter, instruction)) ||
+        (pass_is_enabled(optimizer, PASS_CONSTRUCT) && replace_constructor(rewriter, instruction)) ||
+        (pass_is_enabled(optimizer, PASS_BUILTINS) && replace_builtin(rewriter, instruction)) ||
         (pass_is_enabled(optimizer, PASS_CHECKS) && remove_check(rewriter, instruction)) ||
         (pass_is_enabled(optimizer, PASS_DEAD_CODE) && remove_dead_code(rewriter, instruction)))
         return true;
@@ -97,8 +124,6 @@ static bool offer_to_passes(Rewriter *rewriter, Instruction *instruction)
         reduce_after_step(rewriter, instruction);
     if (pass_is_enabled(optimizer, PASS_SPECIALIZE))
         specialize_instruction(rewriter, instruction);
-    if (pass_is_enabled(optimizer, PASS_ASSERT))
-        assert_arguments(rewriter, instruction);
     return false;
 }
 
@@ -125,12 +150,15 @@ void rewriter_feed(Rewriter *rewriter, Instruction instruction)
         VEC_LAST(rewriter->pushes) = NO_INDEX;
     rewriter_append(rewriter, instruction, &instruction,
                     instruction_pushes(&instruction) == 1 && rewriter_step_is_pure(rewriter, &instruction));
+    if (pass_is_enabled(optimizer, PASS_ASSERT))
+        note_findings(rewriter, &VEC_LAST(rewriter->code));
 }
 
 static void rewrite_block(Rewriter *rewriter, Block *block)
 {
     flow_enter_block(&rewriter->optimizer->flow, rewriter->block);
     rewriter->code.count = rewriter->pushes.count = 0;
+    rewriter->evident_cells = 0;
     for (uint32_t i = 0; i < rewriter->walk->state.calls.count; i++)
         VEC_PUSH(rewriter->walk->arena, rewriter->pushes, NO_INDEX);
     VEC_EACH (instruction, block->code) {
@@ -142,8 +170,13 @@ static void rewrite_block(Rewriter *rewriter, Block *block)
         VEC_ALLOCATE(&rewriter->optimizer->unit->code_arena, block->code, rewriter->code.count);
     block->code.count = 0;
     VEC_EACH (each, rewriter->code) {
-        if (each->instruction.op != OP_Nop)
-            block->code.items[block->code.count++] = each->instruction;
+        if (each->instruction.op == OP_Nop)
+            continue;
+        for (uint32_t i = each->first_finding; i < each->end_finding; i++) {
+            rewriter->optimizer->findings.items[i].block = rewriter->block;
+            rewriter->optimizer->findings.items[i].position = block->code.count;
+        }
+        block->code.items[block->code.count++] = each->instruction;
     }
 }
 
@@ -151,6 +184,7 @@ void rewrite_function(Optimizer *optimizer)
 {
     Rewriter rewriter = {.optimizer = optimizer, .walk = &optimizer->flow.walk};
 
+    optimizer->findings.count = optimizer->findings.capacity = 0;
     VEC_EACH (block, optimizer->flow.order) {
         rewriter.block = *block;
         if (optimizer->flow.blocks[*block].is_reached)

@@ -163,7 +163,7 @@ Test(passes, inline_takes_only_calls_without_impact)
 
 Test(passes, assert_states_what_locals_hold_and_which_arguments_fit)
 {
-    const uint32_t passes = ONLY(ASSERT) | ONLY(SPECIALIZE);
+    const uint32_t passes = ONLY(ASSERT) | ONLY(REDUCE) | ONLY(SPECIALIZE);
 
     expect_pass(passes, "SetLocal $a, $int; PushFunction \"noisy\"; Push $a; Call 1; Return",
                 "local $any: any; local $int: int; local $float: double; local $a: int; local $b: never; "
@@ -175,9 +175,9 @@ Test(passes, assert_states_what_locals_hold_and_which_arguments_fit)
 
 Test(passes, returns_are_copied_into_each_arm)
 {
-    expect_pass(ONLY(RETURNS), "JumpIf $any, @yes; Push 0; Jump @end; @yes: Push 1; @end: Return",
+    expect_pass(ONLY(TAILS), "JumpIf $any, @yes; Push 0; Jump @end; @yes: Push 1; @end: Return",
                 "JumpIf $any, @1; Push 0; Return; @1: Push 1; Return");
-    expect_no_change(ONLY(RETURNS), "JumpIf $any, @yes; Push 0; Jump @end; @yes: Push 1; @end: Not _; Return");
+    expect_no_change(ONLY(TAILS), "JumpIf $any, @yes; Push 0; Jump @end; @yes: Push 1; @end: Not _; Return");
 }
 
 Test(passes, thread_takes_a_constant_straight_to_its_outcome)

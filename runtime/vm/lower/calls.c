@@ -268,7 +268,7 @@ bool absorb_pass_result(Lowering *l)
 
 static bool arguments_are_checked(const Lowering *l, const CallSite *site, uint32_t argc)
 {
-    if (l->index && instruction_at(l, l->index - 1)->op == OP_AssertArguments)
+    if (assertion_before(l, l->index, OP_AssertArguments, NO_INDEX))
         return true;
     if (site->binding == BINDING_NONE || argc > site->function->info->params.count)
         return false;
@@ -355,6 +355,31 @@ bool select_call(Lowering *l)
         call->op.options |= OPTION_DISCARDS;
     else
         draft_result(l, call);
+    return true;
+}
+
+/* No Op may give up once the first has stored, so only values that are certainly there stay deferred. */
+bool select_construct(Lowering *l)
+{
+    const Immediate *imm = current_immediates(l);
+    const CallSite *site = current_step(l)->site;
+    Operand made = instruction_at(l, site->push)->imm[0].operand;
+    /* The analysis knows the class of `static` only where nothing extends the scope. */
+    const Class *class = operand_kind(made) == OPERAND_STATIC ? l->scope : known_class_operand(l, made);
+
+    if (!class || !absorb_pop(l))
+        return false;
+    for (uint32_t i = 0; i < l->deferred_count; i++) {
+        if (l->deferred[i].input.source != SOURCE_LITERAL && input_proof(l->deferred[i].input) == PROOF_NONE)
+            flush_deferred(l);
+    }
+    const Class *owner = class->magic[MAGIC_CONSTRUCT]->scope;
+    for (uint32_t i = 0; i < imm[0].index; i++) {
+        Input value = stack_input(l, site->offset + (uint32_t)(sizeof(Frame) + i * sizeof(Value)));
+        Draft *store = draft_with(l, R_InitProperty, cell_input(site->offset - sizeof(Value)));
+        store->op.c = slot_offset(class_find_property(owner, array_key_at(imm[1].keys, i).string));
+        set_input(store, FIELD_D, value);
+    }
     return true;
 }
 

@@ -26,11 +26,31 @@ Input stack_input(const Lowering *l, uint32_t cell)
     return (Input){.source = is_counted ? SOURCE_TEMP : SOURCE_CELL, .offset = (int32_t)cell, .type = type};
 }
 
+const Instruction *assertion_before(const Lowering *l, uint32_t index, Opcode op, uint32_t subject)
+{
+    for (; !l->code->steps[index].is_label && op_is_assertion(instruction_at(l, index - 1)->op); index--) {
+        const Instruction *assertion = instruction_at(l, index - 1);
+        if (assertion->op == op && (subject == NO_INDEX || assertion->imm[0].index == subject))
+            return assertion;
+    }
+    return NULL;
+}
+
+void note_asserted_cell(Lowering *l)
+{
+    const Immediate *imm = current_immediates(l);
+    uint32_t cell = current_step(l)->top - (imm[0].index + 1) * (uint32_t)sizeof(Value);
+
+    *cell_type(l, cell) = (struct CellType){imm[1].type->bits, l->index + 1};
+}
+
 static Input local_input(const Lowering *l, uint32_t local, Source source)
 {
+    const Instruction *assertion = assertion_before(l, l->index, OP_AssertLocal, local);
+
     return (Input){.source = source,
                    .offset = (int32_t)l->code->layout.locals[local],
-                   .type = l->code->body->locals.items[local].type.bits};
+                   .type = assertion ? assertion->imm[1].type->bits : l->code->body->locals.items[local].type.bits};
 }
 
 Input operand_input(Lowering *l, Operand operand)

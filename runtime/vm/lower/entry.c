@@ -99,6 +99,25 @@ static Input draft_returned_reference(Lowering *l)
     return result;
 }
 
+/* Narrows the cells that the Op releases to those around the locals that may be counted at its step. */
+static void trim_released(const Lowering *l, Op *exit, uint32_t uncounted)
+{
+    const LocalList *locals = &l->code->body->locals;
+    bool is_closure = l->function->info->flags & FUNC_CLOSURE;
+    int32_t first = is_closure ? (int32_t)code_closure_offset(l->code) : exit->c, end = is_closure ? exit->c : 0;
+
+    for (uint32_t local = 0; local < locals->count; local++, uncounted >>= 1) {
+        int32_t cell = (int32_t)l->code->layout.locals[local];
+        bool is_moved = op_source(exit, FIELD_B) == SOURCE_TEMP && cell == exit->b;
+        if (!(uncounted & 1) && !is_moved && type_may_be_counted(locals->items[local].type)) {
+            first = MIN(first, cell);
+            end = MAX(end, cell + (int32_t)sizeof(Value));
+        }
+    }
+    exit->a = first;
+    exit->c = MAX(first, end);
+}
+
 /* `index` is the current step, or the target of the current Jump. */
 bool select_return(Lowering *l, uint32_t index)
 {
@@ -119,6 +138,9 @@ bool select_return(Lowering *l, uint32_t index)
     Draft *exit = draft_with(l, R_Return, moved_if_local(l, input));
     exit->op.a = (int32_t)layout->first_counted;
     exit->op.c = (int32_t)layout->starts[AREA_COUNTED + 1];
+    const Instruction *uncounted = assertion_before(l, last, OP_AssertUncounted, NO_INDEX);
+    if (uncounted || (op_source(&exit->op, FIELD_B) == SOURCE_TEMP && exit->op.b < exit->op.c))
+        trim_released(l, &exit->op, uncounted ? uncounted->imm[0].index : 0);
     exit->op.choice = (uint8_t)MIN((exit->op.c - exit->op.a) / (int32_t)sizeof(Value), CHOICE_MANY_CELLS);
     /* A closure's function only borrows its `self`, unless it is a generator. */
     if ((!(info->flags & FUNC_CLOSURE) || (info->flags & FUNC_GENERATOR)) && (l->scope || !function_is_named(info)))

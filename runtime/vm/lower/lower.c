@@ -137,7 +137,8 @@ static bool select_iteration(Lowering *l, Opcode op)
         Draft *next = draft_with(l, R_IterNext, cell_input(code_iterator_offset(l->code, imm[0].index)));
         next->op.c = (int32_t)locals[imm[1].index];
         next->op.d = has_key ? (int32_t)locals[imm[2].index] : 0;
-        next->op.options = has_key ? OPTION_HAS_KEY : 0;
+        next->op.options = (has_key ? OPTION_HAS_KEY : 0) |
+                           (assertion_before(l, l->index, OP_AssertIterator, imm[0].index) ? OPTION_CHECKED : 0);
         next->variant = VARIANT_IF;
         next->target = imm[3].index;
     } else if (imm[0].indexes->count == 1) {
@@ -240,10 +241,12 @@ static bool select_instruction(Lowering *l, const Instruction *instruction)
     Operator kind;
 
     switch (op) {
+    case OP_AssertStack: note_asserted_cell(l); FALLTHROUGH;
     case OP_AssertLocal:
     case OP_AssertRange:
     case OP_AssertArguments:
-    case OP_AssertStack: return !l->vm->options.checks_types;
+    case OP_AssertUncounted:
+    case OP_AssertIterator: return !l->vm->options.checks_types;
     case OP_Push: return select_copy(l, imm[0].operand);
     case OP_Pop: return select_pop(l);
     case OP_Dup: return select_dup(l);
@@ -298,6 +301,7 @@ static bool select_instruction(Lowering *l, const Instruction *instruction)
     case OP_Call: return select_call(l);
     case OP_Generator: draft(l, R_Generator)->op.x.step = current_step(l); return true;
     case OP_YieldFrom: return select_yield_from(l);
+    case OP_Construct: return select_construct(l);
     case OP_Yield:
     case OP_YieldPair: return select_yield(l, op == OP_YieldPair);
     case OP_JumpIfStatic:

@@ -148,6 +148,13 @@ void draft_test(Lowering *l, Draft *draft, bool negated);
 /* Notes the type of what a step has left on the stack. */
 void note_result_type(Lowering *l, uint32_t index, uint32_t type);
 
+/* The same for what the current step, an AssertStack, says. */
+void note_asserted_cell(Lowering *l);
+
+/* The assertion of that opcode that holds as the step starts, or NULL. `subject` is its first immediate, or NO_INDEX.
+ */
+const Instruction *assertion_before(const Lowering *l, uint32_t index, Opcode op, uint32_t subject);
+
 /* Writes the Ops to the Vm's arena, and points the Code and its steps to them. */
 void finish_drafts(Lowering *l);
 
@@ -175,6 +182,7 @@ Class *known_class_operand(const Lowering *l, Operand operand);
 bool select_push(Lowering *l, Opcode op);
 bool select_pass(Lowering *l, Opcode op);
 bool select_call(Lowering *l);
+bool select_construct(Lowering *l);
 bool select_closure(Lowering *l);
 
 /* Where the result is only passed on by value, no reference needs keeping. True if that was so. */

@@ -312,14 +312,15 @@ ALWAYS_INLINE Outcome run_iter_init(Machine *m, const Fields *op)
     return OUTCOME_DONE;
 }
 
-/* The iterator is `b`, the value's local `c`, and with OPTION_HAS_KEY the key's `d`. */
+/* The iterator is `b`, the value's local `c`, and with OPTION_HAS_KEY the key's `d`. With OPTION_CHECKED it is
+ * known to run over an array. */
 ALWAYS_INLINE Outcome run_iter_next(Machine *m, const Fields *op)
 {
     bool has_key = op->options & OPTION_HAS_KEY;
     Iterator *iterator = (Iterator *)frame_cell(FRAME(m), op->b);
     Value *key_local = has_key ? frame_cell(FRAME(m), op->d) : NULL;
 
-    if (UNLIKELY(iterator->kind != ITERATOR_ARRAY)) {
+    if (!(op->options & OPTION_CHECKED) && UNLIKELY(iterator->kind != ITERATOR_ARRAY)) {
         save_position(m, op);
         bool has_more = iterator_advance(VM(m), iterator, key_local, frame_cell(FRAME(m), op->c));
         return truth_unless_thrown(!vm_threw(VM(m)), has_more);

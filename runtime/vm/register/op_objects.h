@@ -102,6 +102,17 @@ ALWAYS_INLINE Outcome run_set_own_property(Machine *m, const Fields *op)
     return store_property(m, op, object_cell(FRAME(m)->self.object, op->c), op->options & OPTION_READONLY, false);
 }
 
+/* The slot at offset `c` of the new object in the cell `b`. The analysis has proved that `d` may simply be put there.
+ */
+ALWAYS_INLINE Outcome run_init_property(Machine *m, const Fields *op)
+{
+    Value value = VALUE_NULL;
+
+    take_input(m, op, FIELD_D, &value);
+    value_store(object_cell(frame_cell(FRAME(m), op->b)->object, op->c), value);
+    return OUTCOME_DONE;
+}
+
 /* A static property's value is at `x`; for a store, its cache is. */
 ALWAYS_INLINE Outcome run_peek_static(UNUSED Machine *m, const Fields *op, Value *result)
 {

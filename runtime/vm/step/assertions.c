@@ -1,6 +1,7 @@
 /* runtime/vm/step/assertions.c: --check-types, which tests what the analysis has asserted as the program runs. */
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/constraint.h"
+#include "runtime/vm/iterate.h"
 #include "runtime/vm/step/run.h"
 
 static bool has_type(Vm *vm, Value value, InferredType type);
@@ -71,6 +72,26 @@ static void check_arguments(const Execution *run)
     }
 }
 
+static void check_uncounted(const Execution *run)
+{
+    uint32_t local_count = run->frame->function->code->body->locals.count;
+
+    for (uint32_t local = 0, mask = run->imm[0].index; mask && local < local_count; local++, mask >>= 1) {
+        if ((mask & 1) && value_is_counted(*frame_local(run->frame, local)))
+            refute(run, "uncounted local", local, *frame_local(run->frame, local));
+    }
+}
+
+static void check_iterator(const Execution *run)
+{
+    uint32_t which = run->imm[0].index;
+    const Iterator *iterator =
+        (Iterator *)frame_cell(run->frame, code_iterator_offset(run->frame->function->code, which));
+
+    if (iterator->kind != ITERATOR_ARRAY)
+        refute(run, "iterator", which, iterator->source);
+}
+
 Value step_assert(Execution *run, Opcode op)
 {
     if (!run->vm->options.checks_types)
@@ -79,6 +100,10 @@ Value step_assert(Execution *run, Opcode op)
         check_range(run);
     } else if (op == OP_AssertArguments) {
         check_arguments(run);
+    } else if (op == OP_AssertUncounted) {
+        check_uncounted(run);
+    } else if (op == OP_AssertIterator) {
+        check_iterator(run);
     } else {
         uint32_t which = run->imm[0].index;
         Value value = op == OP_AssertLocal ? *frame_local(run->frame, which) : *(run->top - 1 - which);

@@ -403,3 +403,16 @@ Value step_make_callable(Execution *run)
     value_release(run->vm->cx, owned);
     return value_object(closure);
 }
+
+Value step_construct(Execution *run)
+{
+    const Frame *record = step_pending_record(run->frame, run->step->site);
+    Object *object = record->self.object;
+
+    for (uint32_t i = 0; i < run->imm[0].index; i++) {
+        const Property *property =
+            class_find_property(record->function->scope, array_key_at(run->imm[1].keys, i).string);
+        value_store(&object->slots[property->slot], value_load(&record->cells[i]));
+    }
+    return VALUE_NULL;
+}

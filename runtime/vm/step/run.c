@@ -157,11 +157,8 @@ ALWAYS_INLINE Value execute(Execution *run, Opcode op)
         if (vm->options.evaluation)
             vm->options.evaluation->checkpoint(vm);
         return VALUE_NULL;
-    case OP_AssertLocal:
-    case OP_AssertRange:
-    case OP_AssertArguments:
-    case OP_AssertStack: return step_assert(run, op);
-    default: op_operator(op, &kind); return step_binary(run, kind);
+    case OP_Construct: return step_construct(run);
+    default: return op_operator(op, &kind) ? step_binary(run, kind) : step_assert(run, op);
     }
 }
 

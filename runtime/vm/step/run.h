@@ -61,6 +61,7 @@ Value step_pass_path(Execution *run);
 Value step_pass_result(Execution *run);
 Value step_pass_spread(Execution *run);
 Value step_make_callable(Execution *run);
+Value step_construct(Execution *run);
 
 /* The record of a pending call, filled in if the site is bound. */
 Frame *step_pending_record(const Frame *frame, const CallSite *site);
