@@ -705,11 +705,17 @@ kiln_bootstrap_LDADD = $(COMPILER_LIBS) libcommon.a $(MIMALLOC_LIBS) -lm
 kiln_bootstrap_DEPENDENCIES = libcompiler.a libcommon.a
 
 bin_PROGRAMS += kiln
-kiln_LDADD = $(BEGIN_ARCHIVES) $(RUNTIME_LIBS) $(COMPILER_LIBS) $(END_ARCHIVES) $(COMMON_LIBS)
+kiln_LDADD = $(BEGIN_ARCHIVES) $(RUNTIME_LIBS) $(COMPILER_LIBS) $(END_ARCHIVES) $(DWARF_LIBS) $(COMMON_LIBS)
 # The profiler unwinds the C stack, which must not bring another shared library.
 kiln_LDFLAGS = -static-libgcc
 kiln_DEPENDENCIES = $(noinst_LIBRARIES)
-kiln_SOURCES =
+if DWARF
+dwarf_source = inspect/dwarf.c
+else
+dwarf_source = inspect/no_dwarf.c
+endif
+kiln_SOURCES = $(dwarf_source)
+kiln_SOURCES += inspect/debug_info.c
 kiln_SOURCES += preeval/blocks.c
 kiln_SOURCES += preeval/guard.c
 kiln_SOURCES += preeval/heap_dump.c
@@ -730,6 +736,8 @@ kiln_SOURCES += tools/kiln.c
 kiln_SOURCES += tools/product.c
 kiln_SOURCES += tools/profiling.c
 kiln_SOURCES += tools/runtimes.c
+kiln_SOURCES += tools/split_debug.c
+kiln_SOURCES += tools/symbolize.c
 
 bin_PROGRAMS += kiln-run
 kiln_run_SOURCES = tools/command.c tools/kiln_run.c

@@ -34,7 +34,7 @@ AC_CHECK_LIB([Judy], [JudyLIns], [AC_SUBST([JUDY_LIBS], [-lJudy])], [AC_MSG_ERRO
 AC_CHECK_HEADER([xxhash.h], [], [AC_MSG_ERROR([xxhash is missing])])
 AC_CHECK_LIB([unistring], [u8_check], [AC_SUBST([UNISTRING_LIBS], [-lunistring])],
              [AC_MSG_ERROR([libunistring is missing])])
-PKG_CHECK_MODULES([RUNTIME_DEPS], [libpcre2-8 nettle zlib])
+PKG_CHECK_MODULES([RUNTIME_DEPS], [libpcre2-8 libxcrypt nettle zlib])
 
 # Each shared library adds to the time that every program takes to start, so the commands take archives where they can.
 AC_ARG_ENABLE([static-dependencies],
@@ -50,6 +50,21 @@ AS_IF([test "$enable_static_dependencies" != no], [
     LIBS=$shared_LIBS])
 AC_SUBST([BEGIN_ARCHIVES])
 AC_SUBST([END_ARCHIVES])
+
+# Debug files need libdwarf's producer, and the interface from before its version 0.1. Only kiln links it.
+AC_MSG_CHECKING([for libdwarf with its producer])
+other_LIBS=$LIBS
+for candidate in "$BEGIN_ARCHIVES -ldwarf -lelf -lz $END_ARCHIVES" -ldwarf; do
+    LIBS="$candidate $other_LIBS"
+    AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <libdwarf/libdwarf.h>]],
+                                    [[return dwarf_producer_finish_a(0, 0) + dwarf_init_b(0, DW_DLC_READ, 0, 0, 0, 0, 0);]])],
+                   [DWARF_LIBS=$candidate; break])
+done
+LIBS=$other_LIBS
+AC_MSG_RESULT([${DWARF_LIBS:-no}])
+AS_IF([test -z "$DWARF_LIBS"], [AC_MSG_WARN([without libdwarf, kiln will refuse --split-debug])])
+AC_SUBST([DWARF_LIBS])
+AM_CONDITIONAL([DWARF], [test -n "$DWARF_LIBS"])
 
 PKG_CHECK_MODULES([CRITERION], [criterion], [], [AC_MSG_WARN([Criterion is missing, so "make check" will not build])])
 

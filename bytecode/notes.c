@@ -47,7 +47,7 @@ LineText repo_line_text(const Repo *repo, int64_t line)
 {
     LineText result;
 
-    if (repo_has_address(repo, line))
+    if (repo && repo_has_address(repo, line))
         snprintf(result.text, sizeof result.text, "0x%" PRIx64, (uint64_t)line);
     else
         snprintf(result.text, sizeof result.text, "%" PRId64, line);

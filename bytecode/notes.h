@@ -26,5 +26,5 @@ typedef struct LineText {
     char text[24];
 } LineText;
 
-/* A line in decimal, or an address in hexadecimal. */
+/* A line in decimal, or an address in hexadecimal. `repo` may be NULL. */
 LineText repo_line_text(const Repo *repo, int64_t line);

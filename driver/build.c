@@ -199,7 +199,7 @@ bool build_compile(Build *build, const char *entry, char *const *inputs, size_t 
     stats_start(stats);
     bool found_all = compile_all(build, entry, inputs, input_count, error);
     stats_end_phase(stats, PHASE_COMPILE);
-    build->needs_compiler = !build->options->optimize.closed_world;
+    build->needs_compiler = true; /* until the index says otherwise */
     if (found_all && build->options->optimize.level != OPTIMIZE_NOTHING)
         optimize_all(build);
     progress_end(&build->progress);

@@ -11,7 +11,6 @@
 typedef struct Embedder {
     SourceSet *set;
     Diagnostic *error;
-    NameMap embedded; /* by real path */
     VEC(RepoFile) files;
 
     /* The search that is under way. */
@@ -24,7 +23,7 @@ static void embed(Embedder *embedder, const char *real_path)
 {
     Arena *arena = &embedder->set->arena;
 
-    *name_map_place(arena, &embedder->embedded, slice_of(arena_text(arena, slice_of(real_path)))) = embedder;
+    *name_map_place(arena, &embedder->set->embedded, slice_of(arena_text(arena, slice_of(real_path)))) = embedder;
     embedder->has_matched = true;
 }
 
@@ -154,7 +153,7 @@ bool sources_list_files(SourceSet *set, RepoContents *contents, Diagnostic *erro
         if (!embed_glob(&embedder, *glob))
             return false;
     }
-    VEC_EACH (entry, embedder.embedded.entries) {
+    VEC_EACH (entry, set->embedded.entries) {
         if (!add_contents(&embedder, entry->name))
             return false;
     }

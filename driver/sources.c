@@ -224,7 +224,8 @@ void sources_add_includes(SourceSet *set, const Source *source)
 bool sources_contain(const SourceSet *set, const char *path)
 {
     char real[PATH_MAX];
-    return realpath(path, real) && name_map_find(&set->by_path, slice_of(real));
+    return realpath(path, real) &&
+           (name_map_find(&set->by_path, slice_of(real)) || name_map_find(&set->embedded, slice_of(real)));
 }
 
 void sources_free(SourceSet *set)

@@ -36,6 +36,7 @@ typedef struct SourceSet {
     const BuildOptions *options;
     VEC(Source *) sources;
     NameMap by_path;
+    NameMap embedded;    /* by real path, once they are listed */
     NameMap directories; /* that have been searched for sources */
     TextList roots;      /* the directories that are inputs */
     NameMap links;       /* the real path of each symbolic link on the way to a file, by the link's own path */

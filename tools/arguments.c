@@ -29,6 +29,8 @@ enum {
     OPTION_QUIET,
     OPTION_REPORT_FORMAT,
     OPTION_TOP,
+    OPTION_SPLIT_DEBUG,
+    OPTION_DEBUG_FILE,
     OPTION_STATS,
     OPTION_TERSE,
     OPTION_UNIT
@@ -36,7 +38,7 @@ enum {
 
 enum {
     BUILDING = COMMAND_BUILD | COMMAND_RUN,
-    ANY_COMMAND = BUILDING | COMMAND_DUMP | COMMAND_VERIFY | COMMAND_MANUAL | COMMAND_REPORT,
+    ANY_COMMAND = BUILDING | COMMAND_DUMP | COMMAND_VERIFY | COMMAND_MANUAL | COMMAND_REPORT | COMMAND_SYMBOLIZE,
     DEFAULT_REPORT_ROWS = 20,
     MAX_JOBS = 1024
 };
@@ -67,6 +69,8 @@ static const struct {
     {{"path-map", required_argument, NULL, OPTION_PATH_MAP}, COMMAND_BUILD},
     {{"profile", required_argument, NULL, OPTION_PROFILE}, COMMAND_RUN},
     {{"quiet", no_argument, NULL, OPTION_QUIET}, BUILDING},
+    {{"split-debug", no_argument, NULL, OPTION_SPLIT_DEBUG}, COMMAND_BUILD},
+    {{"debug-file", required_argument, NULL, OPTION_DEBUG_FILE}, COMMAND_SYMBOLIZE},
     {{"stats", no_argument, NULL, OPTION_STATS}, BUILDING},
     {{"terse", no_argument, NULL, OPTION_TERSE}, COMMAND_DUMP},
     {{"top", required_argument, NULL, OPTION_TOP}, COMMAND_REPORT},
@@ -182,6 +186,8 @@ static int read_option(Arguments *arguments, int found, char **argv)
     case OPTION_REPORT_FORMAT: return read_report_format(arguments);
     case OPTION_TOP: return read_number("--top", 1, INT_MAX, &arguments->report_rows);
     case OPTION_QUIET: arguments->quiet = true; break;
+    case OPTION_SPLIT_DEBUG: arguments->splits_debug = true; break;
+    case OPTION_DEBUG_FILE: arguments->debug_file = optarg; break;
     case OPTION_STATS: arguments->stats = true; break;
     case OPTION_TERSE: arguments->dump.is_terse = true; break;
     case OPTION_UNIT: arguments->dump.unit_path = optarg; break;

@@ -10,7 +10,8 @@ typedef enum Subcommand {
     COMMAND_DUMP = 4,
     COMMAND_VERIFY = 8,
     COMMAND_MANUAL = 16,
-    COMMAND_REPORT = 32
+    COMMAND_REPORT = 32,
+    COMMAND_SYMBOLIZE = 64
 } Subcommand;
 
 typedef struct Arguments {
@@ -25,7 +26,10 @@ typedef struct Arguments {
     const char *profile; /* that run writes, or NULL */
     bool folds_stacks;
     unsigned report_rows;
-    const char *heap_root; /* or NULL */
+    bool splits_debug;
+    const struct DebugInfo *positions; /* of such a build, once they are known */
+    const char *debug_file;            /* that symbolize reads, or NULL */
+    const char *heap_root;             /* or NULL */
     unsigned heap_depth;
     char **operands;
     int operand_count;
@@ -40,5 +44,6 @@ int kiln_run(Arguments *arguments);
 int kiln_dump(Arguments *arguments);
 int kiln_verify(Arguments *arguments);
 int kiln_report(Arguments *arguments);
+int kiln_symbolize(Arguments *arguments);
 int kiln_extensions(Arguments *arguments);
 int kiln_opcodes(Arguments *arguments);

@@ -18,6 +18,7 @@
 #include "tools/late_compiler.h"
 #include "tools/product.h"
 #include "tools/profiling.h"
+#include "tools/split_debug.h"
 
 static void print_stats(Build *build, size_t repo_size)
 {
@@ -73,13 +74,15 @@ static int build_to_file(const Arguments *arguments, Build *build)
     if (!build_compile(build, arguments->operands[0], arguments->operands + 1, (size_t)arguments->operand_count - 1,
                        &error))
         return command_fail(&error);
-    if (sources_contain(&build->files, arguments->output))
-        return command_misused("the output %s is also an input", arguments->output);
     if (!report_errors(build, arguments->quiet))
         return STATUS_BAD_INPUT;
 
     RepoContents contents = build_contents(build);
-    if (!sources_list_files(&build->files, &contents, &error) || !product_write(arguments, build, contents, &error))
+    if (!sources_list_files(&build->files, &contents, &error))
+        return command_fail(&error);
+    if (sources_contain(&build->files, arguments->output))
+        return command_misused("the output %s is also an input", arguments->output);
+    if (!(arguments->splits_debug ? product_write_split : product_write)(arguments, build, contents, &error))
         return command_fail(&error);
     if (!arguments->quiet)
         print_notes(build);

@@ -8,6 +8,7 @@ static const char usage[] =
     "       kiln dump [OPTION]... REPO\n"
     "       kiln verify REPO\n"
     "       kiln report [--format text|folded] [--top N] PROFILE\n"
+    "       kiln symbolize [--debug-file FILE] REPO [ADDRESS]...\n"
     "       kiln opcodes | extensions\n"
     "       kiln --help | --version\n"
     "\n"
@@ -37,6 +38,8 @@ static const char usage[] =
     "  --embed GLOB     also hold these files, or the files in these directories, read-only\n"
     "  --path-map OLD=NEW\n"
     "                   store the paths under OLD as if they were under NEW\n"
+    "  --split-debug    move the source positions to REPO.debug, as DWARF; traces then show addresses,\n"
+    "                   which symbolize turns back into lines, from its arguments or its input\n"
     "  --no-preeval     do not run the program's start at build time and store its heap\n"
     "  --ignore-external-input\n"
     "                   run it with no arguments, an empty environment and empty input\n"
@@ -67,6 +70,7 @@ static const struct {
     {"dump", COMMAND_DUMP, false, "a repo", kiln_dump},
     {"verify", COMMAND_VERIFY, false, "a repo", kiln_verify},
     {"report", COMMAND_REPORT, false, "a profile", kiln_report},
+    {"symbolize", COMMAND_SYMBOLIZE, true, "a repo", kiln_symbolize},
     {"opcodes", COMMAND_MANUAL, false, NULL, kiln_opcodes},
     {"extensions", COMMAND_MANUAL, false, NULL, kiln_extensions},
 };

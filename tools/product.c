@@ -1,9 +1,8 @@
 #include "tools/product.h"
 
-#include <stdio.h>
-
 #include "preeval/preeval.h"
 #include "tools/runtimes.h"
+#include "tools/split_debug.h"
 
 bool product_link(const Arguments *arguments, const RepoContents *contents, Buffer *repo, Diagnostic *error)
 {
@@ -14,7 +13,7 @@ bool product_link(const Arguments *arguments, const RepoContents *contents, Buff
     bool succeeded = emit_repo(contents, repo, error) && preeval_repo(repo, &options, &notes, error);
 
     if (!arguments->quiet)
-        fputs(buffer_text(&notes), stderr);
+        print_with_lines(arguments->positions, buffer_slice(&notes));
     buffer_free(&notes);
     return succeeded;
 }

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "bytecode/notes.h"
 #include "runtime/lib/pcre/regex.h"
 #include "runtime/lib/streams/stream.h"
 #include "runtime/loader/tables.h"
@@ -171,7 +172,8 @@ const Value *constant_find(Vm *vm, const String *name)
 static const ConstantInfo *listed_constant(const SourceUnit *unit, const String *name, uint32_t line)
 {
     VEC_EACH (info, unit->stored->info.constants) {
-        if (string_equal(info->name, name) && (initializer_is_present(&info->value) || info->line == line))
+        if (string_equal(info->name, name) &&
+            (initializer_is_present(&info->value) || info->line == line || repo_has_address(unit->stored->repo, line)))
             return info;
     }
     return NULL;

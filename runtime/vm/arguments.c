@@ -1,5 +1,6 @@
 #include "runtime/vm/arguments.h"
 
+#include "bytecode/notes.h"
 #include "runtime/loader/unit.h"
 #include "runtime/vm/callable.h"
 #include "runtime/vm/constraint.h"
@@ -202,8 +203,9 @@ static bool refuse_type(Vm *vm, const Frame *frame, const ParamInfo *param, uint
     String *expected = wants_array ? string_new(vm->cx, SLICE("array"))
                                    : constraint_describe(vm, constraint, function->scope, frame_static_class(frame));
     if (caller && !function->is_builtin)
-        problem = string_format(vm->cx, "must be of type %s, %s given, called in %s on line %u", expected->data,
-                                value_name(vm->cx, value), function_file(caller->function)->data, frame_line(caller));
+        problem = string_format(vm->cx, "must be of type %s, %s given, called in %s on line %s", expected->data,
+                                value_name(vm->cx, value), function_file(caller->function)->data,
+                                repo_line_text(vm->options.repo, frame_line(caller)).text);
     else
         problem = string_format(vm->cx, "must be of type %s, %s given", expected->data, value_name(vm->cx, value));
     string_release(vm->cx, expected);
@@ -286,8 +288,9 @@ bool argument_count_check(Vm *vm, const Frame *frame)
     const char *bound = least == most - variadic ? "exactly" : "at least";
     if (caller)
         throw_error(vm->cx, "ArgumentCountError",
-                    "Too few arguments to function %s(), %u passed in %s on line %u and %s %u expected", name,
-                    frame->argc, function_file(caller->function)->data, frame_line(caller), bound, least);
+                    "Too few arguments to function %s(), %u passed in %s on line %s and %s %u expected", name,
+                    frame->argc, function_file(caller->function)->data,
+                    repo_line_text(vm->options.repo, frame_line(caller)).text, bound, least);
     else
         throw_error(vm->cx, "ArgumentCountError", "Too few arguments to function %s(), %u passed and %s %u expected",
                     name, frame->argc, bound, least);

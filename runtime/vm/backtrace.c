@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "bytecode/notes.h"
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/closure.h"
 #include "runtime/vm/code.h"
@@ -326,7 +327,7 @@ static void format_place(Vm *vm, StringBuilder *out, const Array *entry)
         builder_append_string(out, file.string);
         if (!value_is(line, MAY_BE_UNINIT | MAY_BE_INT))
             diagnose(vm->cx, E_WARNING, "Line is not an int");
-        builder_format(out, "(%" PRId64 "): ", line.tag == KIND_INT ? line.integer : 0);
+        builder_format(out, "(%s): ", repo_line_text(vm->options.repo, line.tag == KIND_INT ? line.integer : 0).text);
     }
 }
 

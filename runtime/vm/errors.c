@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "bytecode/notes.h"
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/backtrace.h"
 #include "runtime/vm/evaluation.h"
@@ -45,7 +46,7 @@ static void append_plain(Vm *vm, StringBuilder *out, const LastError *error, con
 {
     builder_format(out, "%s:%s", level_title(error->level), gap);
     builder_append_string(out, error->message);
-    builder_format(out, " in %s on line %u", error->file->data, error->line);
+    builder_format(out, " in %s on line %s", error->file->data, repo_line_text(vm->options.repo, error->line).text);
     append_trace(vm, out, error);
 }
 
@@ -61,7 +62,8 @@ static void append_html(Vm *vm, StringBuilder *out, const LastError *error)
         const char *found = escapes ? strchr(special, *at) : NULL;
         builder_append(out, found ? slice_of(entities[found - special]) : (Slice){at, 1});
     }
-    builder_format(out, " in <b>%s</b> on line <b>%u</b><br />", error->file->data, error->line);
+    builder_format(out, " in <b>%s</b> on line <b>%s</b><br />", error->file->data,
+                   repo_line_text(vm->options.repo, error->line).text);
     append_trace(vm, out, error);
 }
 

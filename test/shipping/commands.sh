@@ -19,6 +19,18 @@ test_executable_takes_every_argument_and_its_settings() {
     readelf -d app | grep NEEDED | expect 1 grep -vE '\[(libc|libm|libpthread|libdl|ld-linux.*|libasan|libubsan)\.so'
 }
 
+test_executable_loads_no_library_later() {
+    script main.php 'echo crypt($argv[1], "ab"), " ", md5($argv[1]), " ", mb_strtoupper("é$argv[1]"), "\n";
+        preg_match_all("~/(lib[a-z0-9+-]+)\\.so~", file_get_contents("/proc/self/maps"), $found);
+        echo implode(" ", array_unique($found[1])), "\n";'
+    expect 0 kiln build --exe main.php -o app
+    expect 0 ./app a
+    grep -q '^abxxB7HlIeckU 0cc175b9c0f1b6a831c399e269772661 ÉA$' out
+    grep -qw libc out
+    mv out libraries
+    expect 1 grep -E 'crypt|nettle|unistring|pcre|mimalloc|dwarf' libraries
+}
+
 test_executable_has_the_compiler_for_late_code() {
     script late.php 'eval("assert(print(\"asserted\")); echo $argv[1], PHP_EOL;");'
     expect 0 kiln build --exe -d zend.assertions=-1 late.php -o app
@@ -123,4 +135,102 @@ test_damaged_profile_is_refused_with_its_line() {
     expect 1 kiln run --profile missing/run.profile main.php
     test ! -s out
     expect 2 kiln run --profile main.php main.php
+}
+
+thrower() {
+    script cart.php 'namespace Shop;
+        class Cart {
+            function total(int $count): int {
+                echo $unset;
+                throw new \Exception("none of $count");
+            }
+        }'
+    script main.php 'require __DIR__ . "/cart.php";
+        #[Deprecated] const LATE = new stdClass;
+        try { (new Shop\Cart)->total([LATE]); } catch (TypeError $e) { echo $e->getMessage(), "\n"; }
+        try { intdiv(1, 0); } catch (Error $e) { echo json_encode([$e->getFile(), $e->getLine()]), "\n"; }
+        echo (new ReflectionMethod("Shop\Cart::total"))->getStartLine(), " ", __LINE__, "\n";
+        array_map((new Shop\Cart)->total(...), [$argc]);'
+}
+
+test_symbolize_restores_what_a_split_repo_prints() {
+    thrower
+    expect 0 kiln build main.php -o whole.kiln
+    expect 255 kiln-run whole.kiln
+    mv out wanted
+    for options in -O0 -O2 --exe; do
+        expect 0 kiln build --split-debug $options main.php -o app.kiln
+        expect 0 kiln verify app.kiln
+        expect 255 kiln-run app.kiln
+        grep -q "^#1 $PWD/main.php(0x4[0-9a-f]*): array_map" out
+        kiln symbolize app.kiln <out | diff -u wanted -
+    done
+}
+
+test_debug_file_is_dwarf() {
+    thrower
+    expect 0 kiln build main.php -o whole.kiln
+    expect 0 kiln build --split-debug main.php -o app.kiln
+    (($(wc -c <app.kiln) < $(wc -c <whole.kiln)))
+    expect 255 kiln-run app.kiln
+    local address
+    address=$(sed -n 's/.*thrown in .* on line //p' out)
+    expect 0 addr2line -f -e app.kiln.debug "$address"
+    holds out 'Shop\Cart::total' "$PWD/cart.php:6"
+    expect 0 dwarfdump -a app.kiln.debug
+    grep -q 'DW_AT_name *Shop.Cart::total' out
+    expect 0 kiln symbolize app.kiln "$address"
+    holds out "Shop\\Cart::total at $PWD/cart.php:6:23"
+    expect 0 kiln symbolize app.kiln <<<"at $address, of $((address)) bytes"
+    holds out "at $PWD/cart.php:6, of $((address)) bytes"
+    expect 1 kiln symbolize app.kiln 0x12
+    holds err "kiln: '0x12' is not an address in the repo's code"
+}
+
+test_debug_file_of_another_build_is_refused() {
+    script main.php 'echo $argc;'
+    expect 0 kiln build --split-debug main.php -o old.kiln
+    script main.php ' echo $argc;'
+    expect 0 kiln build --split-debug main.php -o app.kiln
+    expect 1 kiln symbolize --debug-file old.kiln.debug app.kiln </dev/null
+    grep -q '^kiln: old.kiln.debug: it is from another build' err
+    truncate -s 400 app.kiln.debug
+    expect 1 kiln symbolize app.kiln </dev/null
+    grep -q '^kiln: app.kiln.debug: not a sound debug file' err
+    expect 0 kiln build main.php -o app.kiln
+    expect 1 kiln symbolize app.kiln </dev/null
+    grep -q 'was not built with --split-debug' err
+}
+
+test_failed_split_build_leaves_the_old_pair() {
+    script main.php 'echo $argc;'
+    expect 0 kiln build --split-debug main.php -o app
+    grep -q "^$PWD/main.php:2: note: build-time evaluation" err
+    cp app.debug old.debug
+    cp "$(command -v kiln)" .
+    script main.php ' echo $argc;'
+    expect 1 ./kiln build --split-debug --exe main.php -o app
+    cmp app.debug old.debug
+    expect 0 kiln symbolize app </dev/null
+    expect 1 kiln build --split-debug main.php --embed old.debug -o old
+    holds err 'kiln: the debug file old.debug is also an input'
+    expect 2 kiln build main.php --embed old.debug -o old.debug
+    mkdir new.debug
+    expect 1 kiln build --split-debug main.php -o new
+    test ! -e new
+    test -z "$(find . -name '*.tmp')"
+}
+
+test_symbolize_restores_the_lines_of_a_report() {
+    script main.php 'function spin(int $n): int {
+            for ($i = 0; $i < 5000000; $i++) $n = ($n * 31 + $i) % 1000003;
+            return $n;
+        }
+        for ($end = hrtime(true) + 5e7; hrtime(true) < $end;) spin($argc);'
+    expect 0 kiln build --split-debug main.php -o app.kiln
+    expect 0 kiln run --profile run.profile app.kiln
+    kiln report run.profile | kiln symbolize app.kiln >out
+    grep -qE "  $PWD/main.php:[236]  " out
+    mv out report
+    expect 1 grep -E 'main.php:[0-9]{2}' report
 }

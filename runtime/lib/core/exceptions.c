@@ -1,6 +1,7 @@
 /* runtime/lib/core/exceptions.c: the methods of Exception, which Error shares. */
 #include <inttypes.h>
 
+#include "bytecode/notes.h"
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/backtrace.h"
 #include "runtime/vm/exception.h"
@@ -135,9 +136,8 @@ static void append_description(Vm *vm, StringBuilder *out, Object *exception)
         builder_append(out, SLICE(": "));
         builder_append_string(out, message);
     }
-    builder_format(out, "%s in %s:%" PRId64 "\nStack trace:\n",
-                   names_call_site(exception, message) ? " and defined" : "", file->data,
-                   exception_get_int(vm, exception, EXCEPTION_LINE));
+    builder_format(out, "%s in %s:%s\nStack trace:\n", names_call_site(exception, message) ? " and defined" : "",
+                   file->data, repo_line_text(vm->options.repo, exception_get_int(vm, exception, EXCEPTION_LINE)).text);
     append_trace(vm, out, exception);
     string_release(vm->cx, file);
     string_release(vm->cx, message);
