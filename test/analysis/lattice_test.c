@@ -45,6 +45,10 @@ Test(lattice, the_order_is_inclusion)
 
 Test(lattice, widening_a_range_ends_within_a_few_steps)
 {
+    /* Every change moves a bound to a further stop: 0, INT64_MIN + 1 and INT64_MIN below, and UINT32_MAX,
+     * INT64_MAX - 1 and INT64_MAX above. */
+    const int stops = 6;
+
     for (trial = 0; trial < TRIALS / 100; trial++) {
         Type type = type_of_literal(value_int(random_int()));
         int changes = 0;
@@ -53,7 +57,7 @@ Test(lattice, widening_a_range_ends_within_a_few_steps)
             changes += !type_equal(wider, type);
             type = wider;
         }
-        LAW(changes <= 5);
+        LAW(changes <= stops);
     }
 }
 
