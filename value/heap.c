@@ -8,10 +8,12 @@
 
 #include "base/memory.h"
 #include "base/reservoir.h"
+#include "value/heap_spares.h"
 
 enum {
     FIRST_RUN_SIZE = 2048, /* small, so that a short program touches few pages */
     RUN_DOUBLINGS = 4,
+    BATCH_SIZE = 16384,
     STEP_BITS = 3, /* there are 2^STEP_BITS large classes to each doubling */
     SMALL_LIMIT_BITS = 10
 };
@@ -23,9 +25,17 @@ typedef struct Link {
     struct Link *previous, *next;
 } Link;
 
+/* The first block of a free list that has been set aside. */
+typedef struct Batch {
+    FreeBlock first;
+    struct Batch *next;
+} Batch;
+
 typedef struct HeapBacking {
     Link ring;
     Reservoir reservoir;
+    Batch *spares[HEAP_SMALL_CLASSES];
+    size_t spare_size;
     uint8_t doublings[HEAP_SMALL_CLASSES];
 } HeapBacking;
 
@@ -85,12 +95,47 @@ static size_t block_size(SizeClass size_class)
 
 size_t heap_live_bytes(const Heap *heap)
 {
-    size_t live = heap->used;
+    size_t live = heap->used - heap->backing->spare_size;
     for (unsigned size_class = 0; size_class < HEAP_SMALL_CLASSES; size_class++) {
         for (const FreeBlock *block = heap->free_lists[size_class]; block; block = block->next)
             live -= block_size((SizeClass)size_class);
     }
     return live;
+}
+
+static size_t batch_size(SizeClass size_class)
+{
+    return BATCH_SIZE / block_size(size_class) * block_size(size_class);
+}
+
+/* What does not fill a batch stays in the list. */
+static void set_aside(Heap *heap, SizeClass size_class)
+{
+    HeapBacking *backing = heap->backing;
+    FreeBlock **list = &heap->free_lists[size_class];
+    const size_t count = BATCH_SIZE / block_size(size_class);
+
+    for (;;) {
+        FreeBlock *last = *list;
+        for (size_t i = 1; i < count && last; i++)
+            last = last->next;
+        if (!last)
+            return;
+
+        Batch *batch = (Batch *)*list;
+        *list = last->next;
+        last->next = NULL;
+        batch->next = backing->spares[size_class];
+        backing->spares[size_class] = batch;
+        backing->spare_size += batch_size(size_class);
+    }
+}
+
+size_t heap_set_spares_aside(Heap *heap)
+{
+    for (unsigned size_class = 0; size_class < HEAP_SMALL_CLASSES; size_class++)
+        set_aside(heap, (SizeClass)size_class);
+    return heap->used - heap->backing->spare_size;
 }
 
 static _Noreturn COLD void refuse(Heap *heap, size_t requested)
@@ -125,6 +170,20 @@ static void *alloc_linked(Heap *heap, size_t size)
 }
 
 #ifndef KILN_PLAIN_MALLOC
+static void *alloc_from_spares(Heap *heap, SizeClass size_class)
+{
+    HeapBacking *backing = heap->backing;
+    Batch *batch = backing->spares[size_class];
+
+    backing->spares[size_class] = batch->next;
+    backing->spare_size -= batch_size(size_class);
+    heap->free_lists[size_class] = batch->first.next;
+    if (heap->watermark != SIZE_MAX)
+        heap->watermark -= MIN(heap->watermark, batch_size(size_class));
+    count_growth(heap, 0);
+    return batch;
+}
+
 /* Returns the first block of a new run, and makes the others the free list, in address order. */
 static void *alloc_from_new_run(Heap *heap, SizeClass size_class)
 {
@@ -153,7 +212,8 @@ void *heap_alloc_slowly(Heap *heap, SizeClass size_class)
 {
 #ifndef KILN_PLAIN_MALLOC
     if (size_class < HEAP_SMALL_CLASSES)
-        return alloc_from_new_run(heap, size_class);
+        return heap->backing->spares[size_class] ? alloc_from_spares(heap, size_class)
+                                                 : alloc_from_new_run(heap, size_class);
 #endif
     size_t size = block_size(size_class);
     check_limit(heap, size, size);

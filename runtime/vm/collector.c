@@ -17,6 +17,7 @@
 #include "runtime/vm/native.h"
 #include "runtime/vm/settings.h"
 #include "runtime/vm/weak.h"
+#include "value/heap_spares.h"
 
 /* A value with no colour is outside the search, or has given its edges back. */
 enum {
@@ -27,7 +28,7 @@ enum {
 
 enum {
     MIN_OBJECT_GROWTH = 20000,
-    MIN_HEAP_GROWTH = 8 << 20,
+    MIN_HEAP_GROWTH = 2 << 20,
     DESTRUCTOR_ROUNDS = 2 /* garbage that the last round's destructors leave waits for the next run */
 };
 
@@ -368,16 +369,18 @@ static void note_heap_growth(Heap *heap)
     vm_of((Context *)heap)->interrupts |= INTERRUPT_COLLECT;
 }
 
-/* Near the memory limit, runs come closer together, so that garbage alone does not reach it. */
-static void schedule(Collector *collector)
+/* Runs come closer together while they find much, and near the memory limit, so that garbage alone does not reach it.
+ */
+static void schedule(Collector *collector, size_t used_before)
 {
     Heap *heap = &collector->vm->cx->heap;
     uint32_t ids = collector->vm->objects.count;
+    size_t used = heap_set_spares_aside(heap);
     size_t room = heap->limit > heap->used ? heap->limit - heap->used : 0;
-    size_t growth = MAX(heap->used, MIN_HEAP_GROWTH);
+    size_t growth = MAX(used_before > used + used / 8 ? used / 2 : used, MIN_HEAP_GROWTH);
 
     collector->status.threshold = (uint64_t)ids + MAX(ids, MIN_OBJECT_GROWTH);
-    heap->watermark = heap->used + MIN(growth, MAX(room / 2, heap->used / 16));
+    heap->watermark = heap->used + MIN(growth, MAX(room / 2, used / 16));
 }
 
 void collector_start(Vm *vm)
@@ -387,13 +390,13 @@ void collector_start(Vm *vm)
     collector->vm = vm;
     collector->status.started_at = collector_clock();
     vm->cx->heap.grown = note_heap_growth;
-    schedule(collector);
+    schedule(collector, 0);
 }
 
 void collector_postpone(Vm *vm)
 {
     vm->interrupts &= ~INTERRUPT_COLLECT;
-    schedule(vm_module(vm, &collector_module));
+    schedule(vm_module(vm, &collector_module), 0);
 }
 
 void collector_note_objects(Vm *vm)
@@ -435,11 +438,12 @@ int64_t collector_run(Vm *vm, bool requested)
 
     if (collector->status.is_running)
         return 0;
+    size_t used = heap_set_spares_aside(&vm->cx->heap);
     if (requested || setting_bool(vm, "zend.enable_gc")) {
         collector->status.is_running = true;
         collect(collector);
         collector->status.is_running = false;
     }
-    schedule(collector);
+    schedule(collector, used);
     return collector->status.collected - before;
 }
