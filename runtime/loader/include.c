@@ -133,7 +133,8 @@ Value unit_run_entry(Vm *vm, uint32_t index)
 /* NULL after throwing. */
 static SourceUnit *compile_afresh(Vm *vm, const String *path, Slice source, bool is_eval)
 {
-    LateRepo late = {0};
+    Buffer bytes = {0};
+    Repo *repo = NULL;
     Diagnostic error = {0};
 
     evaluation_refuse(vm, OBSTACLE_STATE, "runs code that is not in the repo");
@@ -144,17 +145,28 @@ static SourceUnit *compile_afresh(Vm *vm, const String *path, Slice source, bool
         return NULL;
     }
     if (vm->options.compile(vm->options.compile_context, string_slice(path), source, is_eval,
-                            setting_bool(vm, "short_open_tag"), &late.bytes, &error))
-        late.repo = repo_open_bytes(late.bytes.data, late.bytes.length, &error);
-    if (!late.repo) {
-        buffer_free(&late.bytes);
+                            setting_bool(vm, "short_open_tag"), &bytes, &error))
+        repo = repo_open_bytes(arena_copy(&vm->arena, bytes.data, bytes.length), bytes.length, &error);
+    buffer_free(&bytes);
+    if (!repo)
         fatal_damage(vm, &error);
-    }
-    VEC_PUSH(&vm->arena, vm->declarations->late_repos, late);
-    return source_unit_read(vm, late.repo, 0);
+    VEC_PUSH(&vm->arena, vm->declarations->late_repos, repo);
+    return source_unit_read(vm, repo, 0);
 }
 
-/* The same source at the same place is compiled once, as templates are included and evaluated over and over. */
+static bool has_come_up_before(Vm *vm, Slice key)
+{
+    uint64_t hash = hash_content(key.data, key.length);
+    Slice name = {arena_copy(&vm->arena, &hash, sizeof hash), sizeof hash};
+    void **seen = name_map_place(&vm->arena, &vm->declarations->seen, name);
+    bool was_seen = *seen;
+
+    *seen = vm;
+    return was_seen;
+}
+
+/* The same source at the same place is compiled at most twice, as templates are included and evaluated over and over.
+ * Most comes up once, and is not worth a copy. */
 static SourceUnit *compile_late(Vm *vm, const String *path, Slice source, bool is_eval)
 {
     NameMap *compiled = &vm->declarations->compiled;
@@ -167,7 +179,8 @@ static SourceUnit *compile_late(Vm *vm, const String *path, Slice source, bool i
     if (unit && unit->stored->class_count) {
         /* Each inclusion has anonymous classes of its own. */
         unit = source_unit_read(vm, unit->stored->repo, 0);
-    } else if (!unit && (unit = compile_afresh(vm, path, source, is_eval)) && key.length <= MAX_REMEMBERED_SOURCE) {
+    } else if (!unit && (unit = compile_afresh(vm, path, source, is_eval)) && key.length <= MAX_REMEMBERED_SOURCE &&
+               has_come_up_before(vm, buffer_slice(&key))) {
         Slice kept = {arena_copy(&vm->arena, key.data, key.length), key.length};
         *name_map_place(&vm->arena, compiled, kept) = unit;
     }

@@ -19,19 +19,15 @@ typedef struct UnitShelf {
     SourceUnit **units;
 } UnitShelf;
 
-typedef struct LateRepo {
-    Repo *repo;
-    Buffer bytes;
-} LateRepo;
-
 typedef struct Declarations {
     NameMap functions, classes, constants;
     NameMap builtin_functions, builtin_classes, builtin_constants; /* those that have been looked up */
     NameMap spelled_classes; /* those that a program has asked for by a string, by their exact names */
-    NameMap included;                                              /* of SourceUnit, by path */
+    NameMap included;        /* of SourceUnit, by path */
     UnitShelf program, system;
-    VEC(LateRepo) late_repos;
-    NameMap compiled;    /* of the SourceUnits of late code, by path and source */
+    VEC(Repo *) late_repos;
+    NameMap compiled;    /* of the SourceUnits of late code that has come up twice, by path and source */
+    NameMap seen;        /* the hashes of those keys, for all late code */
     uint32_t unit_flags; /* of all the units that have been read */
 
     Linker linker;

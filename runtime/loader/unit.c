@@ -19,10 +19,8 @@ void declarations_start(Vm *vm)
 
 void declarations_stop(Vm *vm)
 {
-    VEC_EACH (late, vm->declarations->late_repos) {
-        repo_close(late->repo);
-        buffer_free(&late->bytes);
-    }
+    VEC_EACH (late, vm->declarations->late_repos)
+        repo_close(*late);
 }
 
 SourceUnit *source_unit_read(Vm *vm, Repo *repo, uint32_t index)

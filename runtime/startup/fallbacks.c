@@ -10,6 +10,7 @@ Fallbacks *vm_fallbacks(Vm *vm)
 
 void fallbacks_note(Vm *vm, const Frame *frame)
 {
+    frame->function->keeps_code = true;
     if (!vm->options.evaluation || frame->function->is_builtin)
         return;
 

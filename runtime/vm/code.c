@@ -3,6 +3,7 @@
 #include "runtime/loader/unit.h"
 #include "runtime/vm/errors.h"
 #include "runtime/vm/lower/lower.h"
+#include "runtime/vm/nursery.h"
 #include "runtime/vm/register/op.h"
 
 static uint32_t pending_call_count(const Body *body, uint32_t fpi)
@@ -26,7 +27,7 @@ static void count_operand(void *context, Operand *operand, UNUSED ImmediateKind 
 }
 
 /* Activation records lie among the cells of the stack, so a cell's place depends on the calls pending below it. */
-static void place_step(Vm *vm, Code *code, uint32_t index, uint32_t pending_calls)
+static void place_step(Arena *arena, Code *code, uint32_t index, uint32_t pending_calls)
 {
     const Instruction *instruction = &code->body->code.items[index];
     const OpInfo *info = &op_info[instruction->op];
@@ -39,7 +40,7 @@ static void place_step(Vm *vm, Code *code, uint32_t index, uint32_t pending_call
     step->top = code->layout.starts[AREA_STACK] + cells * (uint32_t)sizeof(Value);
     step->base = step->top - (info->pop_count + census.on_stack) * (uint32_t)sizeof(Value);
     if (info->flags & OP_BEGINS_CALL) {
-        step->site = ARENA_NEW(&vm->arena, CallSite);
+        step->site = ARENA_NEW(arena, CallSite);
         step->site->offset = step->base + info->push_count * (uint32_t)sizeof(Value);
         step->site->push = index;
     }
@@ -81,47 +82,54 @@ static void mark_entries(Code *code)
     }
 }
 
-static void make_steps(Vm *vm, Code *code)
+static void make_steps(Arena *arena, Code *code)
 {
     const Body *body = code->body;
     uint32_t fpi = NO_INDEX, pending_calls = 0;
 
-    code->steps = ARENA_ARRAY(&vm->arena, Step, body->code.count);
+    code->steps = ARENA_ARRAY(arena, Step, body->code.count);
     for (uint32_t index = 0; index < body->code.count; index++) {
         if (body->states[index].fpi != fpi) {
             fpi = body->states[index].fpi;
             pending_calls = pending_call_count(body, fpi);
         }
-        place_step(vm, code, index, pending_calls);
+        place_step(arena, code, index, pending_calls);
     }
     for (uint32_t index = 0; index < body->code.count; index++)
         link_step(code, index);
     mark_entries(code);
 }
 
+static const Op *new_steps_op(Arena *arena, uint32_t step)
+{
+    const Op op = {.handler = (*interpreter_handlers())[R_Steps][0], .kind = R_Steps, .step = step};
+    return arena_copy(arena, &op, sizeof op);
+}
+
 Code *function_load_code(Vm *vm, Function *function)
 {
-    Code *code = ARENA_NEW(&vm->arena, Code);
+    Arena *arena = nursery_admit(vm, function);
+    Code *code = ARENA_NEW(arena, Code);
     Diagnostic error = {0};
 
-    code->body = unit_read_body(function->unit->stored, function->index, &vm->arena, &error);
+    code->body = unit_read_body(function->unit->stored, function->index, arena, &error);
     if (!code->body)
         fatal_damage(vm, &error);
-    if (!frame_layout_compute(&code->layout, function->info, code->body, &vm->arena))
+    if (!frame_layout_compute(&code->layout, function->info, code->body, arena))
         fatal_error(vm->cx, "%s() needs a frame of more than %d cells", function->name->data, MAX_FRAME_CELLS);
-    make_steps(vm, code);
+    make_steps(arena, code);
     function->code = code;
     code->patience = vm->lower_after * code->body->code.count;
     if (!code->patience || (function->info->flags & (FUNC_GENERATOR | FUNC_PAIR_GENERATOR | FUNC_ASYNC)))
         lower_function(vm, function);
+    else
+        code->steps[0].op = new_steps_op(arena, 0);
     return code;
 }
 
 const Op *code_op_at(Vm *vm, const Code *code, uint32_t step)
 {
-    if (!code->steps[step].op) {
-        const Op op = {.handler = (*interpreter_handlers())[R_Steps][0], .kind = R_Steps, .step = step};
-        code->steps[step].op = arena_copy(&vm->arena, &op, sizeof op);
-    }
+    if (!code->steps[step].op)
+        code->steps[step].op = new_steps_op(&vm->arena, step);
     return code->steps[step].op;
 }

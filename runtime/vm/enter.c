@@ -158,6 +158,7 @@ const Op *frame_enter(Vm *vm, Frame *frame)
     entry = entry == NO_INDEX ? 0 : entry;
     if (LIKELY(code->generation))
         return code->steps[entry].op;
+    function->keeps_code |= vm->fiber != NULL;
     /* Steps take C stack for each call that they make, and register code takes none. */
     if (!has_stack_to_spare(vm))
         lower_function(vm, function);
