@@ -833,6 +833,15 @@ uninstall-local:
 		(cd '$(DESTDIR)$(libdir)' && rm -f lib$$name.so lib$$name.so.$(SO_VERSION) lib$$name.a pkgconfig/$$name.pc); \
 	done
 
+# The manual.
+doc_DATA = $(wildcard $(srcdir)/docs/*)
+man1_MANS = kiln.1 kiln-run.1
+CLEANFILES += $(man1_MANS)
+EXTRA_DIST += man
+$(man1_MANS): %.1: man/from-help.awk man/%.1.in %$(EXEEXT)
+	$(AM_V_GEN)./$* --help >$*.help && $(AWK) -f $< $*.help $(word 2,$^) >$*.roff \
+		&& sed 's|%version%|$(VERSION)|' $*.roff >$@ && rm $*.help $*.roff
+
 # The tests.
 check_PROGRAMS = unit-tests
 TESTS = unit-tests test/run-commands test/run-php test/run-generated
@@ -875,7 +884,7 @@ unit_tests_SOURCES += test/value/string_test.c
 check_PROGRAMS += api-tests
 TESTS += api-tests test/run-install
 EXTRA_DIST += test/preeval test/shipping
-EXTRA_DIST += test/run-install test/api/both_halves.cpp
+EXTRA_DIST += test/check-installation test/run-install test/api/both_halves.cpp
 api_tests_LDADD = libapi-compiler.a libapi-runtime.a $(unit_tests_LDADD)
 api_tests_DEPENDENCIES = $(noinst_LIBRARIES)
 api_tests_SOURCES =

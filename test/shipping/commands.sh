@@ -85,13 +85,13 @@ test_profile_sees_leaves_builtins_generators_and_fibers() {
         exit(3);'
     for after in 200 0; do
         expect 3 kiln run -d kiln.stitch_after=$after --profile run.profile main.php
-        kiln report --format folded run.profile >folded
-        (($(share folded ';Fiber::start;.*;busy;.*;numbers;md5 ') > 25))
+        kiln report --format folded run.profile >stacks
+        (($(share stacks ';Fiber::start;.*;busy;.*;numbers;md5 ') > 25))
         # The sanitizers, like -O0, keep the frame of the interpreter out of its registers.
         if grep -qE '^(SANITIZER_CFLAGS = .|CFLAGS =.*-O0)' "$(dirname "$(command -v kiln)")/Makefile"; then
             continue
         fi
-        (($(share folded '^.main:[^;]*;busy;.closure:[^;]*;leaf ') > 25))
+        (($(share stacks '^.main:[^;]*;busy;.closure:[^;]*;leaf ') > 25))
         expect 0 kiln report --top 2 run.profile
         grep -q "  $PWD/main.php:3  leaf$" out
     done
