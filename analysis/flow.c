@@ -31,7 +31,9 @@ static State copy_state(const Walk *walk, const State *state)
     State copy = *state;
 
     copy.variables = arena_copy(walk->arena, state->variables, walk->variable_count * sizeof(Type));
-    copy.stack.items = arena_copy(walk->arena, state->stack.items, state->stack.count * sizeof(Type));
+    copy.stack.count = MIN(state->stack.count, (uint32_t)CARRIED_CELLS);
+    copy.forgotten_cells += state->stack.count - copy.stack.count;
+    copy.stack.items = arena_copy(walk->arena, state->stack.items, copy.stack.count * sizeof(Type));
     copy.calls.items = arena_copy(walk->arena, state->calls.items, state->calls.count * sizeof(Callee));
     copy.stack.capacity = copy.stack.count;
     copy.calls.capacity = copy.calls.count;
@@ -155,6 +157,7 @@ void flow_enter_block(Flow *flow, uint32_t block)
 
     memcpy(walk->state.variables, entry->variables, walk->variable_count * sizeof(Type));
     walk->state.stack.count = walk->state.calls.count = 0;
+    walk->state.forgotten_cells = entry->forgotten_cells;
     VEC_EACH (cell, entry->stack)
         VEC_PUSH(walk->arena, walk->state.stack, *cell);
     VEC_EACH (callee, entry->calls)

@@ -74,6 +74,14 @@ static Type read_operand(Walk *walk, const Input *input, bool is_overwritten)
     }
 }
 
+static Type pop_cell(State *state)
+{
+    if (!state->forgotten_cells || state->stack.count > CARRIED_CELLS)
+        return VEC_POP(state->stack);
+    state->forgotten_cells--;
+    return ANY_VARIABLE;
+}
+
 static void take_inputs(Walk *walk, const Instruction *instruction)
 {
     const OpInfo *info = &op_info[instruction->op];
@@ -91,7 +99,7 @@ static void take_inputs(Walk *walk, const Instruction *instruction)
             input->type = read_operand(walk, input, i == 0 && assigns_local);
             continue;
         }
-        input->type = VEC_POP(walk->state.stack);
+        input->type = pop_cell(&walk->state);
         input->cell = walk->state.stack.count;
         if (type_release_is_visible(input->type))
             walk->impact = IMPACT_ANY;

@@ -19,10 +19,16 @@ typedef struct Callee {
     bool is_empty;            /* the constructor of a class that has none */
 } Callee;
 
+enum {
+    /* Types of deeper cells are not carried from block to block, which would take time of blocks times depth. */
+    CARRIED_CELLS = 64
+};
+
 /* The types of a frame between two instructions. */
 typedef struct State {
     Type *variables; /* the tracked locals, and then what each tracked iterator runs over */
     VEC(Type) stack;
+    uint32_t forgotten_cells; /* that may hold anything, and lie above the first CARRIED_CELLS of `stack` */
     VEC(Callee) calls;
 } State;
 

@@ -10,28 +10,37 @@ enum {
     SMALLEST_READ = 4096
 };
 
-static bool read_all(int descriptor, Buffer *contents)
+static bool read_all(int descriptor, size_t limit, Buffer *contents)
 {
     struct stat status;
 
     if (fstat(descriptor, &status) != 0)
         return false;
-    for (size_t wanted = (size_t)status.st_size + SMALLEST_READ;;
+    size_t start = contents->length;
+    for (size_t wanted = (size_t)status.st_size + SMALLEST_READ;
+         MAX((size_t)status.st_size, contents->length - start) <= limit;
          wanted = MAX(SMALLEST_READ / 2, contents->capacity - contents->length - 1)) {
         ssize_t count = read(descriptor, buffer_extend(contents, wanted), wanted);
         contents->length -= wanted - (size_t)MAX(count, 0);
         if (count == 0 || (count < 0 && errno != EINTR))
             return count == 0;
     }
+    errno = EFBIG;
+    return false;
 }
 
 bool file_read(const char *path, Buffer *contents)
+{
+    return file_read_limited(path, SIZE_MAX, contents);
+}
+
+bool file_read_limited(const char *path, size_t limit, Buffer *contents)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return false;
 
-    bool succeeded = read_all(descriptor, contents);
+    bool succeeded = read_all(descriptor, limit, contents);
     int reason = errno;
     close(descriptor);
     errno = reason;

@@ -1,7 +1,5 @@
 #include "driver/build.h"
 
-#include <errno.h>
-
 #include "analysis/passes/shake.h"
 #include "base/file.h"
 #include "base/parallel.h"
@@ -96,11 +94,12 @@ static void compile_source(void *context, size_t index)
     Source *source = round->sources[index];
     Buffer text = {0};
 
-    if (source->assembled || file_read(source->path, &text)) {
+    if (source->assembled || file_read_limited(source->path, MAX_FILE_SIZE, &text)) {
         compile_text(round->build, source, buffer_slice(&text));
     } else {
         Diagnostic error = {0};
-        fail(&error, "cannot read it: %s", strerror(errno));
+        fail(&error, "cannot read it: %s", why_unreadable());
+        source->is_unreadable = true;
         report(source, &error, SLICE(""));
     }
     buffer_free(&text);

@@ -1,6 +1,5 @@
 #include "driver/embed.h"
 
-#include <errno.h>
 #include <glob.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -109,7 +108,8 @@ static bool add_contents(Embedder *embedder, const char *path)
 {
     Arena *arena = &embedder->set->arena;
     Buffer text = {0};
-    bool succeeded = file_read(path, &text) || fail(embedder->error, "cannot read %s: %s", path, strerror(errno));
+    bool succeeded = file_read_limited(path, MAX_FILE_SIZE, &text) ||
+                     fail(embedder->error, "cannot read %s: %s", path, why_unreadable());
 
     if (succeeded)
         VEC_PUSH(

@@ -97,8 +97,11 @@ static void visit_child(Walk *walk, const char *directory, const struct dirent *
     if (type == DT_LNK || type == DT_UNKNOWN) {
         char real[PATH_MAX];
         struct stat status;
-        if (!realpath(path, real) || stat(real, &status) != 0)
+        if (!realpath(path, real) || stat(real, &status) != 0) {
+            if (errno == ELOOP)
+                name_map_place(&set->arena, &set->loops, slice_of(path));
             return;
+        }
         real_path = arena_text(&set->arena, slice_of(real));
         type = IFTODT(status.st_mode);
         if (strcmp(path, real) != 0)
@@ -219,6 +222,11 @@ void sources_add_includes(SourceSet *set, const Source *source)
             add_if_file(set, path.data);
         at += path.length + 1;
     }
+}
+
+const char *why_unreadable(void)
+{
+    return errno == EFBIG ? "it is larger than the limit of 1 GiB" : strerror(errno);
 }
 
 bool sources_contain(const SourceSet *set, const char *path)

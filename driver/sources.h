@@ -10,6 +10,10 @@
 #include "emit/emit.h"
 #include "frontend/asm/assemble.h"
 
+enum {
+    MAX_FILE_SIZE = 1 << 30 /* of a source, or of an embedded file */
+};
+
 typedef struct Source {
     const char *path;
     const char *stored_path; /* after --path-map */
@@ -28,6 +32,7 @@ typedef struct Source {
     Buffer includes; /* the constant paths that it includes, each ending in a NUL byte */
     size_t size;
     uint32_t function_count, class_count;
+    bool is_unreadable;
 } Source;
 
 /* Start with `{.options = ...}`. */
@@ -39,6 +44,7 @@ typedef struct SourceSet {
     NameMap embedded;    /* by real path, once they are listed */
     NameMap directories; /* that have been searched for sources */
     TextList roots;      /* the directories that are inputs */
+    NameMap loops;       /* the symbolic links under them that lead round in a circle */
     NameMap links;       /* the real path of each symbolic link on the way to a file, by the link's own path */
 } SourceSet;
 
@@ -64,6 +70,9 @@ bool sources_walk(SourceSet *set, const char *real_path, NameMap *listed, FileVi
 /* Records the links that a path, whose file exists, passes through. */
 void sources_note_links(SourceSet *set, const char *path);
 bool sources_exclude(const SourceSet *set, const char *path);
+
+/* After file_read_limited has failed with MAX_FILE_SIZE for its limit. */
+const char *why_unreadable(void);
 
 /* Whether `path` is one of the sources, under any name. */
 bool sources_contain(const SourceSet *set, const char *path);

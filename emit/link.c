@@ -79,52 +79,62 @@ static void measure_units(Linker *linker)
 /* Literals */
 
 /* Replaces ids with addresses. What a literal links to has been merged already, so equal literals get equal bytes. */
-static Slice resolve_links(Linker *linker, const LinkedUnit *unit, const Literal *literal)
+static void *resolve_links(const LinkedUnit *unit, LiteralKind kind, void *block)
 {
-    if (literal->kind == LITERAL_STRING)
-        return literal->bytes;
-
-    void *block = arena_copy(&linker->scratch, literal->bytes.data, literal->bytes.length);
-    for (size_t which = 0; which < literal_link_count(literal->kind, block); which++) {
+    for (size_t which = 0; which < literal_link_count(kind, block); which++) {
         LiteralKind target;
-        LiteralLink *link = literal_link(literal->kind, block, which, &target);
+        LiteralLink *link = literal_link(kind, block, which, &target);
         if (link)
             link->number = REPO_PREFERRED_ADDRESS + unit->literal_offsets[link->number - 1];
     }
-    return (Slice){block, literal->bytes.length};
+    return block;
 }
 
-static uint32_t write_literal(Linker *linker, LiteralKind kind, Slice bytes)
+static uint32_t write_literal(Linker *linker, const LinkedUnit *unit, const Literal *literal)
 {
     align_output(linker);
     uint32_t offset = next_offset(linker);
+    Slice bytes = literal->bytes;
 
-    if (kind == LITERAL_STRING) {
+    if (literal->kind == LITERAL_STRING) {
         static_string_init(append_zeros(linker, static_string_size(bytes.length)), bytes);
     } else {
         void *block = memcpy(buffer_extend(linker->out, bytes.length), bytes.data, bytes.length);
-        literal_set_address(kind, block, REPO_PREFERRED_ADDRESS + offset);
+        literal_set_address(literal->kind, resolve_links(unit, literal->kind, block), REPO_PREFERRED_ADDRESS + offset);
     }
     return offset;
 }
 
+/* `written` leads from the bytes of a literal to its offset in the first unit that has it. */
+static void merge_literal(Linker *linker, NameMap *written, const LinkedUnit *unit, uint32_t index)
+{
+    const Literal *literal = &unit->emitted->literals.items[index];
+    Slice bytes = literal->bytes;
+
+    if (literal->kind != LITERAL_STRING)
+        bytes.data = resolve_links(unit, literal->kind, arena_copy(&linker->scratch, bytes.data, bytes.length));
+
+    uint32_t hash = literal->kind == LITERAL_STRING ? literal->hash : hash_text(bytes);
+    void **first = &name_map_enter(&linker->scratch, written, bytes, hash)->value;
+    unit->literal_offsets[index] = *first ? *(uint32_t *)*first : write_literal(linker, unit, literal);
+    if (!*first)
+        *first = &unit->literal_offsets[index];
+}
+
 static void write_literals(Linker *linker, LiteralKind kind)
 {
-    NameMap written = {0}; /* from bytes to the offset in the first unit that has them */
+    bool merges = linker->units.count > 1; /* those of one unit are distinct already */
+    NameMap written = {0};
 
-    name_map_reserve(&linker->scratch, &written, linker->literal_counts[kind]);
+    if (merges)
+        name_map_reserve(&linker->scratch, &written, linker->literal_counts[kind]);
     VEC_EACH (unit, linker->units) {
         for (uint32_t i = 0; i < unit->emitted->literals.count; i++) {
             const Literal *literal = &unit->emitted->literals.items[i];
-            if (literal->kind != kind)
-                continue;
-
-            Slice bytes = resolve_links(linker, unit, literal);
-            uint32_t hash = kind == LITERAL_STRING ? literal->hash : hash_text(bytes);
-            void **first = &name_map_enter(&linker->scratch, &written, bytes, hash)->value;
-            unit->literal_offsets[i] = *first ? *(uint32_t *)*first : write_literal(linker, kind, bytes);
-            if (!*first)
-                *first = &unit->literal_offsets[i];
+            if (literal->kind == kind && merges)
+                merge_literal(linker, &written, unit, i);
+            else if (literal->kind == kind)
+                unit->literal_offsets[i] = write_literal(linker, unit, literal);
         }
     }
 }

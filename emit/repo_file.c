@@ -40,17 +40,44 @@ static bool write_contents(int file, Slice prefix, Slice repo)
            write_in_pieces(file, repo) && file_write_all(file, (Slice){(const char *)&trailer, sizeof trailer});
 }
 
+/* A file that has no name until it is whole leaves nothing behind if the build is killed. False, with nothing made, if
+ * this fails for any reason: not every file system has such files. */
+static bool write_and_name(const char *name, Slice prefix, Slice repo, unsigned mode)
+{
+    const char *slash = strrchr(name, '/');
+    Buffer directory = {0};
+    char handle[32];
+
+    buffer_append(&directory, slash ? (Slice){name, (size_t)(slash - name) + 1} : SLICE("."));
+    int file = open(buffer_text(&directory), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+    buffer_free(&directory);
+    if (file < 0)
+        return false;
+
+    snprintf(handle, sizeof handle, "/proc/self/fd/%d", file);
+    bool is_named =
+        write_contents(file, prefix, repo) && linkat(AT_FDCWD, handle, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+    close(file);
+    return is_named;
+}
+
+static bool write_named(const char *name, Slice prefix, Slice repo, unsigned mode)
+{
+    int file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (file < 0)
+        return false;
+
+    bool is_written = write_contents(file, prefix, repo);
+    return close(file) == 0 && is_written;
+}
+
 static bool write_and_rename(const char *temporary, const char *path, Slice prefix, Slice repo, unsigned mode,
                              Diagnostic *error)
 {
-    int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    if (file < 0)
-        return fail_to_write(path, error);
-
-    bool written = write_contents(file, prefix, repo) || fail_to_write(path, error);
-    bool closed = close(file) == 0 || fail_to_write(path, error);
-    if (written && closed && (rename(temporary, path) == 0 || fail_to_write(path, error)))
+    if ((write_and_name(temporary, prefix, repo, mode) || write_named(temporary, prefix, repo, mode)) &&
+        rename(temporary, path) == 0)
         return true;
+    fail_to_write(path, error);
     unlink(temporary);
     return false;
 }

@@ -3,6 +3,7 @@
 
 #include <elf.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -31,17 +32,18 @@ static void print_stats(Build *build, size_t repo_size)
     buffer_free(&text);
 }
 
-/* False if a file that the command line names does not compile. */
+/* False if a file that the command line names does not compile, or if any cannot be read. */
 static bool report_errors(const Build *build, bool quiet)
 {
     bool succeeded = true;
 
     VEC_EACH (each, build->files.sources) {
         Source *source = *each;
-        if (!source->report.length || (quiet && !source->given_path))
+        bool is_fatal = source->given_path || source->is_unreadable;
+        if (!source->report.length || (quiet && !is_fatal))
             continue;
         fputs(buffer_text(&source->report), stderr);
-        if (source->given_path)
+        if (is_fatal)
             succeeded = false;
         else
             fprintf(stderr, "%s: note: %s\n", source->path,
@@ -54,6 +56,8 @@ static void print_notes(Build *build)
 {
     Buffer text = {0};
 
+    VEC_EACH (loop, build->files.loops.entries)
+        buffer_format(&text, "%s: warning: this symbolic link is part of a loop, and is left out\n", loop->name);
     if (build->opening)
         buffer_format(&text, "%s\n", build->opening);
     build_report_gaps(build, &text);
@@ -66,10 +70,26 @@ static int dump_output(const Arguments *arguments)
     return kiln_dump(&(Arguments){.operands = (char **)&arguments->output, .operand_count = 1, .heap_depth = NO_INDEX});
 }
 
+/* Zeros for a file that does not exist. */
+static struct stat status_of(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? status : (struct stat){0};
+}
+
+static void warn_if_changed(const char *output, const struct stat *before)
+{
+    struct stat now = status_of(output);
+
+    if (now.st_ino && (now.st_ino != before->st_ino || memcmp(&now.st_mtim, &before->st_mtim, sizeof now.st_mtim) != 0))
+        fprintf(stderr, "%s: warning: something else wrote this file during the build, which now replaces it\n",
+                output);
+}
+
 static int build_to_file(const Arguments *arguments, Build *build)
 {
     Diagnostic error = {0};
-    struct stat written;
+    struct stat old_output = status_of(arguments->output);
 
     if (!build_compile(build, arguments->operands[0], arguments->operands + 1, (size_t)arguments->operand_count - 1,
                        &error))
@@ -82,12 +102,14 @@ static int build_to_file(const Arguments *arguments, Build *build)
         return command_fail(&error);
     if (sources_contain(&build->files, arguments->output))
         return command_misused("the output %s is also an input", arguments->output);
+    if (!arguments->quiet)
+        warn_if_changed(arguments->output, &old_output);
     if (!(arguments->splits_debug ? product_write_split : product_write)(arguments, build, contents, &error))
         return command_fail(&error);
     if (!arguments->quiet)
         print_notes(build);
-    if (arguments->stats && stat(arguments->output, &written) == 0)
-        print_stats(build, (size_t)written.st_size);
+    if (arguments->stats)
+        print_stats(build, (size_t)status_of(arguments->output).st_size);
     return arguments->dumps_after ? dump_output(arguments) : EXIT_SUCCESS;
 }
 
@@ -110,6 +132,7 @@ int kiln_build(Arguments *arguments)
                    .lists_needs = !arguments->quiet,
                    .progress.terminal = !arguments->quiet && isatty(STDERR_FILENO) ? stderr : NULL};
     prefer_large_pages();
+    signal(SIGXFSZ, SIG_IGN); /* so that the write fails, and says why */
     lend_builtins(&arguments->build, &runner);
     int status = build_to_file(arguments, &build);
     builtin_runner_free(&runner);

@@ -5,7 +5,10 @@
  */
 #include "value/static_value.h"
 
+#include <stdlib.h>
+
 #include "base/buffer.h"
+#include "base/memory.h"
 #include "value/array_storage.h"
 #include "value/keys.h"
 
@@ -88,74 +91,65 @@ String *literal_string(LiteralPool *pool, Slice text)
     return entry->value;
 }
 
-static char *sign_value(char *at, Value value)
+/* All of a static array's block but its pointers to itself: equal where keys and values are, pointer for pointer. */
+static Slice signature_of(const Array *array)
 {
-    *at = (char)value_kind(value);
-    return mempcpy(at + 1, &value.integer, sizeof value.integer);
+    const char *start = (const char *)&array->used, *end = (const char *)(array->values + array->count);
+    return (Slice){start, (size_t)(end - start) + (array->keys ? keys_size(array->count) : 0)};
 }
 
-/* Equal for arrays with the very same keys and values, pointer for pointer. */
-static Buffer signature_of(const Array *array)
+static Array *copy_block(Arena *arena, const Array *array, size_t size)
 {
-    Buffer signature = {0};
-    bool has_keys = needs_keys(array);
-    int64_t state[] = {array_next_index(array), values_before_pointer(array), has_keys};
-    char *at = buffer_extend(&signature, sizeof state + (size_t)array->count * (1 + has_keys) * (1 + sizeof(int64_t)));
+    Array *copy = arena_copy(arena, array, size);
 
-    at = mempcpy(at, state, sizeof state);
-    ARRAY_EACH (position, array) {
-        if (has_keys)
-            at = sign_value(at, key_value(array_key_at(array, position)));
-        at = sign_value(at, without_stray_bits(array->values[position]));
-    }
-    return signature;
+    copy->values = (Value *)(copy + 1);
+    if (array->keys)
+        copy->keys = (Keys *)((char *)copy + ((const char *)array->keys - (const char *)array));
+    return copy;
 }
 
-static Array *find_array(const LiteralPool *pool, const Array *array)
+static void intern_elements(LiteralPool *pool, Array *draft)
 {
-    Buffer signature = signature_of(array);
-    Array *found = name_map_find(&pool->arrays, buffer_slice(&signature));
-    buffer_free(&signature);
-    return found;
-}
-
-/* Its keys and values are the pool's. */
-static Array *intern_array(LiteralPool *pool, const Array *array)
-{
-    Buffer signature = signature_of(array);
-    NameEntry *entry =
-        name_map_enter(pool->arena, &pool->arrays, buffer_slice(&signature), hash_text(buffer_slice(&signature)));
-
-    if (!entry->value) {
-        entry->name = arena_copy(pool->arena, signature.data, signature.length);
-        entry->value = static_array_init(arena_alloc(pool->arena, static_array_size(array)), array);
-    }
-    buffer_free(&signature);
-    return entry->value;
-}
-
-/* One of the pool's own arrays is found without looking into its elements. So this recurses only through the levels
- * that are new to the pool, whose depth the maker of the array limits. */
-static Array *literal_array(LiteralPool *pool, const Array *array)
-{
-    if (!array->count && array->next_index == INT64_MIN)
-        return array_empty();
-    Array *found = array->header.flags & HEADER_STATIC ? find_array(pool, array) : NULL;
-    if (found)
-        return found;
-
-    Buffer memory = {0};
-    size_t size = static_array_size(array);
-    Array *draft = static_array_init(memset(buffer_extend(&memory, size), 0, size), array);
     for (uint32_t at = 0; at < draft->used; at++) {
         draft->values[at] = literal_value(pool, draft->values[at]);
         Key key = array_key_at(draft, at);
         if (key.string)
             draft->keys->entries[at].string = literal_string(pool, string_slice(key.string));
     }
-    found = intern_array(pool, draft);
-    buffer_free(&memory);
-    return found;
+}
+
+static Array *intern_array(LiteralPool *pool, const Array *array, bool has_new_elements)
+{
+    if (!array->count && array->next_index == INT64_MIN)
+        return array_empty();
+
+    size_t size = static_array_size(array);
+    Array *draft = static_array_init(must_calloc(1, size), array);
+    if (has_new_elements)
+        intern_elements(pool, draft);
+
+    Slice signature = signature_of(draft);
+    NameEntry *entry = name_map_enter(pool->arena, &pool->arrays, signature, hash_text(signature));
+    if (!entry->value) {
+        entry->value = copy_block(pool->arena, draft, size);
+        entry->name = signature_of(entry->value).data;
+    }
+    free(draft);
+    return entry->value;
+}
+
+Array *literal_array_of_literals(LiteralPool *pool, const Array *array)
+{
+    return intern_array(pool, array, false);
+}
+
+/* One of the pool's own arrays is found without looking into its elements. So this recurses only through the levels
+ * that are new to the pool, whose depth the maker of the array limits. */
+static Array *literal_array(LiteralPool *pool, const Array *array)
+{
+    bool may_be_own = array->header.flags & HEADER_STATIC && array->values == (const Value *)(array + 1);
+    Array *found = may_be_own ? name_map_find(&pool->arrays, signature_of(array)) : NULL;
+    return found ? found : intern_array(pool, array, true);
 }
 
 Value literal_value(LiteralPool *pool, Value value)

@@ -34,6 +34,9 @@ String *literal_string(LiteralPool *pool, Slice text);
 /* The pool's static equal of `value`, which holds no object, resource or reference at any depth. */
 Value literal_value(LiteralPool *pool, Value value);
 
+/* The same for an array whose keys and values are already the pool's. */
+Array *literal_array_of_literals(LiteralPool *pool, const Array *array);
+
 /* The parts of an array, for code that has no Context to build one in. Its keys and values are already the pool's. */
 typedef struct ArrayParts {
     const Key *keys; /* NULL for a list */

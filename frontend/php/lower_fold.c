@@ -1,7 +1,8 @@
 /* frontend/php/lower_fold.c: evaluates constant expressions with the operators that the runtime uses.
  *
  * An operation that raises anything is left for run time. A node that does not fold is marked, so asking at every
- * level of a tree costs linear time. Values are counted until the whole expression is done, and only that is interned.
+ * level of a tree costs linear time. Values are counted until the whole expression is done, and only that is interned;
+ * but each array literal is interned at once, so that a large table never exists twice.
  */
 #include "frontend/php/lowering.h"
 
@@ -19,6 +20,11 @@ static void release(Lowering *lower, Value value)
 {
     if (value_is_counted(value))
         value_release(context_of(lower), value);
+}
+
+static LiteralPool *pool_of(Lowering *lower)
+{
+    return &lower->file->unit->literals;
 }
 
 static bool evaluate_truth(Lowering *lower, Ast *node, bool *truth)
@@ -167,21 +173,16 @@ static bool spread_into(Lowering *lower, Array *array, Ast *operand)
     Context *cx = context_of(lower);
     Value source;
 
-    if (!evaluate(lower, operand, &source))
+    if (!fold(lower, operand, &source) || !value_is(source, MAY_BE_ARRAY))
         return false;
-    bool is_array = value_is(source, MAY_BE_ARRAY);
-    if (is_array) {
-        ARRAY_EACH (position, source.array) {
-            Key key = array_key_at(source.array, position);
-            Value element = value_dup(source.array->values[position]);
-            if (key.string)
-                array_set_take(cx, array, key, element);
-            else
-                array_append_take(cx, array, element);
-        }
+    ARRAY_EACH (position, source.array) {
+        Key key = array_key_at(source.array, position);
+        if (key.string)
+            array_set_take(cx, array, key, source.array->values[position]);
+        else
+            array_append_take(cx, array, source.array->values[position]);
     }
-    release(lower, source);
-    return is_array;
+    return true;
 }
 
 static bool add_item(Lowering *lower, Array *array, const AstArrayItem *item)
@@ -194,23 +195,16 @@ static bool add_item(Lowering *lower, Array *array, const AstArrayItem *item)
         return false;
     if (item->value->kind == AST_SPREAD)
         return spread_into(lower, array, item->value->operand);
-    if (!evaluate(lower, item->value, &element))
+    if (!fold(lower, item->value, &element))
         return false;
     if (!item->key) {
         array_append_take(cx, array, element);
         return true;
     }
-    if (!evaluate(lower, item->key, &offset)) {
-        release(lower, element);
+    if (!fold(lower, item->key, &offset) || !value_to_key(cx, offset, KEY_FOR_ACCESS, &key))
         return false;
-    }
-    bool is_key = value_to_key(cx, offset, KEY_FOR_ACCESS, &key);
-    if (is_key)
-        array_set_take(cx, array, key, element);
-    else
-        release(lower, element);
-    release(lower, offset);
-    return is_key;
+    array_set_take(cx, array, key, element);
+    return true;
 }
 
 static bool evaluate_array(Lowering *lower, Ast *node, Value *value)
@@ -229,6 +223,9 @@ static bool evaluate_array(Lowering *lower, Ast *node, Value *value)
             return false;
         }
     }
+    Array *literal = literal_array_of_literals(pool_of(lower), value->array);
+    release(lower, *value);
+    *value = value_array(literal);
     return true;
 }
 
@@ -400,8 +397,9 @@ bool fold(Lowering *lower, Ast *node, Value *value)
 
     if (!evaluate(lower, node, &result))
         return false;
-    bool is_interned = node->kind == AST_STRING || !value_is(result, MAY_BE_STRING | MAY_BE_ARRAY);
-    *value = is_interned ? result : literal_value(&lower->file->unit->literals, result);
+    bool is_interned =
+        node->kind == AST_STRING || node->kind == AST_ARRAY || !value_is(result, MAY_BE_STRING | MAY_BE_ARRAY);
+    *value = is_interned ? result : literal_value(pool_of(lower), result);
     release(lower, result);
     return true;
 }
@@ -413,12 +411,12 @@ Array *distinct_keys(Lowering *lower, const Key *keys, uint32_t count)
 
     for (uint32_t i = 0; i < count && !array_find(array, keys[i]); i++)
         array_add(cx, array, keys[i]);
-    Array *result = literal_value(&lower->file->unit->literals, value_array(array)).array;
+    Array *result = literal_value(pool_of(lower), value_array(array)).array;
     array_release(cx, array);
     return result;
 }
 
 Operand empty_array_literal(Lowering *lower)
 {
-    return literal(lower, literal_value(&lower->file->unit->literals, value_array(array_empty())));
+    return literal(lower, literal_value(pool_of(lower), value_array(array_empty())));
 }

@@ -1,4 +1,5 @@
 /* runtime/loader/include.c: running a unit: as the entry, by include and require, or by eval. */
+#include "base/parallel.h"
 #include "runtime/lib/streams/context.h"
 #include "runtime/lib/streams/wrapper.h"
 #include "runtime/loader/held_files.h"
@@ -130,6 +131,34 @@ Value unit_run_entry(Vm *vm, uint32_t index)
     return index == repo_entry_unit(vm->options.repo) ? startup_run(vm, unit, 0) : unit_run_top_level(vm, unit, NULL);
 }
 
+typedef struct Compilation {
+    const VmOptions *options;
+    Slice path, source;
+    bool is_eval, short_open_tag;
+    Buffer *repo;
+    Diagnostic *error;
+    bool succeeded;
+} Compilation;
+
+static void compile_here(void *context, UNUSED size_t index)
+{
+    Compilation *job = context;
+
+    job->succeeded = job->options->compile(job->options->compile_context, job->path, job->source, job->is_eval,
+                                           job->short_open_tag, job->repo, job->error);
+}
+
+/* The compiler recurses as deeply as the source nests, which a fiber or a deep recursion has no room for. */
+static bool call_compiler(Vm *vm, Slice path, Slice source, bool is_eval, Buffer *repo, Diagnostic *error)
+{
+    Compilation job = {&vm->options, path, source, is_eval, setting_bool(vm, "short_open_tag"), repo, error, false};
+    uintptr_t room = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)vm->cx->stack_floor;
+
+    if ((intptr_t)room >= WORKER_STACK_SIZE / 2 || !run_on_worker(compile_here, &job))
+        compile_here(&job, 0);
+    return job.succeeded;
+}
+
 /* NULL after throwing. */
 static SourceUnit *compile_afresh(Vm *vm, const String *path, Slice source, bool is_eval)
 {
@@ -144,8 +173,7 @@ static SourceUnit *compile_afresh(Vm *vm, const String *path, Slice source, bool
                             : "add it to the build, or use \"kiln run\", which has the compiler");
         return NULL;
     }
-    if (vm->options.compile(vm->options.compile_context, string_slice(path), source, is_eval,
-                            setting_bool(vm, "short_open_tag"), &bytes, &error))
+    if (call_compiler(vm, string_slice(path), source, is_eval, &bytes, &error))
         repo = repo_open_bytes(arena_copy(&vm->arena, bytes.data, bytes.length), bytes.length, &error);
     buffer_free(&bytes);
     if (!repo)

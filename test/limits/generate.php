@@ -1,12 +1,12 @@
 <?php
 // Prints a program with one very large construct, which prints "ok" if it works: kiln run generate.php SHAPE COUNT
 
-/** Repeats a piece of source, with each "#" replaced by the piece's number. */
+/** Repeats a piece of source, with each "#" replaced by the piece's number and each "@" by the next. */
 function pieces(string $piece): string
 {
     $text = '';
     for ($i = 0; $i < COUNT; $i++) {
-        $text .= str_replace('#', (string) $i, $piece);
+        $text .= str_replace(['#', '@'], [$i, $i + 1], $piece);
     }
     return $text;
 }
@@ -33,6 +33,20 @@ $shapes = [
     'sum' => fn() => 'return 0' . pieces(" + \$n\n") . ' === $n * ($n + 1);',
     'or' => fn() => 'return false' . pieces(" || \$n === #\n") . ';',
     'arguments' => fn() => 'return max(' . pieces("\$n - #,\n") . ') === $n;',
+    'conditional-arguments' => fn() => 'return max(' . pieces("\$n > # ? 0 : #,\n") . ') === $n;',
+    'conditional-items' => fn() => 'return max([' . pieces("\$n > # ? 0 : #,\n") . ']) === $n;',
+    'conditional-concatenation' => fn() => 'return strlen(""' . pieces(" . (\$n > # ? 'a' : \$s)\n") . ') === $n + 1;',
+    'parameters' => fn() => 'return (function (' . pieces("\$p# = #,\n") . ') { return $p0; })($n) === $n;',
+    'destructuring' => fn() => '[' . pieces("\$v#,\n") . '] = range(0, $n); return $v0 === 0;',
+    'catches' => fn() => 'try { throw new Error; }' . pieces("catch (E#) { return false; }\n") . 'catch (Error) { return true; }',
+    'returns' => fn() => 'try {' . pieces("if (\$n === #) return true;\n") . '} finally { $s = 0; }',
+    'yields' => fn() => 'return iterator_count((function () {' . pieces("yield #;\n") . '})()) === $n + 1;',
+    'statics' => fn() => pieces("static \$v# = #;\n") . 'return $v0 === 0;',
+    'back-jumps' => fn() => 'goto l' . COUNT . '; l0: return $n === -1;' . pieces("l@: if (\$n-- >= 0) goto l#;\n"),
+    'call-chain' => fn() => 'return f0($n) === $n; } function f' . COUNT . '($n) { return $n; } {'
+        . pieces("function f#(\$n) { return f@(\$n); }\n"),
+    'subclasses' => fn() => 'return (new ("C$n"))->g() === $n; } class B { function g() { return $this->f(); } } {'
+        . pieces("class C# extends B { function f() { return #; } }\n"),
     'statements' => fn() => '$a = [];' . pieces("\$a['key #'] = \$s . '#';\n") . 'return count($a) === $n + 1;',
     'locals' => fn() => pieces("\$v# = \$s . '#';\n") . 'return strlen(""' . pieces(" . \$v#") . ') > $n;',
     'branches' => fn() => '$r = 0;' . pieces("if (\$n >= #) { \$r++; }\n") . 'return $r === $n + 1;',
