@@ -486,6 +486,12 @@ libruntime_a_SOURCES += runtime/vm/callback.c
 libruntime_a_SOURCES += runtime/vm/closure.c
 libruntime_a_SOURCES += runtime/vm/code.c
 libruntime_a_SOURCES += runtime/vm/collector.c
+libruntime_a_SOURCES += runtime/vm/compiled/install.c
+libruntime_a_SOURCES += runtime/vm/compiled/load.c
+libruntime_a_SOURCES += runtime/vm/compiled/observe.c
+libruntime_a_SOURCES += runtime/vm/compiled/portable.c
+libruntime_a_SOURCES += runtime/vm/compiled/record.c
+libruntime_a_SOURCES += runtime/vm/compiled/run.c
 libruntime_a_SOURCES += runtime/vm/constraint.c
 libruntime_a_SOURCES += runtime/vm/coroutine.c
 libruntime_a_SOURCES += runtime/vm/coroutine.h
@@ -543,6 +549,7 @@ libruntime_a_SOURCES += runtime/vm/register/builders.c
 libruntime_a_SOURCES += runtime/vm/register/caches.c
 libruntime_a_SOURCES += runtime/vm/register/fallbacks.c
 libruntime_a_SOURCES += runtime/vm/register/fallbacks.h
+libruntime_a_SOURCES += runtime/vm/register/give_up.c
 libruntime_a_SOURCES += runtime/vm/register/helpers.c
 libruntime_a_SOURCES += runtime/vm/settings.c
 libruntime_a_SOURCES += runtime/vm/shutdown.c
@@ -697,6 +704,17 @@ stencil_table.c: kiln-stencils$(EXEEXT) $(STENCIL_OBJECTS)
 	$(AM_V_GEN)./kiln-stencils pack $(STENCIL_OBJECTS) >$@.tmp && mv $@.tmp $@
 -include $(wildcard stencils-*.d)
 
+# The text that generated C starts with, and what it takes from the runtime. Its hash ties native code to this build.
+EXTRA_DIST += runtime/vm/compiled/prelude.awk
+CLEANFILES += prelude.txt prelude.d imports.def
+prelude.txt: runtime/vm/compiled/prelude.awk
+	$(AM_V_GEN)$(AWK) -v root=$(srcdir) -v header=runtime/vm/compiled/operations.h -v prelude=$@ -v imports=imports.tmp \
+		-v depends=prelude.d -f $< && echo "#define PRELUDE_HASH 0x$$(sha256sum <$@ | cut -c1-16)U" >>imports.tmp \
+		&& mv imports.tmp imports.def
+imports.def: prelude.txt ;
+-include $(wildcard prelude.d)
+runtime/vm/compiled/load.$(OBJEXT) native/source_file.$(OBJEXT): prelude.txt imports.def
+
 COMMON_LIBS = libcommon.a libsystem.a $(MIMALLOC_LIBS) -lm
 COMPILER_LIBS = libcompiler.a $(JUDY_LIBS)
 RUNTIME_LIBS = libruntime.a $(RUNTIME_DEPS_LIBS) $(UNISTRING_LIBS)
@@ -719,6 +737,15 @@ dwarf_source = inspect/no_dwarf.c
 endif
 kiln_SOURCES = $(dwarf_source)
 kiln_SOURCES += inspect/debug_info.c
+kiln_SOURCES += native/c_compiler.c
+kiln_SOURCES += native/choose.c
+kiln_SOURCES += native/facts.c
+kiln_SOURCES += native/flow.c
+kiln_SOURCES += native/generate.c
+kiln_SOURCES += native/native.c
+kiln_SOURCES += native/read_specimens.c
+kiln_SOURCES += native/source_file.c
+kiln_SOURCES += native/survey.c
 kiln_SOURCES += preeval/blocks.c
 kiln_SOURCES += preeval/guard.c
 kiln_SOURCES += preeval/heap_dump.c
@@ -885,6 +912,8 @@ check_PROGRAMS += api-tests
 TESTS += api-tests test/run-install
 EXTRA_DIST += test/preeval test/shipping
 EXTRA_DIST += test/check-installation test/run-install test/api/both_halves.cpp
+EXTRA_DIST += test/native test/preeval test/shipping
+EXTRA_DIST += test/run-install test/api/both_halves.cpp
 api_tests_LDADD = libapi-compiler.a libapi-runtime.a $(unit_tests_LDADD)
 api_tests_DEPENDENCIES = $(noinst_LIBRARIES)
 api_tests_SOURCES =

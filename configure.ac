@@ -30,6 +30,7 @@ AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
 ]])], [has_stencils=yes])
 AM_CONDITIONAL([STENCILS], [test "$has_stencils" = yes && test "$cross_compiling" = no])
 
+AC_SEARCH_LIBS([dlopen], [dl])
 AC_CHECK_LIB([Judy], [JudyLIns], [AC_SUBST([JUDY_LIBS], [-lJudy])], [AC_MSG_ERROR([Judy is missing])])
 AC_CHECK_HEADER([xxhash.h], [], [AC_MSG_ERROR([xxhash is missing])])
 AC_CHECK_LIB([unistring], [u8_check], [AC_SUBST([UNISTRING_LIBS], [-lunistring])],

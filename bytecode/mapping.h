@@ -18,6 +18,7 @@ struct Repo {
     bool is_mapped;   /* by repo_open, so closing unmaps it */
     int64_t modified; /* its file's time, or 0 */
     size_t file_offset;
+    const struct CompiledImage *image;
     uint32_t entry_unit;
     SectionHeader sections[SECTION_COUNT];
     atomic_bool *checked_pages;

@@ -96,6 +96,11 @@ Repo *repo_open(const char *path, Diagnostic *error)
     return repo;
 }
 
+const struct CompiledImage **repo_image(Repo *repo)
+{
+    return &repo->image;
+}
+
 size_t repo_file_offset(const Repo *repo)
 {
     return repo->file_offset;

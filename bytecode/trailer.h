@@ -21,3 +21,6 @@ typedef struct RepoTrailer {
 
 /* Where the repo starts in its file: 0 if nothing comes before it. */
 size_t repo_file_offset(const Repo *repo);
+
+/* Where the runtime keeps the native code that it has loaded from there. NULL at first. */
+const struct CompiledImage **repo_image(Repo *repo);

@@ -7,10 +7,14 @@
 
 #include "bytecode/metadata.h"
 
+struct Frame;
 struct Vm;
 
 /* See runtime/vm/native.h. */
 typedef Value NativeFunction(struct Vm *vm, Value *args);
+
+/* See runtime/vm/compiled/image.h. */
+typedef Value CompiledCode(struct Vm *vm, struct Frame *frame, uint32_t start);
 
 typedef struct Function {
     /* The runtime's, and zero until the first call. A call with `direct_min + n` arguments, for any n below
@@ -18,6 +22,8 @@ typedef struct Function {
     const struct Op *entry;
     uint32_t direct_min, direct_span;
     uint32_t machine_entries[2]; /* offsets in the machine code: for any arguments, and for checked ones */
+    CompiledCode *compiled;      /* while it is installed */
+    struct Op *compiled_ops;     /* that it stands for */
     NativeFunction *native;
     struct NativeSignature *signature;
     struct HostBinding *binding; /* of a native function that is not builtin */

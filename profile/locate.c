@@ -6,11 +6,14 @@
 
 /* The DWARF numbers of the registers that C preserves. Stitched code has its frame in the first. */
 #if defined(__x86_64__)
+#define REGISTER_COUNT 16
 static const int preserved[] = {3, 6, 12, 13, 14, 15};
 #elif defined(__aarch64__)
+#define REGISTER_COUNT 29
 static const int preserved[] = {19, 20, 21, 22, 23, 24, 25, 26, 27, 28};
 #else
 #define LACKS_REGISTERS
+#define REGISTER_COUNT 0
 static const int preserved[] = {0};
 #endif
 
@@ -26,9 +29,14 @@ typedef struct Search {
     Whereabouts found;
 } Search;
 
+static const void *register_numbered(struct _Unwind_Context *context, int number)
+{
+    return (const void *)_Unwind_GetGR(context, number); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 static const void *register_in(struct _Unwind_Context *context, size_t which)
 {
-    return (const void *)_Unwind_GetGR(context, preserved[which]); /* NOLINT(performance-no-int-to-ptr) */
+    return register_numbered(context, preserved[which]);
 }
 
 /* The last entry that starts at or before the offset. NULL in what all functions share. */
@@ -80,6 +88,20 @@ static Whereabouts in_interpreter(const Search *search, struct _Unwind_Context *
     return (Whereabouts){0};
 }
 
+/* The same for native code, which has no Op at hand. A function that calls nothing may have its frame in any register.
+ */
+static Whereabouts in_native_code(const Search *search, struct _Unwind_Context *context, bool was_interrupted)
+{
+    for (int i = 0; i < (was_interrupted ? REGISTER_COUNT : (int)COUNT_OF(preserved)); i++) {
+        const Frame *frame = register_numbered(context, was_interrupted ? i : preserved[i]);
+        const Function *function = function_in_frame(search->probe, frame);
+
+        if (function && (uintptr_t)function->compiled == _Unwind_GetRegionStart(context))
+            return (Whereabouts){frame, NULL};
+    }
+    return (Whereabouts){0};
+}
+
 static _Unwind_Reason_Code visit_c_frame(struct _Unwind_Context *context, void *argument)
 {
     Search *search = argument;
@@ -96,6 +118,8 @@ static _Unwind_Reason_Code visit_c_frame(struct _Unwind_Context *context, void *
         search->found = in_stitched_code(search, register_in(context, 0), (uint32_t)offset);
     else if (_Unwind_GetRegionStart(context) == (uintptr_t)interpret)
         search->found = in_interpreter(search, context);
+    else if (search->probe->vm->image && (search->found = in_native_code(search, context, was_interrupted)).frame)
+        return _URC_END_OF_STACK;
     else if (search->depth < MOST_C_FRAMES)
         return _URC_NO_REASON;
     return _URC_END_OF_STACK;

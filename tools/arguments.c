@@ -19,6 +19,9 @@ enum {
     OPTION_FUNC,
     OPTION_KEEP,
     OPTION_INIT,
+    OPTION_NATIVE,
+    OPTION_TRAIN,
+    OPTION_USE_PROFILE,
     OPTION_NO_PREEVAL,
     OPTION_IGNORE_EXTERNAL_INPUT,
     OPTION_HEAP,
@@ -63,6 +66,9 @@ static const struct {
     {{"root", required_argument, NULL, OPTION_ROOT}, COMMAND_DUMP},
     {{"depth", required_argument, NULL, OPTION_DEPTH}, COMMAND_DUMP},
     {{"init", required_argument, NULL, OPTION_INIT}, BUILDING},
+    {{"native", optional_argument, NULL, OPTION_NATIVE}, BUILDING},
+    {{"train", required_argument, NULL, OPTION_TRAIN}, COMMAND_BUILD},
+    {{"use-profile", required_argument, NULL, OPTION_USE_PROFILE}, BUILDING},
     {{"no-preeval", no_argument, NULL, OPTION_NO_PREEVAL}, BUILDING},
     {{"ignore-external-input", no_argument, NULL, OPTION_IGNORE_EXTERNAL_INPUT}, COMMAND_BUILD},
     {{"keep", required_argument, NULL, OPTION_KEEP}, BUILDING},
@@ -113,6 +119,14 @@ static int read_report_format(Arguments *arguments)
     if (arguments->folds_stacks || strcmp(optarg, "text") == 0)
         return 0;
     return command_misused("--format takes text or folded, not '%s'", optarg);
+}
+
+static int read_native(NativeOptions *native)
+{
+    if (optarg && strcmp(optarg, "all") != 0)
+        return command_misused("--native takes 'all' or nothing, not '%s'", optarg);
+    native->reach = optarg ? NATIVE_ALL : NATIVE_HOT;
+    return 0;
 }
 
 static int read_path_map(Arguments *arguments)
@@ -177,6 +191,9 @@ static int read_option(Arguments *arguments, int found, char **argv)
         read_names(&arguments->arena, &arguments->build.initializers);
         read_names(&arguments->arena, &arguments->build.optimize.kept);
         break;
+    case OPTION_NATIVE: return read_native(&arguments->native);
+    case OPTION_TRAIN: arguments->native.training = optarg; break;
+    case OPTION_USE_PROFILE: arguments->native.profile = optarg; break;
     case OPTION_NO_PREEVAL: arguments->build.marks_statements = false; break;
     case OPTION_IGNORE_EXTERNAL_INPUT: arguments->ignores_input = true; break;
     case OPTION_HEAP: arguments->dumps_heap = true; break;
@@ -212,6 +229,10 @@ int arguments_read(Arguments *arguments, Subcommand command, int argc, char **ar
         if (status)
             return status;
     }
+    if (!arguments->native.reach && (arguments->native.training || arguments->native.profile))
+        return command_misused("%s needs --native", arguments->native.training ? "--train" : "--use-profile");
+    if (arguments->native.training && arguments->native.profile)
+        return command_misused("give either --train or --use-profile");
     arguments->operands = argv + optind;
     arguments->operand_count = argc - optind;
     return 0;

@@ -3,6 +3,7 @@
 
 #include "driver/options.h"
 #include "inspect/dump.h"
+#include "native/native.h"
 
 typedef enum Subcommand {
     COMMAND_BUILD = 1,
@@ -26,6 +27,7 @@ typedef struct Arguments {
     const char *profile; /* that run writes, or NULL */
     bool folds_stacks;
     unsigned report_rows;
+    NativeOptions native;
     bool splits_debug;
     const struct DebugInfo *positions; /* of such a build, once they are known */
     const char *debug_file;            /* that symbolize reads, or NULL */

@@ -178,14 +178,18 @@ static bool build_to_memory(const Arguments *arguments, Build *build, Buffer *re
 static Repo *open_program(const Arguments *arguments, Buffer *bytes, Diagnostic *error)
 {
     if (is_repo(arguments->operands[0]))
-        return command_open_repo(arguments->operands[0], error);
+        return command_open_program(arguments->operands[0], error);
 
     BuildOptions options = arguments->build;
     options.optimize.sources_may_change = true;
     Build build = {.options = &options};
     bool succeeded = build_to_memory(arguments, &build, bytes, error);
     build_free(&build);
-    return succeeded ? repo_open_bytes(bytes->data, bytes->length, error) : NULL;
+    Repo *repo = succeeded ? repo_open_bytes(bytes->data, bytes->length, error) : NULL;
+    if (!repo || !arguments->native.reach || product_load_native(arguments, buffer_slice(bytes), repo, error))
+        return repo;
+    repo_close(repo);
+    return NULL;
 }
 
 int kiln_run(Arguments *arguments)

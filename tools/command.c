@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "bytecode/notes.h"
+#include "runtime/vm/compiled/load.h"
 #include "runtime/vm/settings.h"
 
 int command_fail(Diagnostic *error)
@@ -60,6 +61,17 @@ Repo *command_open_repo(const char *path, Diagnostic *error)
     if (!repo)
         fail_within(error, "%s", path);
     return repo;
+}
+
+Repo *command_open_program(const char *path, Diagnostic *error)
+{
+    Repo *repo = command_open_repo(path, error);
+
+    if (!repo || compiled_image_attach(repo, path, error))
+        return repo;
+    fail_within(error, "%s", path);
+    repo_close(repo);
+    return NULL;
 }
 
 Vm *command_start_vm(const VmOptions *options, const char *const *settings, size_t setting_count, const char *path)

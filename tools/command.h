@@ -22,6 +22,9 @@ int command_print_version(void);
 /* repo_open, with the path in its error. */
 Repo *command_open_repo(const char *path, Diagnostic *error);
 
+/* The same, with the native code that the file has. */
+Repo *command_open_program(const char *path, Diagnostic *error);
+
 /* Runs the repo's program with the repo's -d options and then `settings`, and exits with its status. Nothing is freed:
  * the system does that faster. `argv` starts with the program's path. */
 _Noreturn void command_run_program(const VmOptions *options, const char *const *settings, size_t setting_count,

@@ -4,6 +4,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "runtime/vm/compiled/load.h"
 #include "tools/command.h"
 
 enum {
@@ -22,11 +23,9 @@ static void tune_malloc(void)
 #endif
 }
 
-Repo *exe_start(void)
+static Repo *open_own_repo(void)
 {
     Diagnostic error = {0};
-
-    tune_malloc();
     Repo *repo = repo_open("/proc/self/exe", &error);
     if (repo)
         return repo;
@@ -39,4 +38,16 @@ Repo *exe_start(void)
         return repo;
     fail_within(&error, "cannot read the program at the end of this file, which must not be stripped");
     _exit(command_fail(&error));
+}
+
+Repo *exe_start(void)
+{
+    extern const CompiledImage linked_image __asm__(COMPILED_IMAGE_SYMBOL) __attribute__((weak, visibility("default")));
+    Diagnostic error = {0};
+
+    tune_malloc();
+    Repo *repo = open_own_repo();
+    if (&linked_image && !compiled_image_link(repo, &linked_image, &error))
+        _exit(command_fail(&error));
+    return repo;
 }

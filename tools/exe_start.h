@@ -3,5 +3,6 @@
 
 #include "bytecode/repo.h"
 
-/* Tunes the C library's allocator, and opens the repo at the end of the running program's file. It exits on failure. */
+/* Tunes the C library's allocator, and opens the repo at the end of the running program's file, with the native code
+ * that is linked in. It exits on failure. */
 Repo *exe_start(void);

@@ -29,7 +29,7 @@ int main(int argc, char **argv)
         return command_misused("no repo to run");
 
     Diagnostic error = {0};
-    Repo *repo = command_open_repo(argv[optind], &error);
+    Repo *repo = command_open_program(argv[optind], &error);
     if (!repo)
         return command_fail(&error);
     command_run_program(&(VmOptions){.repo = repo}, settings, setting_count, argc - optind, argv + optind);

@@ -8,3 +8,6 @@
 bool product_link(const Arguments *arguments, const RepoContents *contents, Buffer *repo, Diagnostic *error);
 
 bool product_write(const Arguments *arguments, const Build *build, RepoContents contents, Diagnostic *error);
+
+/* Compiles native code for a repo that is run from memory. */
+bool product_load_native(const Arguments *arguments, Slice bytes, Repo *repo, Diagnostic *error);

@@ -9,7 +9,13 @@
 #include "base/file.h"
 #include "profile/report.h"
 #include "profile/sampler.h"
+#include "runtime/vm/compiled/record.h"
 #include "tools/command.h"
+
+enum {
+    /* Observing a function for --use-profile is slow, and would distort the samples if it went on for long. */
+    OBSERVED_HEAT = 1000
+};
 
 static bool is_same_file(const char *first, const char *second)
 {
@@ -18,13 +24,16 @@ static bool is_same_file(const char *first, const char *second)
     return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-static bool write_profile(int file, Sampler *sampler)
+static bool write_profile(int file, Vm *vm, Sampler *sampler)
 {
     Profile profile = {0};
     Buffer text = {0};
 
     sampler_finish(sampler, &profile);
     profile_write(&text, &profile);
+    SpecimenList specimens = observe_finish(vm, &profile.arena);
+    profile_write_heading(&text, "specimens");
+    specimens_write(&specimens, &text);
     profile_write_end(&text);
     bool succeeded = file_write_all(file, buffer_slice(&text)) && close(file) == 0;
     buffer_free(&text);
@@ -56,8 +65,9 @@ int run_with_profile(const Arguments *arguments, const VmOptions *options)
     if (!sampler)
         command_exit(vm, command_fail(&error));
 
+    observe_start(vm, OBSERVED_HEAT);
     int status = vm_run_main(vm, arguments->operand_count, arguments->operands);
-    command_exit(vm, write_profile(file, sampler) ? status : fail_to_write(arguments->profile));
+    command_exit(vm, write_profile(file, vm, sampler) ? status : fail_to_write(arguments->profile));
 }
 
 int kiln_report(Arguments *arguments)

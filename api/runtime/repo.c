@@ -3,6 +3,7 @@
 
 #include "api/shared/errors.h"
 #include "api/shared/values.h"
+#include "runtime/vm/compiled/load.h"
 
 static KilnRepo *opened(Repo *repo, Diagnostic *fault, const char *path, KilnError *error)
 {
@@ -14,9 +15,13 @@ static KilnRepo *opened(Repo *repo, Diagnostic *fault, const char *path, KilnErr
 KilnRepo *kiln_repo_open(const char *path, KilnError *error)
 {
     Diagnostic fault = {0};
-    bool is_given = path || fail(&fault, "the repo's path is NULL");
+    Repo *repo = path || fail(&fault, "the repo's path is NULL") ? repo_open(path, &fault) : NULL;
 
-    return opened(is_given ? repo_open(path, &fault) : NULL, &fault, path, error);
+    if (repo && !compiled_image_attach(repo, path, &fault)) {
+        repo_close(repo);
+        repo = NULL;
+    }
+    return opened(repo, &fault, path, error);
 }
 
 KilnRepo *kiln_repo_open_bytes(const void *bytes, size_t size, KilnError *error)

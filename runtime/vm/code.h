@@ -53,11 +53,14 @@ typedef struct Code {
     uint32_t op_count;
     const Op *checked_entry; /* as Function.entry, for a call that passes all arguments, with their declared types */
     int64_t heat;            /* how many more calls and turns of its loops it takes to be stitched */
-    /* How many more steps may run before it is worth lowering: at first any, then those that lowering could not bind. */
+    /* How many more steps may run before it is worth lowering: at first any, then those that lowering could not bind.
+     */
     int64_t patience;
-    int32_t returned_slot; /* of a method that only returns a property of $this: its offset. Otherwise 0 */
-    uint32_t generation; /* how often it has been lowered */
-    uint32_t surprises; /* how often a site has turned cautious */
+    struct Candidate *candidate; /* or NULL: see runtime/vm/compiled/install.h */
+    struct StepRecord *observed; /* for each step, or NULL: see runtime/vm/compiled/observe.h */
+    int32_t returned_slot;       /* of a method that only returns a property of $this: its offset. Otherwise 0 */
+    uint32_t generation;         /* how often it has been lowered */
+    uint32_t surprises;          /* how often a site has turned cautious */
 } Code;
 
 /* Each field is valid only while the frame has its flag. */

@@ -123,7 +123,7 @@ void frame_warn_deprecated(Vm *vm, Frame *frame)
 
 static bool has_stack_to_spare(const Vm *vm)
 {
-    return (const char *)__builtin_frame_address(0) - STITCHED_STACK_RESERVE > vm->cx->stack_floor;
+    return (const char *)__builtin_frame_address(0) - MACHINE_STACK_RESERVE > vm->cx->stack_floor;
 }
 
 const Op *frame_enter(Vm *vm, Frame *frame)

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "bytecode/trailer.h"
+#include "runtime/vm/compiled/observe.h"
 #include "runtime/vm/register/all.h"
 #include "runtime/vm/register/fallbacks.h"
 #include "runtime/vm/stack.h"
@@ -23,6 +25,7 @@ enum {
 void interpreter_start(Vm *vm)
 {
     stack_init(&vm->stack, MAIN_STACK_SIZE);
+    vm->image = vm->options.repo ? *repo_image(vm->options.repo) : NULL;
     vm->lower_after = DEFAULT_LOWER_AFTER;
     vm->stitch_after = stitch_is_possible() && !vm->options.only_interprets ? DEFAULT_STITCH_AFTER : 0;
 }
@@ -47,12 +50,32 @@ ALWAYS_INLINE bool put_result(const Machine *m, const Op *op, Value result)
 }
 
 /* The Heat of the function's latest register code, at the same place. */
-static NOINLINE const Op *warm_up(Vm *vm, const Frame *frame, const Op *op)
+static const Op *latest_heat(const Frame *frame, const Op *op)
 {
-    const Code *code = frame->function->code;
+    const Op *latest = frame->function->code->steps[op->step].op;
+    return latest->kind == R_Heat ? latest : op;
+}
 
-    stitch_function(vm, frame->function);
-    return code->steps[op->step].op->kind == R_Heat ? code->steps[op->step].op : op;
+/* Hands the frame to machine code at a Heat, if there is or can now be some. */
+static NOINLINE Resumption run_hot_frame(Vm *vm, Frame *frame, const Op *op)
+{
+    uint32_t entry_flag = frame->flags & FRAME_ENTRY;
+    Frame *caller = frame->caller;
+    Resumption resumption = op->options & OPTION_CANDIDATE ? compiled_enter_at(vm, frame, op) : goes_on_at(NULL);
+
+    if (is_refusal(resumption)) {
+        if (!latest_heat(frame, op)->machine_code && --frame->function->code->heat <= 0)
+            stitch_function(vm, frame->function);
+        op = latest_heat(frame, op);
+        if (!stitched_may_run(vm, op))
+            return goes_on_at(op + 1);
+        resumption = stitched_enter(vm, frame, vm->machine_code + op->machine_code);
+    }
+    if (resumption.tag != TAG_GOES_ON) {
+        vm->frame = caller;
+        frame->flags = (frame->flags & ~(uint32_t)FRAME_ENTRY) | entry_flag;
+    }
+    return resumption;
 }
 
 #define DISPATCH() goto * op->handler
@@ -165,14 +188,18 @@ Value interpret(Vm *vm, Frame *frame, const Op *op)
 Jump:
     TAKE_BRANCH();
 
+Observe:
+    observe_op(m.vm, m.frame, op);
+    goto *handlers[op->kind][op->variant != VARIANT_PLAIN];
+
 Heat:
-    if (!op->machine_code && UNLIKELY(--m.frame->function->code->heat <= 0))
-        op = warm_up(m.vm, m.frame, op);
-    if (!stitched_may_run(m.vm, op))
+    if (!(op->options & OPTION_CANDIDATE) && !op->machine_code && LIKELY(--m.frame->function->code->heat > 0))
         NEXT();
-    uint32_t entry_flag = m.frame->flags & FRAME_ENTRY;
-    returned = stitched_run(m.vm, m.frame, op);
-    m.frame->flags = (m.frame->flags & ~(uint32_t)FRAME_ENTRY) | entry_flag;
+    returned = run_hot_frame(m.vm, m.frame, op);
+    if (returned.tag == TAG_GOES_ON) {
+        op = resumption_op(returned);
+        DISPATCH();
+    }
     if (vm_threw(m.vm))
         goto threw_while_leaving;
 
@@ -210,6 +237,8 @@ call_native:
 
 Steps:
 run_slowly:
+    if (UNLIKELY(m.vm->observer))
+        observe_giving_up(m.vm, m.frame, op);
     if (UNLIKELY(op_is_in_prologue(op)))
         goto enter_slowly;
     if (op_prepare_retry(m.vm, m.frame, op))

@@ -13,5 +13,7 @@ Value interpret(Vm *vm, Frame *frame, const Op *op);
 /* The same, by machine code where there is some. */
 ALWAYS_INLINE Value run_frame_at(Vm *vm, Frame *frame, const Op *op)
 {
+    if (op && frame->function->compiled)
+        return compiled_run_at(vm, frame, op);
     return op && stitched_may_run(vm, op) ? stitched_run(vm, frame, op) : interpret(vm, frame, op);
 }

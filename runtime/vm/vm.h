@@ -79,9 +79,11 @@ struct Vm {
     ObjectTable objects;
     VEC(struct Guard) guards; /* see runtime/vm/member/guard.h */
     struct MemberCache *member_cache;
-    const uint8_t *machine_code; /* see runtime/vm/stitch/stitch.h; NULL until there is some */
-    int64_t stitch_after;        /* or 0 for never */
-    int64_t lower_after;         /* how often each step of a function runs, on average, before it is lowered */
+    const uint8_t *machine_code;       /* see runtime/vm/stitch/stitch.h; NULL until there is some */
+    int64_t stitch_after;              /* or 0 for never */
+    int64_t lower_after;               /* how often each step of a function runs, on average, before it is lowered */
+    struct Observer *observer;         /* or NULL */
+    const struct CompiledImage *image; /* the repo's native code, or NULL */
 
     VmOptions options;
     Arena arena; /* units, classes, functions and their code */

@@ -1,6 +1,8 @@
 /* runtime/vm/lower/calls.c: lowering calls, from the push to the call. */
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/arguments.h"
+#include "runtime/vm/compiled/install.h"
+#include "runtime/vm/lower/lower.h"
 #include "runtime/vm/lower/lowering.h"
 #include "runtime/vm/register/op_calls.h"
 #include "runtime/vm/step/run.h"
@@ -129,13 +131,20 @@ static bool select_new(Lowering *l, Operand operand)
     return true;
 }
 
+bool site_calls_getters(const CallSite *site)
+{
+    return !site->calls_more_than_getters &&
+           getter_slot(site->binding == BINDING_NONE ? site->latest_method : site->function);
+}
+
 /* Inlines the call of a method that only returns a property. Anything unusual gives up, and makes the real call. */
 static bool select_getter(Lowering *l, const CallSite *site)
 {
     const Instruction *call = upcoming(l);
-    int32_t slot = getter_slot(site->binding == BINDING_NONE ? site->latest_method : site->function);
+    int32_t slot = getter_slot(site->function);
+    bool is_hinted = l->hints && (l->hints[l->index] & HINT_GETTER) && (slot || site->binding != BINDING_OWN);
 
-    if (!slot || site->calls_more_than_getters || !call || call->op != OP_Call || call->imm[0].index)
+    if (!(l->hints ? is_hinted : site_calls_getters(site)) || !call || call->op != OP_Call || call->imm[0].index)
         return false;
     Draft *get = site->binding == BINDING_OWN
                      ? draft_with(l, R_Copy, (Input){.source = SOURCE_THIS, .offset = slot, .type = MAY_BE_ANY})
@@ -147,17 +156,18 @@ static bool select_getter(Lowering *l, const CallSite *site)
     return true;
 }
 
-bool select_push(Lowering *l, Opcode op)
+static bool draft_site(Lowering *l, Opcode op)
 {
     const Immediate *imm = current_immediates(l);
     CallSite *site = current_step(l)->site;
 
-    if (site->binding == BINDING_NONE)
+    /* Installed code goes on after a slow push, and so has to find the site as it knows it. */
+    if (site->binding == BINDING_NONE && !code_is_compiled(l->code))
         try_to_bind(l, site, op);
     if ((op == OP_PushMethod && select_getter(l, site)) || site->binding != BINDING_NONE)
         return true;
 
-    site->is_cautious |= l->code->surprises > MOST_SURPRISES;
+    site->is_cautious |= l->code->surprises > MOST_SURPRISES || (l->hints && (l->hints[l->index] & HINT_CAUTIOUS));
     if (op == OP_PushMethod && operand_is_literal(imm[1].operand, MAY_BE_STRING))
         return draft_push(l, R_PushMethod, operand_input(l, imm[0].operand));
     if (op == OP_PushMethod && !current_step(l)->has_moves) {
@@ -168,6 +178,18 @@ bool select_push(Lowering *l, Opcode op)
     if (op == OP_PushCallable)
         return draft_push(l, R_PushClosure, operand_input(l, imm[0].operand));
     return op == OP_PushNew && select_new(l, imm[0].operand);
+}
+
+bool select_push(Lowering *l, Opcode op)
+{
+    const CallSite *site = current_step(l)->site;
+    const CallSite before = *site;
+    bool is_selected = draft_site(l, op);
+
+    l->has_changed_sites |= site->binding != before.binding || site->is_cautious != before.is_cautious;
+    if (site->is_cautious != before.is_cautious)
+        compiled_uninstall(l->function);
+    return is_selected;
 }
 
 typedef enum Passing {

@@ -264,13 +264,15 @@ static void place_literals(const Draft *draft, Op *op, Value **pool)
     }
 }
 
-void finish_drafts(Lowering *l)
+Op *finish_drafts(Lowering *l)
 {
     HandlerTable *handlers = interpreter_handlers();
     size_t literal_count = 0;
 
     VEC_EACH (each, l->drafts) {
         finish_op(each, handlers);
+        if (l->vm->observer)
+            each->op.handler = (*handlers)[R_Observe][0];
         for (Field field = 0; field < FIELD_COUNT; field++)
             literal_count += each->literals[field].tag != KIND_UNINIT;
     }
@@ -293,8 +295,5 @@ void finish_drafts(Lowering *l)
             }
         }
     }
-    for (uint32_t step = 0; step < l->code->body->code.count; step++)
-        l->code->steps[step].op = l->starts[step] ? &ops[l->starts[step] - 1] : NULL;
-    l->code->ops = ops;
-    l->code->op_count = l->drafts.count;
+    return ops;
 }

@@ -1,6 +1,7 @@
 #include "runtime/vm/lower/lower.h"
 
 #include "runtime/loader/declarations.h"
+#include "runtime/vm/compiled/install.h"
 #include "runtime/vm/lower/lowering.h"
 #include "runtime/vm/register/fallbacks.h"
 
@@ -317,6 +318,24 @@ static bool select_instruction(Lowering *l, const Instruction *instruction)
     }
 }
 
+static void draft_heat(Lowering *l)
+{
+    Op *heat = &draft(l, R_Heat)->op;
+
+    heat->options = l->code->candidate || l->hints ? OPTION_CANDIDATE : 0;
+    heat->x.count = l->code->candidate ? &l->code->candidate->wait : NULL;
+}
+
+/* One Op stands for all up to the next label, whatever the program has declared. */
+static void select_cold_block(Lowering *l)
+{
+    start_group(l, l->index);
+    draft(l, R_Steps);
+    while (l->next < l->code->body->code.count && !l->code->steps[l->next].is_label)
+        l->next++;
+    l->group = l->next;
+}
+
 static void select_step(Lowering *l, uint32_t index)
 {
     const Instruction *instruction = instruction_at(l, index);
@@ -328,8 +347,12 @@ static void select_step(Lowering *l, uint32_t index)
     l->next = index + 1;
     l->label = step->is_label ? index : l->label;
     l->result_type = TYPE_KINDS;
-    if (step->gains_heat && l->vm->stitch_after)
-        draft(l, R_Heat);
+    if (l->hints && (l->hints[index] & HINT_COLD)) {
+        select_cold_block(l);
+        return;
+    }
+    if (step->gains_heat && (l->vm->stitch_after || l->code->candidate || l->hints))
+        draft_heat(l);
     l->has_drafted = false;
     l->next_operand = step->base + op_info[instruction->op].pop_count * (uint32_t)sizeof(Value);
 
@@ -345,36 +368,73 @@ static void select_step(Lowering *l, uint32_t index)
     }
 }
 
+/* Returns how many of the first drafts only concern the arguments. */
+static uint32_t draft_function(Lowering *l)
+{
+    const Function *function = l->function;
+    const FrameLayout *layout = &l->code->layout;
+    uint32_t count = l->code->body->code.count;
+
+    l->scope = function->scope;
+    l->has_self = l->scope && l->scope->kind != CLASS_TRAIT &&
+                  !(function->info->flags & (FUNC_CLOSURE | FUNC_PSEUDOMAIN | FUNC_INITIALIZER));
+    l->has_this = l->has_self && !(function->modifiers & MOD_STATIC);
+    l->starts = ARENA_ARRAY(&l->scratch, uint32_t, count + 1);
+    l->drafts.capacity = count + 8;
+    l->drafts.items = arena_alloc_unset(&l->scratch, l->drafts.capacity * sizeof(Draft));
+    l->cell_types = ARENA_ARRAY(&l->scratch, struct CellType,
+                                (layout->starts[AREA_COUNT] - layout->starts[AREA_STACK]) / sizeof(Value));
+
+    uint32_t check_count = select_prologue(l);
+    l->starts[0] = 0;
+    for (uint32_t index = 0; index < count; index = l->next)
+        select_step(l, index);
+    return check_count;
+}
+
+static const Op *start_of(const Lowering *l, const Op *ops, uint32_t step)
+{
+    return l->starts[step] ? &ops[l->starts[step] - 1] : NULL;
+}
+
 void lower_function(Vm *vm, Function *function)
 {
     Code *code = function->code;
     uint32_t count = code->body->code.count;
     ARENA_ON_STACK(scratch, 32 << 10);
-    Lowering l = {.vm = vm, .function = function, .code = code, .scope = function->scope, .scratch = scratch};
+    Lowering l = {.vm = vm, .function = function, .code = code, .scratch = scratch};
 
-    l.has_self = l.scope && l.scope->kind != CLASS_TRAIT &&
-                 !(function->info->flags & (FUNC_CLOSURE | FUNC_PSEUDOMAIN | FUNC_INITIALIZER));
-    l.has_this = l.has_self && !(function->modifiers & MOD_STATIC);
-    l.starts = ARENA_ARRAY(&l.scratch, uint32_t, count + 1);
-    l.drafts.capacity = count + 8;
-    l.drafts.items = arena_alloc_unset(&l.scratch, l.drafts.capacity * sizeof(Draft));
-
-    l.cell_types = ARENA_ARRAY(&l.scratch, struct CellType,
-                               (code->layout.starts[AREA_COUNT] - code->layout.starts[AREA_STACK]) / sizeof(Value));
-
-    uint32_t check_count = select_prologue(&l);
-    l.starts[0] = 0;
-    for (uint32_t index = 0; index < count; index = l.next)
-        select_step(&l, index);
-    finish_drafts(&l);
-    function->entry = code->ops;
+    if (vm->image && !code->generation)
+        code->candidate = candidate_find(vm, function, code->body);
+    uint32_t check_count = draft_function(&l);
+    function->entry = code->ops = finish_drafts(&l);
+    code->op_count = l.drafts.count;
+    for (uint32_t step = 0; step < count; step++)
+        code->steps[step].op = start_of(&l, code->ops, step);
     code->returned_slot = returned_slot(&l);
     memset(function->machine_entries, 0, sizeof function->machine_entries);
-    code->heat = code->generation ? vm->stitch_after / 4 : vm->stitch_after;
+    code->heat = !vm->stitch_after ? INT64_MAX : code->generation ? vm->stitch_after / 4 : vm->stitch_after;
     code->checked_entry = function->entry + check_count;
     arena_free(&l.scratch);
 
     /* Lowering costs about as much as running every step once, and each time waits four times as long for the next. */
     code->patience = code->generation < LAST_GENERATION ? (int64_t)(count / 2 + 8) << 2 * code->generation : INT64_MAX;
     code->generation++;
+}
+
+void lower_with_hints(Vm *vm, Function *function, HintedCode *hinted)
+{
+    uint32_t count = function->code->body->code.count;
+    Lowering l = {.vm = vm, .function = function, .code = function->code, .hints = hinted->hints};
+
+    draft_function(&l);
+    hinted->ops = finish_drafts(&l);
+    hinted->op_count = l.drafts.count;
+    hinted->starts = ARENA_ARRAY(&vm->arena, const Op *, count);
+    for (uint32_t step = 0; step < count; step++)
+        hinted->starts[step] = start_of(&l, hinted->ops, step);
+    arena_free(&l.scratch);
+    /* Both lowerings have to agree on who fills in each activation record, and on how arguments are passed. */
+    if (l.has_changed_sites)
+        lower_function(vm, function);
 }

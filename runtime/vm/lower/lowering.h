@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "runtime/vm/compiled/image.h"
 #include "runtime/vm/register/op.h"
 
 typedef struct Input {
@@ -41,6 +42,8 @@ typedef struct Lowering {
     Class *scope;
     bool has_self; /* the frame's `self` is an instance or a subclass of `scope` */
     bool has_this;
+    const uint8_t *hints; /* or NULL */
+    bool has_changed_sites;
     Arena scratch;
     VEC(Draft) drafts;
     uint32_t *starts; /* for each step that starts a group, its first draft plus one */
@@ -155,8 +158,8 @@ void note_asserted_cell(Lowering *l);
  */
 const Instruction *assertion_before(const Lowering *l, uint32_t index, Opcode op, uint32_t subject);
 
-/* Writes the Ops to the Vm's arena, and points the Code and its steps to them. */
-void finish_drafts(Lowering *l);
+/* Writes the Ops to the Vm's arena. */
+Op *finish_drafts(Lowering *l);
 
 /* Each of the rest lowers the current step, or returns false, having drafted nothing, to leave it to a Steps. */
 

@@ -1,6 +1,8 @@
 /* runtime/vm/register/kinds.h: the register operations and the constants that vary them. */
 #pragma once
 
+#include "base/common.h"
+
 typedef enum RegisterOp {
 #define REGISTER_OP(name, ...) R_##name,
 #include "runtime/vm/register/ops.def"
@@ -40,6 +42,7 @@ typedef enum Field {
 /* Those with one value are for different operations. */
 typedef enum OpOptions {
     OPTION_QUIET = 1,     /* what is missing reads as null */
+    OPTION_CANDIDATE = 1, /* of a Heat: the function may get compiled code, and `x` points to its wait */
     OPTION_KEEPS = 2,     /* a store also leaves the value in the cell `a` */
     OPTION_HAS_KEY = 2,   /* of a yield */
     OPTION_HAS_SELF = 2,  /* a returning frame may own its `self` */
@@ -79,3 +82,41 @@ typedef enum InputForm {
     INPUT_LITERAL = 'l',
     INPUT_INT_LITERAL = 'i'
 } InputForm;
+
+/* The cases that ops.def lists for an operation. */
+typedef struct StencilCases {
+    char inputs[23];
+    uint8_t options, choices;
+} StencilCases;
+
+static inline const StencilCases *stencil_cases(RegisterOp kind)
+{
+    static const StencilCases cases[] = {
+#define REGISTER_OP(name, form, function, inputs, options, choices) {inputs, options, choices},
+#include "runtime/vm/register/ops.def"
+#undef REGISTER_OP
+    };
+    return &cases[kind];
+}
+
+/* The letters of one field's InputForms, up to a space or the end. */
+static inline const char *listed_forms(const StencilCases *cases, Field field)
+{
+    const char *forms = cases->inputs;
+
+    for (Field earlier = 0; earlier < field; earlier++)
+        forms = strchr(forms, ' ') + 1;
+    return forms;
+}
+
+static inline bool field_is_input(RegisterOp kind, Field field)
+{
+    return register_op_form(kind) != FORM_OWN && *listed_forms(stencil_cases(kind), field) != INPUT_NONE;
+}
+
+/* Whether the operation changes what the field names. Such an input is never a literal. */
+static inline bool field_is_written(RegisterOp kind, Field field)
+{
+    const char *forms = listed_forms(stencil_cases(kind), field);
+    return memchr(forms, INPUT_PLACE, strcspn(forms, " "));
+}

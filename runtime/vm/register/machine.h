@@ -1,7 +1,7 @@
 /* runtime/vm/register/machine.h: what every register operation is written with.
  *
- * Each operation is one inline function of an Op's Fields. The interpreter reads those from the Op. In a stencil they
- * are constants, or holes that are filled in with constants, so most tests on them vanish.
+ * Each operation is one inline function of an Op's Fields. The interpreter reads those from the Op. In a stencil and in
+ * generated C they are constants, or holes that are filled in with constants, so most tests on them vanish.
  */
 #pragma once
 
@@ -20,9 +20,15 @@ typedef struct Fields {
     Op *at;
     intptr_t a, b, c, d;
     uint8_t options, choice;
-    bool is_stencil;
+    bool is_stencil; /* or generated C */
     InputForm forms[FIELD_COUNT];
     Value literals[FIELD_COUNT]; /* for INPUT_LITERAL and INPUT_INT_LITERAL */
+#ifdef MAKES_NATIVE_CODE
+    KindMask kinds[FIELD_COUNT];  /* that each input is known to have, or 0 */
+    bool is_unboxed[FIELD_COUNT]; /* `literals` has its payload */
+    bool has_x, stays_inline;
+    Datum x;
+#endif
 } Fields;
 
 #ifdef MAKES_STENCILS
@@ -32,9 +38,28 @@ typedef struct Fields {
 #define VM(m) ((m)->vm)
 #define PLACE(m) ((m)->place)
 #define AT(op) ((op)->at)
-#define DATUM_X(op) ((op)->at->x)
 #define DATUM_Y(op) ((op)->at->y)
 #endif
+
+#ifdef MAKES_NATIVE_CODE
+#define DATUM_X(op) ((op)->has_x ? (op)->x : (op)->at->x)
+#define KNOWN_KINDS(op, field) ((op)->kinds[field])
+#define IS_UNBOXED(op, field) ((op)->is_unboxed[field])
+#define STAYS_INLINE(op) ((op)->stays_inline)
+#else
+#ifndef MAKES_STENCILS
+#define DATUM_X(op) ((op)->at->x)
+#endif
+#define KNOWN_KINDS(op, field) 0
+#define IS_UNBOXED(op, field) false
+/* Whether it gives up on what its inline code does not cover, so that the kind of its result is known. */
+#define STAYS_INLINE(op) false
+#endif
+
+enum {
+    /* Beside MAY_BE_OBJECT in what generated C knows of a cell. */
+    MAY_BE_BORROWED = 1 << 15
+};
 
 typedef enum Outcome {
     OUTCOME_FALSE,
@@ -105,10 +130,25 @@ ALWAYS_INLINE bool is_known_literal(const Fields *op, Field field)
     return op->forms[field] == INPUT_LITERAL || op->forms[field] == INPUT_INT_LITERAL;
 }
 
+/* Lets the C compiler see a kind that is known. An object is taken to have the COUNTED bit, which only `self` may lack.
+ */
+ALWAYS_INLINE Value value_with_kinds(Value value, KindMask kinds)
+{
+    if (kinds == MAY_BE_STRING || kinds == MAY_BE_ARRAY || kinds == (MAY_BE_OBJECT | MAY_BE_BORROWED))
+        value.tag = (value.tag & COUNTED) | (uint64_t)__builtin_ctz(kinds);
+    else if (kinds && !(kinds & (kinds - 1)))
+        value.tag =
+            (uint64_t)__builtin_ctz(kinds) | (kinds & (MAY_BE_OBJECT | MAY_BE_RESOURCE | MAY_BE_REF) ? COUNTED : 0);
+    return value;
+}
+
 /* Borrowed and as it lies: it may be unset or a reference. */
 ALWAYS_INLINE Value raw_input(const Machine *m, const Fields *op, Field field)
 {
-    Value value = is_known_literal(op, field) ? op->literals[field] : value_load(locate(m, op, field, false));
+    Value value = is_known_literal(op, field) || IS_UNBOXED(op, field) ? op->literals[field]
+                                                                       : value_load(locate(m, op, field, false));
+
+    value = value_with_kinds(value, KNOWN_KINDS(op, field));
     return op->forms[field] == INPUT_INT || op->forms[field] == INPUT_INT_LITERAL ? value_int(value.integer) : value;
 }
 
@@ -215,7 +255,7 @@ ALWAYS_INLINE bool consume(const Machine *m, const Fields *op, Field field)
 {
     if (!is_temp(op, field))
         return true;
-    Value value = value_load(frame_cell(FRAME(m), field_offset(op, field)));
+    Value value = value_with_kinds(value_load(frame_cell(FRAME(m), field_offset(op, field))), KNOWN_KINDS(op, field));
     unset_if_moved(m, op, field);
     return drop(m, op, value);
 }
@@ -271,13 +311,16 @@ ALWAYS_INLINE Outcome done_if(bool succeeded)
 
 bool assign_through_ref_at(Vm *vm, Frame *frame, const Op *op, Value *cell, Value value);
 
-/* Assigns an owned value to a variable. False if that threw. */
-ALWAYS_INLINE bool assign(const Machine *m, const Fields *op, Value *cell, Value value)
+/* Assigns an owned value to a variable that holds `old`. False if that threw. */
+ALWAYS_INLINE bool assign_over(const Machine *m, const Fields *op, Value *cell, Value old, Value value)
 {
-    Value old = value_load(cell);
-
     if (UNLIKELY(old.tag == TAG_REF))
         return assign_through_ref_at(VM(m), FRAME(m), AT(op), cell, value);
     value_store(cell, value);
     return drop(m, op, old);
+}
+
+ALWAYS_INLINE bool assign(const Machine *m, const Fields *op, Value *cell, Value value)
+{
+    return assign_over(m, op, cell, value_load(cell), value);
 }

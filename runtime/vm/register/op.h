@@ -57,6 +57,7 @@ typedef Value Routine(Vm *vm, Frame *frame, const Op *op);
 
 typedef union Datum {
     int64_t integer;
+    int64_t *count;
     String *string;
     Class *class;
     const Class *admitted; /* a class whose instances are known to meet a constraint, or NULL */

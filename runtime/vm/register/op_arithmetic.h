@@ -3,8 +3,8 @@
 
 #include "runtime/vm/register/machine.h"
 
-/* Any operator on numbers or numeric strings, or `+` on arrays, perhaps behind references, where it raises nothing; otherwise
- * KIND_UNINIT. With a result, the inputs are consumed. */
+/* Any operator on numbers or numeric strings, or `+` on arrays, perhaps behind references, where it raises nothing;
+ * otherwise KIND_UNINIT. With a result, the inputs are consumed. */
 Value operate_on_inputs(Vm *vm, Frame *frame, const Op *op, Operator kind);
 
 /* The same for `*place op= right`, on numbers, where the kind stays the same so that no declared type needs checking.
@@ -80,6 +80,8 @@ ALWAYS_INLINE Outcome run_operator(const Machine *m, const Fields *op, Operator 
 {
     if (LIKELY(operate_quickly(op, kind, raw_input(m, op, FIELD_B), raw_input(m, op, FIELD_C), result)))
         return OUTCOME_DONE;
+    if (STAYS_INLINE(op))
+        return OUTCOME_SLOW;
     *result = operate_on_inputs(VM(m), FRAME(m), AT(op), kind);
     return done_if(result->tag != KIND_UNINIT);
 }
@@ -166,6 +168,8 @@ ALWAYS_INLINE Outcome run_subtract_from(Machine *m, const Fields *op)
 /* The Operator is `d`. */
 ALWAYS_INLINE Outcome run_update(Machine *m, const Fields *op)
 {
+    if (__builtin_constant_p(op->d))
+        return update_in_place(m, op, (Operator)op->d);
     return done_if(
         update_number(VM(m)->cx, (Operator)op->d, place_deref(written_cell(m, op)), raw_input(m, op, FIELD_C)));
 }

@@ -100,6 +100,13 @@ ALWAYS_INLINE bool release_on_return(const Machine *m, const Fields *op, const V
            LIKELY(destroy_while_leaving(VM(m), FRAME(m), AT(op), cell->header));
 }
 
+ALWAYS_INLINE Outcome run_take_result(Machine *m, const Fields *op, Value *result)
+{
+    return done_if(
+        LIKELY(!(FRAME(m)->flags & ~(uint32_t)(FRAME_KEEPS_REF | FRAME_DYNAMIC | FRAME_ENTRY | FRAME_GENERATOR))) &&
+        take_input(m, op, FIELD_B, result));
+}
+
 /* Gives `b`, and releases cells from `a` on: `choice` of them, or for CHOICE_MANY_CELLS those up to `c`. Even if that
  * throws there is a result. */
 ALWAYS_INLINE Outcome run_return(Machine *m, const Fields *op, Value *result)
@@ -107,8 +114,7 @@ ALWAYS_INLINE Outcome run_return(Machine *m, const Fields *op, Value *result)
     const Value *first = frame_cell(FRAME(m), op->a);
     bool released = true;
 
-    if (UNLIKELY(FRAME(m)->flags & ~(uint32_t)(FRAME_KEEPS_REF | FRAME_DYNAMIC | FRAME_ENTRY | FRAME_GENERATOR)) ||
-        !take_input(m, op, FIELD_B, result))
+    if (run_take_result(m, op, result) != OUTCOME_DONE)
         return OUTCOME_SLOW;
     if (op->choice == CHOICE_MANY_CELLS) {
         for (const Value *cell = first; cell < frame_cell(FRAME(m), op->c); cell++)

@@ -4,6 +4,7 @@
 #include "runtime/vm/arguments.h"
 #include "runtime/vm/callable.h"
 #include "runtime/vm/closure.h"
+#include "runtime/vm/compiled/install.h"
 #include "runtime/vm/errors.h"
 #include "runtime/vm/iterate.h"
 #include "runtime/vm/lower/lower.h"
@@ -163,6 +164,7 @@ void step_begin_call(Execution *run, const Callable *callee)
         if (!run->frame->function->code->generation)
             return;
         run->frame->function->code->surprises++;
+        compiled_uninstall(run->frame->function);
         lower_function(run->vm, run->frame->function);
     }
 }

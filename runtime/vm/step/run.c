@@ -2,6 +2,7 @@
 
 #include "runtime/loader/unit.h"
 #include "runtime/vm/arguments.h"
+#include "runtime/vm/compiled/install.h"
 #include "runtime/vm/constraint.h"
 #include "runtime/vm/enter.h"
 #include "runtime/vm/errors.h"
@@ -251,9 +252,10 @@ static bool run_yield(Execution *run, const Instruction *instruction)
     return generator_yield_take(run->vm, run->frame, key, value);
 }
 
-const Op *run_steps(Vm *vm, Frame *frame, uint32_t index, Value *result)
+static const Op *run_until_op(Vm *vm, Frame *frame, uint32_t index, Value *result, bool stays_compiled)
 {
     Code *code = frame->function->code;
+    const Op *next;
 
     do {
         Step *step = &code->steps[index];
@@ -296,6 +298,17 @@ const Op *run_steps(Vm *vm, Frame *frame, uint32_t index, Value *result)
         if (UNLIKELY(code->patience < 0))
             lower_function(vm, frame->function);
         index = run.target;
-    } while (!code->steps[index].op);
-    return code->steps[index].op;
+        next = stays_compiled && code_is_compiled(code) ? code->candidate->hinted.starts[index] : code->steps[index].op;
+    } while (!next);
+    return next;
+}
+
+const Op *run_steps(Vm *vm, Frame *frame, uint32_t index, Value *result)
+{
+    return run_until_op(vm, frame, index, result, false);
+}
+
+const Op *run_compiled_steps(Vm *vm, Frame *frame, uint32_t index, Value *result)
+{
+    return run_until_op(vm, frame, index, result, true);
 }

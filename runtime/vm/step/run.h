@@ -10,6 +10,9 @@
  * caller gets in `*result`. Leaving a frame may throw as well. */
 const Op *run_steps(Vm *vm, Frame *frame, uint32_t index, Value *result);
 
+/* The same, up to an Op of the function's compiled code if it has any. */
+const Op *run_compiled_steps(Vm *vm, Frame *frame, uint32_t index, Value *result);
+
 /* The cell that an instruction pops beneath its operands. */
 static inline Value *step_input(const Execution *run)
 {

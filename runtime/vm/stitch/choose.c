@@ -37,7 +37,7 @@ static InputForm choose_form(const Code *code, const Op *op, Field field)
 
     if (*listed == INPUT_NONE)
         return INPUT_NONE;
-    for (const char *form = fitting_forms(code, op, field, memchr(listed, INPUT_PLACE, count)); *form; form++) {
+    for (const char *form = fitting_forms(code, op, field, field_is_written(op->kind, field)); *form; form++) {
         if (memchr(listed, *form, count))
             return (InputForm)*form;
     }

@@ -3,11 +3,9 @@
 #include <stdlib.h>
 
 #include "runtime/vm/interpreter.h"
-#include "runtime/vm/register/fallbacks.h"
+#include "runtime/vm/register/give_up.h"
 #include "runtime/vm/register/op_calls.h"
-#include "runtime/vm/step/run.h"
 #include "runtime/vm/stitch/stencil.h"
-#include "runtime/vm/unwind.h"
 
 #ifdef __x86_64__
 #define TEXT_OF(number) #number
@@ -48,48 +46,30 @@ Value stitched_enter(UNUSED Vm *vm, UNUSED Frame *frame, UNUSED const void *code
 }
 #endif
 
-static Value unless_thrown(const Vm *vm, Value result)
+static Resumption go_on(Vm *vm, Frame *frame, Resumption resumption)
 {
-    return vm_threw(vm) ? VALUE_UNINIT : result;
-}
-
-/* `op` is NULL where the frame is to be unwound. */
-static Resumption go_on(Vm *vm, Frame *frame, const Op *op)
-{
-    if (UNLIKELY(!op) && !(op = unwind_frame(vm, frame)))
-        return VALUE_UNINIT;
+    if (resumption.tag != TAG_GOES_ON)
+        return resumption;
+    const Op *op = resumption_op(resumption);
     if (LIKELY(stitched_may_run(vm, op)))
         return (Value){.integer = op->machine_code, .tag = TAG_GOES_ON};
-    frame->flags |= FRAME_ENTRY;
-    return unless_thrown(vm, interpret(vm, frame, op));
+    return interpret_rest(vm, frame, op);
 }
 
 Resumption stitched_enter_slowly(Vm *vm, Frame *frame)
 {
-    return go_on(vm, frame, frame_enter(vm, frame));
+    return go_on(vm, frame, go_on_or_unwind(vm, frame, frame_enter(vm, frame)));
 }
 
 Resumption stitched_give_up(Vm *vm, Frame *frame, const Op *op)
 {
-    Value result;
-
-    if (UNLIKELY(op_is_in_prologue(op)))
-        return stitched_enter_slowly(vm, frame);
-    if (op_prepare_retry(vm, frame, op))
-        return go_on(vm, frame, op);
-    const Op *next = op_fall_back(vm, frame, op);
-    if (next != op)
-        return go_on(vm, frame, next);
-    next = run_steps(vm, frame, op->step - op->lead, &result);
-    if (LIKELY(next) || result.tag == KIND_UNINIT)
-        return go_on(vm, frame, next);
-    return vm_threw(vm) ? stitched_drop_result(vm, frame, result) : result;
+    return go_on(vm, frame, op_give_up(vm, frame, op, false));
 }
 
 Resumption stitched_unwind(Vm *vm, Frame *frame, const Op *op)
 {
     frame->position = op;
-    return go_on(vm, frame, NULL);
+    return go_on(vm, frame, go_on_or_unwind(vm, frame, NULL));
 }
 
 Value stitched_call_slowly(Vm *vm, Frame *frame, const Op *op)
@@ -103,12 +83,13 @@ Value stitched_call_cold(Vm *vm, Frame *callee)
 {
     const Function *function = callee->function;
 
+    if (function->compiled)
+        return function->compiled(vm, callee, START_CALL);
     if (is_called_directly_from_c(function))
         return unless_thrown(vm, native_invoke(vm, callee));
     if (!frame_may_start_at_entry(vm, callee))
         return stitched_call_slowly(vm, callee->caller, callee->caller->position);
-    callee->flags |= FRAME_ENTRY;
-    return unless_thrown(vm, interpret(vm, callee, function->entry));
+    return interpret_rest(vm, callee, function->entry);
 }
 
 Value stitched_drop_result(Vm *vm, const Frame *frame, Value result)

@@ -5,27 +5,29 @@
  */
 #pragma once
 
-#include "runtime/vm/register/op.h"
+#include "runtime/vm/compiled/run.h"
 
 enum {
     /* Machine code leaves this much of the C stack to builtins that recurse. */
-    STITCHED_STACK_RESERVE = 128 << 10
+    MACHINE_STACK_RESERVE = 128 << 10,
+    /* A function's entry starts by making room for spills, which stitched_enter has done. */
+    ENTRY_BYTES = 4
 };
 
-ALWAYS_INLINE bool stitched_has_stack(const Vm *vm)
+ALWAYS_INLINE bool machine_code_has_stack(const Vm *vm)
 {
 #ifdef __x86_64__
     const char *top;
-    __asm__("leaq %c1(%%rsp), %0" : "=r"(top) : "i"(-STITCHED_STACK_RESERVE));
-    return LIKELY(top > vm->cx->stack_floor);
+    __asm__("leaq %c1(%%rsp), %0" : "=r"(top) : "i"(-MACHINE_STACK_RESERVE));
 #else
-    return false;
+    const char *top = (const char *)__builtin_frame_address(0) - MACHINE_STACK_RESERVE;
 #endif
+    return LIKELY(top > vm->cx->stack_floor);
 }
 
 ALWAYS_INLINE bool stitched_may_run(const Vm *vm, const Op *op)
 {
-    return op->machine_code && stitched_has_stack(vm);
+    return op->machine_code && machine_code_has_stack(vm);
 }
 
 /* Runs the frame until it returns, is suspended or throws, and gives KIND_UNINIT for the last. */
@@ -41,13 +43,7 @@ ALWAYS_INLINE Value stitched_run(Vm *vm, Frame *frame, const Op *op)
     return LIKELY(result.tag != KIND_UNINIT) ? result : VALUE_NULL;
 }
 
-/* The offset of the machine code to go on at, with TAG_GOES_ON. Otherwise the frame is over, and this is its result. */
-typedef Value Resumption;
-
-enum {
-    TAG_GOES_ON = KIND_LOCAL
-};
-
+/* With TAG_GOES_ON, these give the offset of the machine code to go on at. */
 Resumption stitched_give_up(Vm *vm, Frame *frame, const Op *op);
 Resumption stitched_unwind(Vm *vm, Frame *frame, const Op *op);
 Resumption stitched_enter_slowly(Vm *vm, Frame *frame);

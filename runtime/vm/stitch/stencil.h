@@ -64,7 +64,9 @@ typedef enum Piece {
     PIECE_JUMP,
     PIECE_POLL,
     PIECE_CALL_SLOWLY,
-    PIECE_STEPS
+    PIECE_STEPS,
+    PIECE_WAIT,
+    PIECE_INTERPRET
 } Piece;
 
 typedef struct StencilCase {
@@ -81,32 +83,6 @@ static inline uint64_t stencil_key(StencilCase which)
     for (Field field = 0; field < FIELD_COUNT; field++)
         key = key << 8 | which.forms[field];
     return ((key << 8 | which.variant) << 8 | which.options) << 8 | which.choice;
-}
-
-/* The cases that ops.def lists for an operation. */
-typedef struct StencilCases {
-    char inputs[23];
-    uint8_t options, choices;
-} StencilCases;
-
-static inline const StencilCases *stencil_cases(RegisterOp kind)
-{
-    static const StencilCases cases[] = {
-#define REGISTER_OP(name, form, function, inputs, options, choices) {inputs, options, choices},
-#include "runtime/vm/register/ops.def"
-#undef REGISTER_OP
-    };
-    return &cases[kind];
-}
-
-/* The letters of one field's InputForms, up to a space or the end. */
-static inline const char *listed_forms(const StencilCases *cases, Field field)
-{
-    const char *forms = cases->inputs;
-
-    for (Field earlier = 0; earlier < field; earlier++)
-        forms = strchr(forms, ' ') + 1;
-    return forms;
 }
 
 /* Sorted by key. There are none where Kiln was built for another processor, or by another compiler than gcc. */

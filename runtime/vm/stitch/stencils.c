@@ -6,6 +6,7 @@
 #define MAKES_STENCILS
 
 #include "runtime/vm/register/all.h"
+#include "runtime/vm/register/give_up.h"
 #include "runtime/vm/stitch/run.h"
 #include "runtime/vm/stitch/stencil.h"
 
@@ -146,7 +147,7 @@ PIECE(4, PIECE_GUARD_ENTRY, void)
 {
     return frame_may_enter_directly(vm_register, frame_register, (uint32_t)(uintptr_t)hole_b,
                                     (uint32_t)(uintptr_t)hole_c) &&
-                   stitched_has_stack(vm_register)
+                   machine_code_has_stack(vm_register)
                ? hole_next()
                : hole_taken();
 }
@@ -200,6 +201,19 @@ PIECE(12, PIECE_CALL_SLOWLY, void)
 PIECE(13, PIECE_STEPS, void)
 {
     return resume(stitched_give_up(vm_register, frame_register, own_op()));
+}
+
+/* Goes on until the count at `x` runs out. */
+PIECE(14, PIECE_WAIT, void)
+{
+    if (LIKELY(--*DATUM_X(NULL).count > 0))
+        return hole_next();
+    return interpret_rest(vm_register, frame_register, own_op());
+}
+
+PIECE(15, PIECE_INTERPRET, void)
+{
+    return interpret_rest(vm_register, frame_register, own_op());
 }
 
 #endif

@@ -1,8 +1,11 @@
 #include "runtime/vm/stitch/stitch.h"
 
+#include "runtime/vm/compiled/install.h"
+#include "runtime/vm/compiled/observe.h"
 #include "runtime/vm/lower/lower.h"
 #include "runtime/vm/stitch/choose.h"
 #include "runtime/vm/stitch/memory.h"
+#include "runtime/vm/stitch/run.h"
 
 enum {
     FUNCTION_ALIGNMENT = 16,
@@ -10,7 +13,7 @@ enum {
 };
 
 /* subq $SPILL_BYTES, %rsp */
-static const uint8_t open_spills[] = {0x48, 0x83, 0xec, SPILL_BYTES};
+static const uint8_t open_spills[ENTRY_BYTES] = {0x48, 0x83, 0xec, SPILL_BYTES};
 
 /* jmp *0(%rip), which the address follows */
 static const uint8_t far_jump[] = {0xff, 0x25, 0, 0, 0, 0};
@@ -207,14 +210,19 @@ static void place_op(Plan *plan, const Code *code, const Op *op)
 {
     OpForm form = register_op_form(op->kind);
 
-    if (op->kind == R_Jump || op->variant != VARIANT_PLAIN) {
+    if (!observe_has_seen(code, op)) {
+        place_piece(plan, PIECE_INTERPRET, op, NULL);
+    } else if (op->kind == R_Heat) {
+        if (code->candidate && code->candidate->wait < INT32_MAX)
+            place_piece(plan, PIECE_WAIT, op, NULL);
+    } else if (op->kind == R_Jump || op->variant != VARIANT_PLAIN) {
         place_branch(plan, code, op);
     } else if (op->kind == R_Steps) {
         place_piece(plan, PIECE_STEPS, op, NULL);
     } else if (op->kind == R_CallSlowly) {
         place_piece(plan, PIECE_CALL_SLOWLY, op, NULL);
         place_result(plan, op);
-    } else if (op->kind != R_Heat) {
+    } else {
         place(plan, stencil_for(code, op, VARIANT_PLAIN), op, NULL);
         if (form == FORM_TEST && (op->options & OPTION_NEGATES))
             place_piece(plan, PIECE_NEGATE, op, NULL);
@@ -327,7 +335,8 @@ void stitch_function(Vm *vm, Function *function)
     uint32_t mapped = stitcher->map.count;
     place_function(&plan, function, entries);
     if (write_plan(&plan)) {
-        memcpy(function->machine_entries, entries, sizeof entries);
+        if (!function->compiled)
+            memcpy(function->machine_entries, entries, sizeof entries);
         return;
     }
     stitcher->map.count = mapped;

@@ -1,0 +1,133 @@
+#include "native/choose.h"
+
+#include <stdlib.h>
+
+#include "native/flow.h"
+
+enum {
+    /* The C compiler takes about a millisecond for an Op, and far longer in a very large function. */
+    TRAINED_BUDGET = 24000,
+    UNTRAINED_BUDGET = 8000,
+    LARGEST_FUNCTION = 2500,
+    /* How often a function's Ops must have run, on average. */
+    LEAST_HEAT = 4,
+    LOOP_WEIGHT = 8,
+    CALL_DEPTH = 3
+};
+
+typedef struct Ranked {
+    const Specimen *specimen;
+    double heat;
+} Ranked;
+
+static int by_key(const void *left, const void *right)
+{
+    const Ranked *a = left, *b = right;
+
+    if (a->specimen->key != b->specimen->key)
+        return a->specimen->key < b->specimen->key ? -1 : 1;
+    return a->heat != b->heat ? (a->heat < b->heat) - (a->heat > b->heat)
+                              : (a->specimen > b->specimen) - (a->specimen < b->specimen);
+}
+
+static int by_heat(const void *left, const void *right)
+{
+    const Ranked *a = left, *b = right;
+    return a->heat != b->heat ? (a->heat < b->heat) - (a->heat > b->heat) : by_key(left, right);
+}
+
+static int compare_key(const void *key, const void *specimen)
+{
+    uint64_t wanted = *(const uint64_t *)key, found = ((const Specimen *)specimen)->key;
+    return (wanted > found) - (wanted < found);
+}
+
+const Specimen *specimen_with_key(const SpecimenList *specimens, uint64_t key)
+{
+    return specimens->count ? bsearch(&key, specimens->items, specimens->count, sizeof(Specimen), compare_key) : NULL;
+}
+
+static double observed_heat(const Specimen *specimen)
+{
+    double runs = 0;
+
+    VEC_EACH (seen, specimen->observations)
+        runs += seen->runs;
+    return runs / specimen->code.ops.count;
+}
+
+/* Without a run, a loop or a call of itself is all that suggests heat. Stitched code learns which calls are of getters
+ * and inlines those, so it would be the faster for a function that may have one. */
+static double guessed_heat(const Specimen *specimen)
+{
+    const PortableCode *code = &specimen->code;
+    double runs = 0;
+
+    for (uint32_t index = 0; index < code->ops.count; index++) {
+        const PortableOp *op = &code->ops.items[index];
+        if (op->kind == R_Call && !op->c)
+            return -1;
+        if (branch_target(code, index) <= index)
+            runs += LOOP_WEIGHT * (index - branch_target(code, index) + 1.0);
+        if (specimen->observations.items[index].callee == specimen->key)
+            runs += LOOP_WEIGHT * (double)code->ops.count;
+    }
+    return runs ? LEAST_HEAT + runs / code->ops.count : 0;
+}
+
+/* `ranked` is parallel to the list. */
+static void warm_callees(const SpecimenList *specimens, Ranked *ranked)
+{
+    for (uint32_t i = 0; i < specimens->count * CALL_DEPTH; i++) {
+        const Ranked *caller = &ranked[i % specimens->count];
+        VEC_EACH (seen, caller->specimen->observations) {
+            const Specimen *callee = caller->heat > 0 ? specimen_with_key(specimens, seen->callee) : NULL;
+            if (callee && ranked[callee - specimens->items].heat == 0)
+                ranked[callee - specimens->items].heat = LEAST_HEAT;
+        }
+    }
+}
+
+static SpecimenList sorted_by_key(Ranked *ranked, uint32_t count, Arena *arena)
+{
+    SpecimenList sorted = {0};
+
+    qsort(ranked, count, sizeof *ranked, by_key);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!i || ranked[i].specimen->key != ranked[i - 1].specimen->key)
+            VEC_PUSH(arena, sorted, *ranked[i].specimen);
+    }
+    return sorted;
+}
+
+static Ranked *rank(const SpecimenList *specimens, double (*heat)(const Specimen *), Arena *arena)
+{
+    Ranked *ranked = ARENA_ARRAY(arena, Ranked, specimens->count + 1);
+
+    for (uint32_t i = 0; i < specimens->count; i++)
+        ranked[i] = (Ranked){&specimens->items[i], heat(&specimens->items[i])};
+    return ranked;
+}
+
+SpecimenList choose_specimens(const SpecimenList *specimens, NativeReach reach, Arena *arena)
+{
+    SpecimenList distinct = sorted_by_key(rank(specimens, observed_heat, arena), specimens->count, arena);
+    bool is_trained = false;
+
+    VEC_EACH (specimen, distinct)
+        is_trained |= observed_heat(specimen) > 0;
+    Ranked *ranked = rank(&distinct, is_trained ? observed_heat : guessed_heat, arena);
+    if (!is_trained)
+        warm_callees(&distinct, ranked);
+    qsort(ranked, distinct.count, sizeof *ranked, by_heat);
+
+    uint32_t budget = is_trained ? TRAINED_BUDGET : UNTRAINED_BUDGET, count = 0;
+    for (uint32_t i = 0; i < distinct.count; i++) {
+        uint32_t size = ranked[i].specimen->code.ops.count;
+        if (size > LARGEST_FUNCTION || (reach != NATIVE_ALL && (ranked[i].heat < LEAST_HEAT || size > budget)))
+            continue;
+        budget -= MIN(size, budget);
+        ranked[count++] = ranked[i];
+    }
+    return sorted_by_key(ranked, count, arena);
+}

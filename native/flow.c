@@ -1,0 +1,125 @@
+#include "native/flow.h"
+
+typedef struct Flow {
+    const Specimen *specimen;
+    FlowPoint *points;
+    Arena *arena;
+    bool has_changed;
+} Flow;
+
+uint32_t branch_target(const PortableCode *code, uint32_t index)
+{
+    const PortableOp *op = &code->ops.items[index];
+    bool branches = op->kind == R_Jump || op->kind == R_Switch || op->variant != VARIANT_PLAIN;
+
+    return branches ? index + (uint32_t)(op->a / (int32_t)sizeof(Op)) : NO_INDEX;
+}
+
+static void add_listed_targets(const PortableCode *code, const PortableOp *op, IndexList *targets, Arena *arena)
+{
+    for (uint32_t i = 0; (op->kind == R_Steps || op->kind == R_Switch) && i < op->item_count; i++)
+        VEC_PUSH(arena, *targets, (uint32_t)code->items.items[op->first_item + i].offset);
+}
+
+IndexList rejoining_ops(const PortableCode *code, uint32_t index, Arena *arena)
+{
+    IndexList targets = {0};
+    const PortableOp *op = &code->ops.items[index];
+
+    if (op->kind == R_Return)
+        VEC_PUSH(arena, targets, index);
+    if (op->kind == R_Return || (register_op_form(op->kind) == FORM_EFFECT && (op->options & OPTION_PROLOGUE)))
+        return targets;
+    do {
+        if (branch_target(code, index) != NO_INDEX)
+            VEC_PUSH(arena, targets, branch_target(code, index));
+        add_listed_targets(code, &code->ops.items[index], &targets, arena);
+    } while (++index < code->ops.count && !(code->ops.items[index].flags & PORTABLE_STARTS_GROUP));
+    if (index < code->ops.count)
+        VEC_PUSH(arena, targets, index);
+    return targets;
+}
+
+static void arrive(Flow *flow, uint32_t index, const Facts *facts)
+{
+    const PortableOp *op = &flow->specimen->code.ops.items[index];
+    FlowPoint *point = &flow->points[index];
+    bool has_changed = !point->is_reached;
+
+    for (size_t cell = 0; cell < MOST_TRACKED_CELLS; cell++) {
+        bool is_dead = (op->flags & PORTABLE_STARTS_GROUP) && cell * sizeof(Value) >= op->top;
+        uint16_t joined = is_dead ? ANY_KINDS : point->facts.cells[cell] | facts->cells[cell];
+        has_changed |= joined != point->facts.cells[cell];
+        point->facts.cells[cell] = joined;
+    }
+    point->is_reached = true;
+    flow->has_changed |= has_changed;
+}
+
+static bool falls_through(RegisterOp kind)
+{
+    OpForm form = register_op_form(kind);
+    return kind != R_Jump && kind != R_Steps && form != FORM_RETURN && form != FORM_YIELD;
+}
+
+static void leave_op(Flow *flow, uint32_t index)
+{
+    const PortableCode *code = &flow->specimen->code;
+    const Facts unknown = facts_unknown();
+    IndexList targets = {0};
+    OpPlan plan;
+
+    plan_op(flow->specimen, index, &flow->points[index].facts, &plan);
+    if (plan.always_exits)
+        return;
+    if (falls_through(plan.op.kind) && index + 1 < code->ops.count)
+        arrive(flow, index + 1, &plan.after);
+    if (branch_target(code, index) != NO_INDEX)
+        arrive(flow, branch_target(code, index), &plan.after);
+    if (plan.op.kind == R_Switch)
+        add_listed_targets(code, &plan.op, &targets, flow->arena);
+    VEC_EACH (target, targets)
+        arrive(flow, *target, &plan.after);
+    if (plan.rejoins) {
+        targets = rejoining_ops(code, index, flow->arena);
+        VEC_EACH (target, targets)
+            arrive(flow, *target, &unknown);
+    }
+}
+
+static void settle_facts(Flow *flow)
+{
+    while (flow->has_changed) {
+        flow->has_changed = false;
+        for (uint32_t index = 0; index < flow->specimen->code.ops.count; index++) {
+            if (flow->points[index].is_reached)
+                leave_op(flow, index);
+        }
+    }
+}
+
+FlowPoint *follow_facts(const Specimen *specimen, Arena *arena)
+{
+    const PortableCode *code = &specimen->code;
+    const Facts unknown = facts_unknown();
+    Flow flow = {specimen, ARENA_ARRAY(arena, FlowPoint, code->ops.count), arena, false};
+
+    if (code->frame.direct_span)
+        arrive(&flow, 0, &unknown);
+    for (uint32_t index = 0; index < code->ops.count; index++) {
+        const PortableOp *op = &code->ops.items[index];
+        flow.points[index].is_entry =
+            !(op->flags & PORTABLE_IS_COLD) && (op->kind == R_Heat || (op->flags & PORTABLE_RESUMES));
+        if (flow.points[index].is_entry && (op->flags & PORTABLE_RESUMES))
+            arrive(&flow, index, &unknown);
+    }
+    settle_facts(&flow);
+    /* Only the interpreter leads to these: a loop in a handler, for one. */
+    for (uint32_t index = 0; index < code->ops.count; index++) {
+        if (flow.points[index].is_entry && !flow.points[index].is_reached) {
+            arrive(&flow, index, &unknown);
+            settle_facts(&flow);
+        }
+    }
+    return flow.points;
+}

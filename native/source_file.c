@@ -1,0 +1,139 @@
+#include "native/source_file.h"
+
+#include <inttypes.h>
+
+#include "native/generate.h"
+#include "runtime/vm/compiled/load.h"
+
+enum {
+    OPS_PER_FILE = 1500,
+    MOST_FILES = 32
+};
+
+/* runtime/vm/compiled/operations.h, with all that it includes. */
+__asm__(".pushsection .rodata\n"
+        "prelude_text:\n"
+        ".incbin \"prelude.txt\"\n"
+        ".byte 0\n"
+        ".popsection\n");
+extern const char prelude_text[] __attribute__((visibility("hidden")));
+
+static const char import_names[] =
+#define IMPORT(name) #name "\0"
+#include "imports.def"
+#undef IMPORT
+    ;
+
+#define EACH_IMPORT(name) for (const char *(name) = import_names; *(name); (name) += strlen(name) + 1)
+
+/* The macros turn the runtime's declarations into those of pointers, which the image's `link` sets. */
+static void start_file(Buffer *out)
+{
+    buffer_format(out, "#define _GNU_SOURCE\n#define NDEBUG\n#define MAKES_NATIVE_CODE\n");
+#ifdef KILN_PLAIN_MALLOC
+    buffer_format(out, "#define KILN_PLAIN_MALLOC 1\n");
+#endif
+    EACH_IMPORT(name)
+    buffer_format(out, "#define %s (*imported_%s)\n", name, name);
+    buffer_append(out, slice_of(prelude_text));
+}
+
+/* Tells the assembler of a source file. Each byte is escaped for it, and the escape again for C. */
+static void name_source(Buffer *out, uint32_t number, const char *path)
+{
+    buffer_format(out, "__asm__(\".file %u \\\"", number);
+    for (; *path; path++)
+        buffer_format(out, "\\\\%03o", (uint8_t)*path);
+    buffer_format(out, "\\\"\");\n");
+}
+
+static uint32_t file_count_for(const SpecimenList *specimens)
+{
+    uint64_t op_count = 0;
+    uint32_t count = 1;
+
+    VEC_EACH (specimen, *specimens)
+        op_count += specimen->code.ops.count;
+    while (count < MOST_FILES && (uint64_t)count * OPS_PER_FILE < op_count)
+        count *= 2;
+    return count;
+}
+
+static void write_functions(Buffer *out, const SpecimenList *specimens, uint32_t which, uint32_t count, bool has_lines)
+{
+    Arena arena = {0};
+    NameMap numbers = {0};
+
+    VEC_EACH (specimen, *specimens) {
+        if (specimen->key % count != which)
+            continue;
+        if (!out->length)
+            start_file(out);
+        uint32_t **number = (uint32_t **)name_map_place(&arena, &numbers, slice_of(specimen->path));
+        if (!*number) {
+            *number = ARENA_NEW(&arena, uint32_t);
+            **number = has_lines && *specimen->path ? numbers.entries.count : 0;
+            if (has_lines)
+                name_source(out, numbers.entries.count, *specimen->path ? specimen->path : "-");
+        }
+        generate_function(out, specimen, **number);
+    }
+    arena_free(&arena);
+}
+
+static void write_link(Buffer *out)
+{
+    EACH_IMPORT(name)
+    buffer_format(out, "__typeof__(imported_%s) imported_%s;\n", name, name);
+    buffer_format(out, "static void link_imports(const void *const *imports)\n{\n");
+    EACH_IMPORT(name)
+    buffer_format(out, "imported_%s = (void *)*imports++;\n", name);
+    buffer_format(out, "}\n");
+}
+
+static void write_tables(Buffer *out, const SpecimenList *specimens, uint32_t first_wait)
+{
+    uint32_t first_hint = 0;
+
+    start_file(out);
+    write_link(out);
+    VEC_EACH (specimen, *specimens) {
+        buffer_format(out, "CompiledCode ");
+        append_symbol(out, specimen);
+        buffer_format(out, ";\n");
+    }
+    buffer_format(out, "static const CompiledFunction functions[] = {\n");
+    VEC_EACH (specimen, *specimens) {
+        buffer_format(out, "{%" PRIu64 "U, %" PRIu64 "U, %u, %u, ", specimen->key, portable_hash(&specimen->code),
+                      first_hint, specimen->hints.count);
+        append_symbol(out, specimen);
+        buffer_format(out, "},\n");
+        first_hint += specimen->hints.count;
+    }
+    buffer_format(out, "};\nstatic const uint8_t hints[] = \"\"\n");
+    VEC_EACH (specimen, *specimens) {
+        buffer_append_byte(out, '"');
+        VEC_EACH (hint, specimen->hints)
+            buffer_format(out, "\\%o", *hint);
+        buffer_format(out, "\"\n");
+    }
+    buffer_format(out,
+                  ";\n__attribute__((visibility(\"default\"))) const CompiledImage %s = {%" PRIu64
+                  "U, %u, %u, functions, hints, link_imports};\n",
+                  COMPILED_IMAGE_SYMBOL, compiled_build(), first_wait, specimens->count);
+}
+
+SourceFiles write_source_files(const SpecimenList *specimens, uint32_t first_wait, bool has_lines, Arena *arena)
+{
+    SourceFiles files = {0};
+    uint32_t count = file_count_for(specimens);
+
+    for (uint32_t which = 0; which <= count; which++) {
+        Buffer text = {0};
+        which < count ? write_functions(&text, specimens, which, count, has_lines)
+                      : write_tables(&text, specimens, first_wait);
+        if (text.length)
+            VEC_PUSH(arena, files, text);
+    }
+    return files;
+}
