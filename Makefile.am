@@ -12,7 +12,7 @@ bin_PROGRAMS =
 noinst_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES = $(BUILT_SOURCES)
-EXTRA_DIST = bench docs examples scripts
+EXTRA_DIST = CHANGELOG.md LICENSE bench docs examples scripts
 
 # What the compiler and the runtime share.
 libcommon_a_SOURCES =
@@ -861,7 +861,7 @@ uninstall-local:
 	done
 
 # The manual.
-doc_DATA = $(wildcard $(srcdir)/docs/*)
+doc_DATA = $(wildcard $(srcdir)/docs/*) CHANGELOG.md LICENSE
 man1_MANS = kiln.1 kiln-run.1
 CLEANFILES += $(man1_MANS)
 EXTRA_DIST += man
@@ -928,11 +928,12 @@ api_tests_SOURCES += test/api/program_test.c
 api_tests_SOURCES += test/api/property_test.c
 api_tests_SOURCES += test/api/runtime_test.c
 
-# scripts/fuzz builds kiln-fuzz. The tests give the same targets what it has found in the past.
+# scripts/fuzz builds kiln-fuzz. fuzz-replay runs the same targets on given files.
 EXTRA_PROGRAMS = kiln-fuzz
 check_PROGRAMS += fuzz-replay
-EXTRA_DIST += test/fuzz test/limits
+EXTRA_DIST += test/fuzz test/limits test/manual
 FUZZ_TARGETS = test/fuzz/compiler_targets.c test/fuzz/runtime_targets.c test/fuzz/targets.c
+FUZZ_TARGETS += profile/profile.c profile/report.c
 kiln_fuzz_SOURCES = test/fuzz/libfuzzer.c $(FUZZ_TARGETS)
 kiln_fuzz_LDFLAGS = -fsanitize=fuzzer
 kiln_fuzz_LDADD = $(fuzz_replay_LDADD)

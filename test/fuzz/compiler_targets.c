@@ -1,4 +1,4 @@
-/* test/fuzz/compiler_targets.c: PHP and assembly through the optimizer to a verified repo, and damaged repos. */
+/* test/fuzz/compiler_targets.c: source through the optimizer to a verified repo, and damaged repos and profiles. */
 #include <stdlib.h>
 
 #include "analysis/optimize.h"
@@ -10,6 +10,7 @@
 #include "inspect/dump.h"
 #include "inspect/verify_repo.h"
 #include "model/system.h"
+#include "profile/report.h"
 #include "runtime/lib/fold.h"
 #include "test/fuzz/targets.h"
 
@@ -112,4 +113,19 @@ void fuzz_repo(Slice input)
     diagnostic_free(&error);
     buffer_free(&text);
     free(bytes);
+}
+
+void fuzz_profile(Slice input)
+{
+    Profile profile = {0};
+    Diagnostic error = {0};
+    Buffer text = {0};
+
+    if (profile_read(input, &profile, &error)) {
+        report_tables(&text, &profile, 10);
+        report_folded(&text, &profile);
+    }
+    arena_free(&profile.arena);
+    diagnostic_free(&error);
+    buffer_free(&text);
 }

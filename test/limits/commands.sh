@@ -107,3 +107,11 @@ test_build_without_enough_memory_says_so() {
     { echo '<?php [' && yes '[1],' | head -n 8000000 && echo '];'; } >table.php
     refused 'kiln: out of memory' table.php
 }
+
+test_fuzz_targets_take_their_seeds() {
+    local target
+    "$root/test/fuzz/write-seeds" kiln seeds
+    for target in seeds/*; do
+        fuzz-replay "${target#*/}" "$target"/*
+    done
+}
