@@ -15,12 +15,10 @@ AS_IF([test -z "$RE2C"], [AC_MSG_ERROR([re2c is missing])])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])
 
-AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan, without mimalloc])])
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
 AS_IF([test "$enable_sanitizers" = yes],
       [AC_SUBST([SANITIZER_CFLAGS], ["-fsanitize=address,undefined -fno-sanitize-recover=all"])
-       AC_SUBST([STENCIL_CPPFLAGS], [-DKILN_PLAIN_MALLOC])],
-      [AC_CHECK_LIB([mimalloc], [mi_heap_new], [AC_SUBST([MIMALLOC_LIBS], [-lmimalloc])],
-                    [AC_MSG_ERROR([mimalloc is missing])])])
+       AC_SUBST([STENCIL_CPPFLAGS], [-DKILN_PLAIN_MALLOC])])
 
 # Stencils need gcc's global register variables, and are x86-64 ELF code. Without them the runtime only interprets.
 AC_COMPILE_IFELSE([AC_LANG_SOURCE([[

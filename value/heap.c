@@ -15,7 +15,10 @@ enum {
     RUN_DOUBLINGS = 4,
     BATCH_SIZE = 16384,
     STEP_BITS = 3, /* there are 2^STEP_BITS large classes to each doubling */
-    SMALL_LIMIT_BITS = 10
+    SMALL_LIMIT_BITS = 10,
+    /* A few freed blocks of each class up to 16 KiB are kept, as malloc takes a while over those. */
+    KEPT_CLASSES = 4 << STEP_BITS,
+    KEPT_PER_CLASS = 2
 };
 
 /* No machine has this much. Larger requests share one class, which is always refused. */
@@ -37,6 +40,10 @@ typedef struct HeapBacking {
     Batch *spares[HEAP_SMALL_CLASSES];
     size_t spare_size;
     uint8_t doublings[HEAP_SMALL_CLASSES];
+    struct Kept {
+        size_t count;
+        void *blocks[KEPT_PER_CLASS]; /* they stay in the ring */
+    } kept[KEPT_CLASSES];
 } HeapBacking;
 
 static_assert(sizeof(Link) == HEAP_GRANULE, "a link keeps the block after it aligned");
@@ -208,6 +215,16 @@ static void *alloc_from_new_run(Heap *heap, SizeClass size_class)
 }
 #endif
 
+/* NULL if blocks of the class are not kept. */
+static struct Kept *kept_of(UNUSED const Heap *heap, UNUSED SizeClass size_class)
+{
+#ifndef KILN_PLAIN_MALLOC
+    if (size_class < HEAP_SMALL_CLASSES + KEPT_CLASSES)
+        return &heap->backing->kept[size_class - HEAP_SMALL_CLASSES];
+#endif
+    return NULL;
+}
+
 void *heap_alloc_slowly(Heap *heap, SizeClass size_class)
 {
 #ifndef KILN_PLAIN_MALLOC
@@ -217,18 +234,25 @@ void *heap_alloc_slowly(Heap *heap, SizeClass size_class)
 #endif
     size_t size = block_size(size_class);
     check_limit(heap, size, size);
-    void *block = alloc_linked(heap, size);
+    struct Kept *kept = kept_of(heap, size_class);
+    void *block = kept && kept->count ? kept->blocks[--kept->count] : alloc_linked(heap, size);
     count_growth(heap, size);
     return block;
 }
 
 void heap_free_slowly(Heap *heap, void *block, SizeClass size_class)
 {
+    struct Kept *kept = kept_of(heap, size_class);
     Link *link = (Link *)block - 1;
+
+    heap->used -= block_size(size_class);
+    if (kept && kept->count < KEPT_PER_CLASS) {
+        kept->blocks[kept->count++] = block;
+        return;
+    }
     link->previous->next = link->next;
     link->next->previous = link->previous;
     free(link);
-    heap->used -= block_size(size_class);
 }
 
 static void *grow_large(Heap *heap, void *block, size_t from, size_t to)
