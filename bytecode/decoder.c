@@ -47,10 +47,15 @@ void decode_bytes(Decoder *in, void *bytes, size_t size)
     in->at += size;
 }
 
+static inline const uint32_t *literal_offset(Decoder *in, uint64_t id)
+{
+    return repo_span(in->repo, SECTION_UNITS, in->row->offset + (id - 1) * sizeof(uint32_t), sizeof(uint32_t),
+                     in->error);
+}
+
 static const void *find_literal(Decoder *in, LiteralKind kind, uint64_t id)
 {
-    const uint32_t *offset =
-        repo_span(in->repo, SECTION_UNITS, in->row->offset + (id - 1) * sizeof *offset, sizeof *offset, in->error);
+    const uint32_t *offset = literal_offset(in, id);
     const void *literal = offset ? repo_literal(in->repo, kind, *offset, in->error) : NULL;
 
     if (!literal)
@@ -72,6 +77,20 @@ void *decode_literal(Decoder *in, LiteralKind kind, bool optional)
     if (!in->strings[id - 1])
         in->strings[id - 1] = find_literal(in, kind, id);
     return (void *)in->strings[id - 1];
+}
+
+String *decode_comment(Decoder *in)
+{
+    if (!in->skips_comments)
+        return decode_literal(in, LITERAL_STRING, true);
+
+    uint64_t id = decode_up_to(in, in->row->literal_count, "a literal's id");
+    const uint32_t *offset = id ? literal_offset(in, id) : NULL;
+    if (offset && *offset < in->repo->size)
+        return (String *)(in->repo->bytes + *offset);
+    if (id)
+        decoder_fail(in, "a comment lies outside the repo");
+    return NULL;
 }
 
 Value decode_payload(Decoder *in, uint64_t kind)
@@ -117,62 +136,4 @@ uint32_t decoder_position(Decoder *in, uint64_t offset)
         return in->positions[offset] - 1;
     decoder_fail(in, "no instruction starts at code offset %lld", (long long)offset);
     return 0;
-}
-
-static uint32_t decode_position(Decoder *in)
-{
-    uint32_t offset = decode_index(in);
-    return offset == NO_INDEX ? NO_INDEX : decoder_position(in, offset);
-}
-
-static uint32_t decode_below(Decoder *in, uint32_t count, const char *what)
-{
-    uint32_t index = decode_number(in);
-
-    if (index >= count)
-        decoder_fail(in, "there is no %s %u", what, index);
-    return index;
-}
-
-ALWAYS_INLINE void decode_item(Decoder *in, const Field *field, void *item)
-{
-    uint32_t *number = item;
-
-    switch ((FieldKind)field->kind) {
-    case FIELD_BOOL: *(bool *)item = decode_up_to(in, true, field->name); break;
-    case FIELD_NUMBER: *number = (uint32_t)decode_up_to(in, field->largest, field->name); break;
-    case FIELD_WIDE: *(uint64_t *)item = decode_wide(in); break;
-    case FIELD_INDEX: *number = decode_index(in); break;
-    case FIELD_FUNCTION: *number = decode_below(in, in->row->function_count, "function"); break;
-    case FIELD_CLASS: *number = decode_below(in, in->row->class_count, "class"); break;
-    case FIELD_POSITION: *number = decode_position(in); break;
-    case FIELD_NAME: *(String **)item = decode_literal(in, LITERAL_STRING, false); break;
-    case FIELD_STRING: *(String **)item = decode_literal(in, LITERAL_STRING, true); break;
-    case FIELD_VALUE: value_store(item, decode_value(in)); break;
-    case FIELD_TYPE: *(InferredType *)item = decode_type(in); break;
-    case FIELD_RECORD: decode_record(in, field->schema, item); break;
-    }
-}
-
-static void decode_list(Decoder *in, const Field *field, AnyList *list)
-{
-    list->count = list->capacity = decode_count(in);
-    if (!list->count)
-        return;
-    list->items = arena_alloc(in->arena, (size_t)list->count * field->size);
-    for (size_t i = 0; i < list->count; i++)
-        decode_item(in, field, list->items + i * field->size);
-}
-
-void decode_record(Decoder *in, SchemaId schema, void *record)
-{
-    for (uint32_t i = 0; i < schemas[schema].count; i++) {
-        const Field *field = &schemas[schema].fields[i];
-        void *place = (char *)record + field->offset;
-
-        if (field->is_list)
-            decode_list(in, field, place);
-        else
-            decode_item(in, field, place);
-    }
 }

@@ -10,7 +10,7 @@
 
 typedef struct Decoder {
     const uint8_t *at, *end;
-    bool failed;
+    bool failed, skips_comments;
     Repo *repo;
     const UnitRow *row;
     const String **strings; /* by id: those of the unit's literals that have been checked as strings. Or NULL */
@@ -68,6 +68,9 @@ void decode_bytes(Decoder *in, void *bytes, size_t size);
 
 /* NULL stands for an absent literal, which is a failure unless it is optional. */
 void *decode_literal(Decoder *in, LiteralKind kind, bool optional);
+
+/* An optional string, which is left unchecked if it `skips_comments`. */
+String *decode_comment(Decoder *in);
 
 /* The part of a value after its kind, or the whole of it. */
 Value decode_payload(Decoder *in, uint64_t kind);

@@ -44,6 +44,7 @@ typedef struct Field {
     char keyword[16]; /* in text, where that is not `name`. A list has one entry for each item, so this is singular */
     uint8_t words;    /* the Vocabulary of a number */
     uint8_t style;
+    bool is_comment; /* a string that only reflection reads */
 } Field;
 
 static inline const char *field_keyword(const Field *field)

@@ -1,4 +1,5 @@
 /* bytecode/stored_unit.c: reading a unit piece by piece. Nothing is decoded before it is asked for. */
+#include "bytecode/comments.h"
 #include "bytecode/decoder.h"
 #include "bytecode/verify.h"
 
@@ -11,6 +12,7 @@ typedef struct UnitDirectory {
     const UnitRow *row;
     const FuncInfo **functions; /* those that have been read */
     const ClassInfo **classes;
+    bool skips_comments;
     const String **strings; /* once a body is read: declarations seldom repeat one */
 } UnitDirectory;
 
@@ -33,6 +35,7 @@ static bool open_piece(Decoder *in, const StoredUnit *unit, uint64_t piece, Aren
         return false;
     *in = (Decoder){.at = bytes,
                     .end = bytes + size,
+                    .skips_comments = unit->directory->skips_comments,
                     .repo = unit->repo,
                     .row = row,
                     .strings = unit->directory->strings,
@@ -112,6 +115,17 @@ StoredUnit *repo_read_unit(Repo *repo, uint32_t index, Arena *arena, Diagnostic 
         .classes = ARENA_ARRAY(arena, const ClassInfo *, row->class_count),
     };
     return read_head(unit, error) ? unit : NULL;
+}
+
+void unit_skip_comments(StoredUnit *unit)
+{
+    unit->directory->skips_comments = true;
+}
+
+const String *repo_read_comment(Repo *repo, const String *comment, Diagnostic *error)
+{
+    uintptr_t offset = (uintptr_t)comment - (uintptr_t)repo->bytes;
+    return offset < repo->size ? repo_literal(repo, LITERAL_STRING, (uint32_t)offset, error) : comment;
 }
 
 /* Indexes come from the repo's own tables, so a bad one is damage. */

@@ -121,22 +121,37 @@ static void merge_literal(Linker *linker, NameMap *written, const LinkedUnit *un
         *first = &unit->literal_offsets[index];
 }
 
-static void write_literals(Linker *linker, LiteralKind kind)
+static bool looks_like_comment(const Literal *literal)
 {
-    bool merges = linker->units.count > 1; /* those of one unit are distinct already */
-    NameMap written = {0};
+    return literal->kind == LITERAL_STRING && slice_starts_with(literal->bytes, SLICE("/**"));
+}
 
-    if (merges)
-        name_map_reserve(&linker->scratch, &written, linker->literal_counts[kind]);
+static void write_some_literals(Linker *linker, NameMap *written, LiteralKind kind, bool are_comments)
+{
     VEC_EACH (unit, linker->units) {
         for (uint32_t i = 0; i < unit->emitted->literals.count; i++) {
             const Literal *literal = &unit->emitted->literals.items[i];
-            if (literal->kind == kind && merges)
-                merge_literal(linker, &written, unit, i);
-            else if (literal->kind == kind)
+            if (literal->kind != kind || looks_like_comment(literal) != are_comments)
+                continue;
+            if (written)
+                merge_literal(linker, written, unit, i);
+            else
                 unit->literal_offsets[i] = write_literal(linker, unit, literal);
         }
     }
+}
+
+/* Doc comments come last, so that the pages which a run reads have none. */
+static void write_literals(Linker *linker, LiteralKind kind)
+{
+    NameMap map = {0};
+    NameMap *written = linker->units.count > 1 ? &map : NULL; /* those of one unit are distinct already */
+
+    if (written)
+        name_map_reserve(&linker->scratch, written, linker->literal_counts[kind]);
+    write_some_literals(linker, written, kind, false);
+    if (kind == LITERAL_STRING)
+        write_some_literals(linker, written, kind, true);
 }
 
 /* Units */

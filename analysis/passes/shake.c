@@ -130,7 +130,7 @@ static void scan_field(void *context, const Field *field, void *item)
         reach(shaker, &shaker->current->functions[*(uint32_t *)item]);
     else if (field->kind == FIELD_VALUE)
         reach_value(shaker, *(Value *)item);
-    else if ((field->kind == FIELD_NAME || field->kind == FIELD_STRING) && strcmp(field->name, "doc_comment") != 0)
+    else if ((field->kind == FIELD_NAME || field->kind == FIELD_STRING) && !field->is_comment)
         reach_words(shaker, *(String **)item);
 }
 

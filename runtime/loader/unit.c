@@ -1,4 +1,5 @@
 /* runtime/loader/unit.c: reading units and their functions, and declaring functions. */
+#include "bytecode/comments.h"
 #include "model/system.h"
 #include "runtime/loader/tables.h"
 #include "runtime/startup/fallbacks.h"
@@ -30,6 +31,8 @@ SourceUnit *source_unit_read(Vm *vm, Repo *repo, uint32_t index)
 
     if (!stored)
         fatal_damage(vm, &error);
+    if (repo == vm->options.repo)
+        unit_skip_comments(stored);
     SourceUnit *unit = ARENA_NEW(&vm->arena, SourceUnit);
     unit->stored = stored;
     unit->path = stored->info.path;

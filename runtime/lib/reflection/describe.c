@@ -35,8 +35,10 @@ static StringBuilder *line(Page page)
 
 static void put_doc_comment(Page page, const Reflector *self)
 {
-    if (self->doc_comment && !self->is_builtin)
-        builder_format(line(page), "%s\n", self->doc_comment->data);
+    const String *comment = reflector_comment(page.vm, self);
+
+    if (comment)
+        builder_format(line(page), "%s\n", comment->data);
 }
 
 static void put_type(Page page, const Constraint *type)

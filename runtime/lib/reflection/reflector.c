@@ -1,6 +1,8 @@
 /* runtime/lib/reflection/reflector.c: making reflection objects, and the methods that their classes share. */
 #include "runtime/lib/reflection/reflector.h"
 
+#include "bytecode/comments.h"
+#include "runtime/vm/errors.h"
 #include "runtime/vm/exception.h"
 #include "runtime/vm/property.h"
 
@@ -197,9 +199,19 @@ REFLECTOR_METHOD(Reflector, getEndLine)
     return value_int(self->subject == SUBJECT_CLASS ? self->class->info->end_line : self->function->info->end_line);
 }
 
+const String *reflector_comment(Vm *vm, const Reflector *self)
+{
+    const String *comment = self->is_builtin ? NULL : self->doc_comment;
+    Diagnostic error = {0};
+
+    if (comment && vm->options.repo && !(comment = repo_read_comment(vm->options.repo, comment, &error)))
+        fatal_damage(vm, &error);
+    return comment;
+}
+
 REFLECTOR_METHOD(Reflector, getDocComment)
 {
-    return text_or_false(self->is_builtin ? NULL : self->doc_comment);
+    return text_or_false(reflector_comment(vm, self));
 }
 
 REFLECTOR_METHOD(Reflector, getDeclaringClass)

@@ -149,6 +149,9 @@ void describe(Vm *vm, StringBuilder *out, const Reflector *reflector);
 /* Writes a constant expression: `text`, if it is not a literal. */
 void describe_initializer(Vm *vm, StringBuilder *out, const Initializer *initializer, const String *text);
 
+/* NULL if it has none. Nothing else may read `doc_comment`, which is not checked yet. */
+const String *reflector_comment(Vm *vm, const Reflector *self);
+
 static inline Value text_or_false(const String *text)
 {
     return text ? value_string(string_dup(text)) : VALUE_FALSE;
