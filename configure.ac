@@ -15,9 +15,14 @@ AS_IF([test -z "$RE2C"], [AC_MSG_ERROR([re2c is missing])])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])
 
-AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
-AS_IF([test "$enable_sanitizers" = yes],
-      [AC_SUBST([SANITIZER_CFLAGS], ["-fsanitize=address,undefined -fno-sanitize-recover=all"])
+AC_ARG_ENABLE([sanitizers],
+              [AS_HELP_STRING([--enable-sanitizers@<:@=thread@:>@], [build with ASan and UBSan, or TSan])])
+AS_CASE([$enable_sanitizers],
+        [yes], [sanitizers=address,undefined],
+        [thread], [sanitizers=thread CPPFLAGS="$CPPFLAGS -DKILN_PLAIN_MALLOC"],
+        [sanitizers=])
+AS_IF([test -n "$sanitizers"],
+      [AC_SUBST([SANITIZER_CFLAGS], ["-fsanitize=$sanitizers -fno-sanitize-recover=all"])
        AC_SUBST([STENCIL_CPPFLAGS], [-DKILN_PLAIN_MALLOC])])
 
 # Stencils need gcc's global register variables, and are x86-64 ELF code. Without them the runtime only interprets.

@@ -28,14 +28,15 @@ bool product_link(const Arguments *arguments, const RepoContents *contents, Buff
 static bool compile_natively(const Arguments *arguments, Slice repo, const TextList *linked, Buffer *elf,
                              Diagnostic *error)
 {
-    const NativeRequest request = {
-        .options = &arguments->native,
-        .vm = {repo_open_bytes(repo.data, repo.length, error), build_late_code, (void *)&arguments->build},
-        .program_path = arguments->output ? arguments->output : arguments->operands[0],
-        .settings = &arguments->settings,
-        .linked = linked,
-        .jobs = arguments->build.optimize.jobs,
-        .has_lines = !arguments->splits_debug};
+    const NativeRequest request = {.options = &arguments->native,
+                                   .vm = {.repo = repo_open_bytes(repo.data, repo.length, error),
+                                          .compile = build_late_code,
+                                          .compile_context = (void *)&arguments->build},
+                                   .program_path = arguments->output ? arguments->output : arguments->operands[0],
+                                   .settings = &arguments->settings,
+                                   .linked = linked,
+                                   .jobs = arguments->build.optimize.jobs,
+                                   .has_lines = !arguments->splits_debug};
     Buffer notes = {0};
 
     if (!request.vm.repo)

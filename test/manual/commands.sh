@@ -32,7 +32,7 @@ in_general() {
 # An address in a command stands for the first in the file named log.
 prints() {
     local command=$1
-    [[ ! $command =~ 0x[0-9a-f]+ ]] || command=${command/$BASH_REMATCH/$(grep -om1 '0x[0-9a-f]*' log)}
+    [[ ! $command =~ 0x[0-9a-f]+ ]] || command=${command/${BASH_REMATCH[0]}/$(grep -om1 '0x[0-9a-f]*' log)}
     bash -c "$command" </dev/null 2>&1 | in_general >printed
     if in_general | grep -vxFf printed; then
         echo "are not printed by: $1" && cat printed && false
@@ -46,8 +46,12 @@ test_manual_commands_work() {
         awk -f "$root/test/manual/steps.awk" "$page" >steps
         [[ -s steps ]] || continue
         mkdir "$(basename "$page")"
-        # shellcheck source=/dev/null
-        (cd "$(basename "$page")"; sample_project; source ../steps)
+        (
+            cd "$(basename "$page")" || exit
+            sample_project
+            # shellcheck source=/dev/null
+            source ../steps
+        )
     done
     [[ -e shipping.md/app && -e startup.md/printed ]]
 }
