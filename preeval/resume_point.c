@@ -45,15 +45,20 @@ bool name_is_argument_variable(const String *name)
 typedef struct Search {
     const Body *body;
     Arena arena;
-    bool *is_seen;
+    NameMap seen; /* by the bytes of a step: the search takes time for its statement only, however long the file */
     IndexList pending;
     const String *found;
 } Search;
 
 static void reach(Search *search, uint32_t step)
 {
-    if (step != NO_INDEX && !search->is_seen[step]) {
-        search->is_seen[step] = true;
+    if (step == NO_INDEX)
+        return;
+
+    Slice key = {arena_copy(&search->arena, &step, sizeof step), sizeof step};
+    void **seen = name_map_place(&search->arena, &search->seen, key);
+    if (!*seen) {
+        *seen = search;
         VEC_PUSH(&search->arena, search->pending, step);
     }
 }
@@ -88,13 +93,6 @@ const String *find_argument_use(const Frame *frame, uint32_t start, uint32_t *st
 {
     Search search = {.body = frame->function->code->body};
 
-    for (uint32_t local = 0; local < search.body->locals.count; local++)
-        check_local(&search, &local);
-    if (!search.found)
-        return NULL;
-
-    search.found = NULL;
-    search.is_seen = ARENA_ARRAY(&search.arena, bool, search.body->code.count);
     reach(&search, start);
     while (search.pending.count && !search.found) {
         *step = VEC_POP(search.pending);

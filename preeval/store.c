@@ -24,7 +24,7 @@ typedef struct Writer {
     Buffer *out;
     Buffer classes;
     NameMap class_numbers; /* of uint32_t, by name */
-    uint32_t class_count;
+    uint32_t class_count, last_index_in_unit;
     uint32_t *numbers; /* of each node among those that are rebuilt */
     uint32_t *counts;  /* of each node: the stored values that name it */
     IndexList rebuilt;
@@ -49,11 +49,15 @@ static void write_unit(Writer *writer, const SourceUnit *unit)
 
 /* Classes and functions */
 
-static uint32_t index_in_unit(const Writer *writer, const Class *class)
+/* Classes are mostly declared in order, so the search goes on from the last one. */
+static uint32_t index_in_unit(Writer *writer, const Class *class)
 {
-    for (uint32_t index = 0; index < class->unit->stored->class_count; index++) {
+    uint32_t count = class->unit->stored->class_count;
+
+    for (uint32_t tried = 0; tried < count; tried++) {
+        uint32_t index = (writer->last_index_in_unit + tried) % count;
         if (class->unit->classes[index] == class)
-            return index;
+            return writer->last_index_in_unit = index;
     }
     evaluation_refuse(writer->vm, OBSTACLE_STATE, "finds the class %s declared twice", class->name->data);
     return NO_INDEX;

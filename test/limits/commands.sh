@@ -48,6 +48,7 @@ test_sizes_that_the_manual_promises_build() {
     large switch 20000 10
     large elseif 20000 10
     large concatenation 100000 10
+    large globals 100000 10
     large conditional-arguments 20000 10
 }
 

@@ -56,6 +56,7 @@ $shapes = [
         . 'return $r === $n + 1;',
     'labels' => fn() => '$r = 0;' . pieces("goto l#; l#: \$r++;\n") . 'return $r === $n + 1;',
     'closures' => fn() => pieces("\$a[] = fn() => #;\n") . 'return $a[$n]() === $n;',
+    'globals' => fn() => 'return $GLOBALS["g$n"] === $n; } ' . pieces("\$g# = #;\n") . '{',
     'functions' => fn() => 'return "f$n"() === $n; } {' . pieces("function f#() { return #; }\n"),
     'classes' => fn() => 'return (new ("C$n"))->f() === $n; } {' . pieces("class C# { function f() { return #; } }\n"),
     'members' => fn() => 'return (new C)->{"f$n"}() === $n; } class C {'
