@@ -10,7 +10,7 @@ typedef struct ReservoirBlock {
 
 enum {
     FIRST_BLOCK_SIZE = 112 << 10, /* enough for a program that does next to nothing */
-    BLOCK_SIZE = 256 << 10,
+    BLOCK_SIZE = 32 << 10,        /* small, so that it fits where malloc has freed something */
     HUGE_PAGES_STEP = 32 << 20,
     /* More than this gets a block to itself, rather than leave the rest of the current one unused. */
     LARGEST_SHARE = BLOCK_SIZE / 4

@@ -1,6 +1,6 @@
 /* bytecode/stored_unit.c: reading a unit piece by piece. Nothing is decoded before it is asked for. */
-#include "bytecode/comments.h"
 #include "bytecode/decoder.h"
+#include "bytecode/partial_reads.h"
 #include "bytecode/verify.h"
 
 enum {
@@ -214,6 +214,20 @@ Body *unit_read_body(StoredUnit *unit, uint32_t function, Arena *arena, Diagnost
     bool sound = decode_and_verify(&in, &verifier);
     arena_free(&scratch);
     return sound ? verifier.body : NULL;
+}
+
+uint32_t unit_count_instructions(const StoredUnit *unit, uint32_t function)
+{
+    Diagnostic error = {0};
+    Decoder in;
+    uint32_t count = 0;
+
+    if (open_piece(&in, unit, piece_of_body(unit->directory->row, function), NULL, &error)) {
+        decode_number(&in); /* the size of a branch */
+        count = decode_count(&in);
+    }
+    diagnostic_free(&error);
+    return count;
 }
 
 /* The table does not say what kind a literal is, but the section that it lies in does. */

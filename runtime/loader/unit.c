@@ -1,5 +1,5 @@
 /* runtime/loader/unit.c: reading units and their functions, and declaring functions. */
-#include "bytecode/comments.h"
+#include "bytecode/partial_reads.h"
 #include "model/system.h"
 #include "runtime/loader/tables.h"
 #include "runtime/startup/fallbacks.h"

@@ -6,6 +6,10 @@
 #include "runtime/vm/nursery.h"
 #include "runtime/vm/register/op.h"
 
+enum {
+    YOUNG_PATIENCE = 4 /* lowering also makes young code stay for good */
+};
+
 static uint32_t pending_call_count(const Body *body, uint32_t fpi)
 {
     uint32_t count = 0;
@@ -119,7 +123,7 @@ Code *function_load_code(Vm *vm, Function *function)
         fatal_error(vm->cx, "%s() needs a frame of more than %d cells", function->name->data, MAX_FRAME_CELLS);
     make_steps(arena, code);
     function->code = code;
-    code->patience = vm->lower_after * code->body->code.count;
+    code->patience = vm->lower_after * code->body->code.count * (arena == &vm->arena ? 1 : YOUNG_PATIENCE);
     if (!code->patience || (function->info->flags & (FUNC_GENERATOR | FUNC_PAIR_GENERATOR | FUNC_ASYNC)))
         lower_function(vm, function);
     else

@@ -3,24 +3,27 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "bytecode/partial_reads.h"
 #include "runtime/loader/unit.h"
 #include "runtime/vm/code.h"
 
 enum {
-    /* In instructions, of about 150 bytes each. A function counts for some more, as an arena has a least size. */
-    NURSERY_SIZE = 4000,
-    FUNCTION_WEIGHT = 24
+    NURSERY_SIZE = 384 << 10,
+    /* About what a Code takes. Any more comes from chunks of the arena, which would mostly stay empty. */
+    BYTES_PER_FUNCTION = 640,
+    BYTES_PER_INSTRUCTION = 160
 };
 
 typedef struct Resident {
     Function *function;
     Arena arena;
     struct Resident *next;
+    uint64_t start_of_arena[];
 } Resident;
 
 typedef struct Nursery {
     Resident *young, *kept; /* newest first */
-    size_t weight;          /* of the young, apart from the newest */
+    size_t young_size;
 } Nursery;
 
 static Resident *resident_free(Resident *resident)
@@ -80,15 +83,18 @@ Arena *nursery_admit(Vm *vm, Function *function)
         return &vm->arena;
 
     Nursery *nursery = vm_module(vm, &module);
-    if (nursery->young && nursery->young->function->code)
-        nursery->weight += FUNCTION_WEIGHT + nursery->young->function->code->body->code.count;
-    if (nursery->weight > NURSERY_SIZE) {
-        nursery->weight = 0;
+    if (nursery->young_size > NURSERY_SIZE) {
+        nursery->young_size = 0;
         if (keep_running_code(vm))
             sweep(nursery);
     }
-    Resident *resident = must_malloc(sizeof *resident);
-    *resident = (Resident){.function = function, .next = nursery->young};
+    size_t size = BYTES_PER_FUNCTION +
+                  BYTES_PER_INSTRUCTION * (size_t)unit_count_instructions(function->unit->stored, function->index);
+    Resident *resident = must_malloc(sizeof *resident + size);
+    *resident = (Resident){.function = function,
+                           .arena = {.next = (char *)resident->start_of_arena, .room = size},
+                           .next = nursery->young};
+    nursery->young_size += size;
     nursery->young = resident;
     return &resident->arena;
 }

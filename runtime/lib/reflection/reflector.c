@@ -1,7 +1,7 @@
 /* runtime/lib/reflection/reflector.c: making reflection objects, and the methods that their classes share. */
 #include "runtime/lib/reflection/reflector.h"
 
-#include "bytecode/comments.h"
+#include "bytecode/partial_reads.h"
 #include "runtime/vm/errors.h"
 #include "runtime/vm/exception.h"
 #include "runtime/vm/property.h"
