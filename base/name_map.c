@@ -9,13 +9,25 @@ static uint32_t hash_name(const NameMap *map, Slice name)
     return map->folds_case ? hash_text_folded(name) : hash_text(name);
 }
 
+/* memcmp, without the call for the short runs that most names are. */
+ALWAYS_INLINE bool bytes_are_same(const char *a, const char *b, size_t size)
+{
+    if (size > 16)
+        return !memcmp(a, b, size);
+    if (size >= 8)
+        return !memcmp(a, b, 8) && !memcmp(a + size - 8, b + size - 8, 8);
+    if (size >= 4)
+        return !memcmp(a, b, 4) && !memcmp(a + size - 4, b + size - 4, 4);
+    return !size || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
+}
+
 static inline bool entry_matches(const NameMap *map, const NameEntry *entry, Slice name, uint32_t hash)
 {
     Slice stored = {entry->name, entry->length};
 
     if (entry->hash != hash || stored.length != name.length)
         return false;
-    return stored.data == name.data || slice_equal(stored, name) ||
+    return stored.data == name.data || bytes_are_same(stored.data, name.data, name.length) ||
            (map->folds_case && slice_equal_folded(stored, name));
 }
 

@@ -1,4 +1,5 @@
 /* runtime/lib/functions.c: the builtins that call functions, and ask about functions and their arguments. */
+#include "runtime/loader/declarations.h"
 #include "runtime/vm/callable.h"
 #include "runtime/vm/errors.h"
 #include "runtime/vm/native.h"

@@ -123,12 +123,18 @@ Class *class_find(Vm *vm, Slice name)
 
 Class *builtin_class(Vm *vm, const char *name)
 {
+    Class **recent = &vm->declarations->recent_builtin_classes[(uintptr_t)name % (RECENT_NAMES / 4 - 1)];
+
+    if (*recent && strcmp((*recent)->name->data, name) == 0)
+        return *recent;
+
     Class *class = builtin_class_find(vm, slice_of(name));
     Object *pending = vm_take_exception(vm);
 
     if (!class)
         fatal_error(vm->cx, "There is no builtin class %s", name);
-    class_prepare(vm, class);
+    if (class_prepare(vm, class) && class->is_prepared)
+        *recent = class;
     vm->cx->exception = pending;
     return class;
 }

@@ -72,10 +72,13 @@ static Constant *find_keyword_constant(Vm *vm, Slice name)
 
 Constant *constant_lookup(Vm *vm, Slice name)
 {
-    String *key = table_key(vm, name);
-    Constant *constant = name_map_find(&vm->declarations->constants, string_slice(key));
+    Constant *constant = name_map_find(&vm->declarations->constants, name);
 
-    string_release(vm->cx, key);
+    if (!constant && memchr(name.data, '\\', name.length)) {
+        String *key = table_key(vm, name);
+        constant = name_map_find(&vm->declarations->constants, string_slice(key));
+        string_release(vm->cx, key);
+    }
     constant = constant ? constant : find_builtin_constant(vm, name);
     return constant ? constant : find_keyword_constant(vm, name);
 }

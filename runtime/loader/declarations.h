@@ -14,6 +14,9 @@ void declarations_stop(Vm *vm);
 /* Functions. Those that are #[Hidden] are found only `for_system` code. */
 
 Function *function_find(Vm *vm, Slice name, bool for_system);
+
+/* The function that a user's string names, with or without a leading backslash; or NULL. */
+Function *function_named(Vm *vm, const String *name);
 void function_declare(Vm *vm, SourceUnit *unit, uint32_t index);
 
 /* Hides the builtins in a list such as "exec, system". */

@@ -88,17 +88,12 @@ Value unit_run_top_level(Vm *vm, SourceUnit *unit, Frame *includer)
         return value_int(1);
 
     VariableTable *table = includer ? frame_variables(vm, includer) : &vm->globals;
-    Frame *attached = table->frame;
     Value self = !includer ? VALUE_UNINIT : frame_this(includer) ? value_object(frame_this(includer)) : includer->self;
     Function *pseudomain = unit_function(vm, unit, 0, includer ? includer->function->scope : NULL);
 
     /* Each inclusion starts with fresh static variables. */
     pseudomain->statics = NULL;
-    variables_detach(vm, table);
-    Value result = vm_run_pseudomain(vm, pseudomain, self, table);
-    if (attached)
-        variables_attach(vm, table, attached);
-    return result;
+    return vm_run_pseudomain(vm, pseudomain, self, table);
 }
 
 static Value run_unit(Vm *vm, SourceUnit *unit, Frame *includer, bool is_eval)
@@ -109,7 +104,7 @@ static Value run_unit(Vm *vm, SourceUnit *unit, Frame *includer, bool is_eval)
 
 void unit_note_included(Vm *vm, SourceUnit *unit)
 {
-    *name_map_place(&vm->arena, &vm->declarations->included, string_slice(unit->path)) = unit;
+    name_map_enter(&vm->arena, &vm->declarations->included, string_slice(unit->path), string_hash(unit->path))->value = unit;
 }
 
 uint32_t unit_read_entry(Vm *vm)
@@ -266,7 +261,7 @@ typedef struct Inclusion {
 
 static bool is_included(const Vm *vm, const String *path)
 {
-    return name_map_find(&vm->declarations->included, string_slice(path));
+    return name_map_find_hashed(&vm->declarations->included, string_slice(path), string_hash(path));
 }
 
 static void read_source(Vm *vm, const String *path, int flags, Inclusion *inclusion)
@@ -287,18 +282,15 @@ static void read_source(Vm *vm, const String *path, int flags, Inclusion *inclus
 }
 
 /* The path of a file that has been included is already resolved. */
-static IncludedFile resolve(Vm *vm, const String *name, bool is_once)
+static IncludedFile resolve(Vm *vm, const String *name)
 {
-    if (name->data[0] != '/' || !is_included(vm, name))
-        return include_resolve(vm, name);
-
-    uint32_t unit = is_once ? NO_INDEX : held_unit(vm, name);
-    return is_once || unit != NO_INDEX ? (IncludedFile){string_dup(name), unit} : include_resolve(vm, name);
+    uint32_t unit = name->data[0] == '/' && is_included(vm, name) ? held_unit(vm, name) : NO_INDEX;
+    return unit != NO_INDEX ? (IncludedFile){string_dup(name), unit} : include_resolve(vm, name);
 }
 
 static void locate(Vm *vm, const String *name, Inclusion *inclusion)
 {
-    IncludedFile file = resolve(vm, name, inclusion->is_once);
+    IncludedFile file = resolve(vm, name);
 
     if (inclusion->is_once && file.path && is_included(vm, file.path)) {
         inclusion->is_done = true;
@@ -317,8 +309,10 @@ static void locate(Vm *vm, const String *name, Inclusion *inclusion)
 static Value include_file(Vm *vm, Frame *frame, IncludeKind kind, const String *name)
 {
     Inclusion inclusion = {.is_once = kind == INCLUDE_ONCE || kind == REQUIRE_ONCE};
-    const char *outer = wrapper_set_includer(vm, include_words[kind]);
 
+    if (inclusion.is_once && name->data[0] == '/' && is_included(vm, name))
+        return VALUE_TRUE;
+    const char *outer = wrapper_set_includer(vm, include_words[kind]);
     locate(vm, name, &inclusion);
     wrapper_set_includer(vm, outer);
     if (inclusion.source && !vm_threw(vm))

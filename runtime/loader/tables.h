@@ -19,6 +19,10 @@ typedef struct UnitShelf {
     SourceUnit **units;
 } UnitShelf;
 
+enum {
+    RECENT_NAMES = 128
+};
+
 typedef struct Declarations {
     NameMap functions, classes, constants;
     NameMap builtin_functions, builtin_classes, builtin_constants; /* those that have been looked up */
@@ -29,6 +33,10 @@ typedef struct Declarations {
     NameMap compiled;    /* of the SourceUnits of late code that has come up twice, by path and source */
     NameMap seen;        /* the hashes of those keys, for all late code */
     uint32_t unit_flags; /* of all the units that have been read */
+
+    /* What names have meant, by their hash. An entry answers only for its own exact name, and none is hidden. */
+    Function *recent_functions[RECENT_NAMES];
+    Class *recent_builtin_classes[RECENT_NAMES / 4]; /* by the address of the name; they are prepared */
 
     Linker linker;
     VEC(Obligation) obligations; /* that wait for a class which is being declared */

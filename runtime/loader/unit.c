@@ -194,6 +194,19 @@ Function *function_find(Vm *vm, Slice name, bool for_system)
     return function && (for_system || !(function->modifiers & MOD_HIDDEN)) ? function : NULL;
 }
 
+Function *function_named(Vm *vm, const String *name)
+{
+    Function **recent = &vm->declarations->recent_functions[string_hash(name) % RECENT_NAMES];
+
+    if (!*recent || !string_equal((*recent)->name, name)) {
+        Function *function = function_find(vm, slice_from(string_slice(name), name->data[0] == '\\'), false);
+        if (!function)
+            return NULL;
+        *recent = function;
+    }
+    return *recent;
+}
+
 void functions_disable(Vm *vm, const String *names)
 {
     for (const char *rest = names->data; *(rest += strspn(rest, ", "));) {

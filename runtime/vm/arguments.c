@@ -7,14 +7,14 @@
 #include "runtime/vm/stack.h"
 
 enum {
-    MAX_PLACED_NAMES = 16
+    MAX_PLACED_NAMES = 32
 };
 
-static uint32_t find_named_parameter(const FuncInfo *info, const String *name)
+ALWAYS_INLINE uint32_t find_named_parameter(const FuncInfo *info, const String *name)
 {
-    for (uint32_t i = 0; i < info->params.count - function_is_variadic(info); i++) {
+    for (uint32_t i = 0; i < info->params.count; i++) {
         if (string_equal(info->params.items[i].name, name))
-            return i;
+            return info->params.items[i].flags & PARAM_VARIADIC ? NO_INDEX : i;
     }
     return NO_INDEX;
 }
@@ -127,28 +127,74 @@ bool arguments_add(Vm *vm, Frame *frame, const Array *more)
     return ok;
 }
 
+bool arguments_spread_as_they_are(const Function *callee, const Array *source)
+{
+    if (!array_is_packed(source) || source->next_index > source->count || callee->takes_refs)
+        return false;
+    for (const Value *value = source->values, *end = value + source->count; value < end; value++) {
+        if (value->tag == TAG_REF)
+            return false;
+    }
+    return true;
+}
+
+bool arguments_unpack_last(Vm *vm, Frame *frame)
+{
+    uint32_t first = frame->argc - 1;
+    Value list = value_load(&frame->cells[first]);
+
+    if (value_kind(list) != KIND_ARRAY || !array_is_packed(list.array))
+        return false;
+    uint32_t count = list.array->count;
+    const Value *values = list.array->values;
+    Value *cells = &frame->cells[first];
+
+    stack_reserve(vm, &cells[count]);
+    for (uint32_t i = 0; i < count; i++)
+        value_store(&cells[i], value_dup(value_load(&values[i])));
+    frame->argc = first + count;
+    value_release(vm->cx, list);
+    return true;
+}
+
+/* The default of a parameter that may be skipped, where that takes no work; otherwise KIND_UNINIT. */
+ALWAYS_INLINE Value literal_default(const FuncInfo *info, uint32_t position)
+{
+    const ParamInfo *param = &info->params.items[position];
+
+    if (position < info->required_count || (param->flags & (PARAM_NO_DEFAULT | PARAM_BY_REF)) || param->default_value.function)
+        return VALUE_UNINIT;
+    return value_load(&param->default_value.value);
+}
+
 bool arguments_place_named(Vm *vm, Frame *frame, const Array *names)
 {
-    struct {
-        uint32_t position;
-        Value value;
-    } named[MAX_PLACED_NAMES];
-    uint32_t first = frame->argc - names->count, end = first;
+    const FuncInfo *info = frame->function->info;
+    uint32_t count = names->count, first = frame->argc - count, end = first;
+    Value placed[MAX_PLACED_NAMES];
+    uint32_t given = 0;
 
-    if (names->count > MAX_PLACED_NAMES)
-        return false;
-    for (uint32_t i = 0; i < names->count; i++) {
-        named[i].position = find_named_parameter(frame->function->info, array_key_at(names, i).string);
-        named[i].value = value_load(&frame->cells[first + i]);
-        if (named[i].position == NO_INDEX || named[i].position < first)
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t position = find_named_parameter(info, array_key_at(names, i).string);
+        if (position < first || position - first >= MAX_PLACED_NAMES)
             return false;
-        end = MAX(end, named[i].position + 1);
+        value_store(&placed[position - first], value_load(&frame->cells[first + i]));
+        given |= 1U << (position - first);
+        end = MAX(end, position + 1);
     }
     stack_reserve(vm, &frame->cells[end]);
-    for (uint32_t i = first; i < end; i++)
-        frame->cells[i] = VALUE_UNINIT;
-    for (uint32_t i = 0; i < names->count; i++)
-        value_store(&frame->cells[named[i].position], named[i].value);
+
+    /* After a gap that is left, a trace has to show the others as gaps too. */
+    bool fills = !(info->flags & FUNC_DEPRECATED);
+    for (uint32_t i = first; i < end; i++) {
+        Value value = VALUE_UNINIT;
+        if (given >> (i - first) & 1)
+            value = value_load(&placed[i - first]);
+        else if (fills)
+            value = literal_default(info, i);
+        fills &= value.tag != KIND_UNINIT;
+        value_store(&frame->cells[i], value);
+    }
     frame->argc = end;
     return true;
 }

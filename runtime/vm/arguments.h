@@ -37,3 +37,9 @@ bool return_check(Vm *vm, const Frame *frame, Value *cell);
 /* Moves the last arguments, which have these names, to their parameters' cells. False, having done nothing, for what
  * needs arguments_add: a name that is unknown or taken. */
 bool arguments_place_named(Vm *vm, Frame *frame, const Array *names);
+
+/* Whether unpacking the array would only copy it. */
+bool arguments_spread_as_they_are(const Function *callee, const Array *source);
+
+/* Puts the elements of the last argument in its place. False, having done nothing, unless it is a list. */
+bool arguments_unpack_last(Vm *vm, Frame *frame);

@@ -307,16 +307,21 @@ void backtrace_format_value(Vm *vm, StringBuilder *out, Value value)
     }
 }
 
-static Value field_peek(const Array *entry, const char *name)
+/* An entry has few fields, so this is faster than hashing the name. */
+ALWAYS_INLINE Value field_peek(const Array *entry, Slice name)
 {
-    const Value *field = array_find_slice(entry, slice_of(name));
-    return field ? value_deref(*field) : VALUE_UNINIT;
+    ARRAY_EACH (position, entry) {
+        const String *key = array_key_at(entry, position).string;
+        if (key && slice_equal(name, string_slice(key)))
+            return value_deref(value_load(&entry->values[position]));
+    }
+    return VALUE_UNINIT;
 }
 
 static void format_place(Vm *vm, StringBuilder *out, const Array *entry)
 {
-    Value file = field_peek(entry, "file");
-    Value line = field_peek(entry, "line");
+    Value file = field_peek(entry, SLICE("file"));
+    Value line = field_peek(entry, SLICE("line"));
 
     if (file.tag == KIND_UNINIT) {
         builder_append(out, SLICE("[internal function]: "));
@@ -327,18 +332,20 @@ static void format_place(Vm *vm, StringBuilder *out, const Array *entry)
         builder_append_string(out, file.string);
         if (!value_is(line, MAY_BE_UNINIT | MAY_BE_INT))
             diagnose(vm->cx, E_WARNING, "Line is not an int");
-        builder_format(out, "(%s): ", repo_line_text(vm->options.repo, line.tag == KIND_INT ? line.integer : 0).text);
+        builder_append_byte(out, '(');
+        builder_append(out, slice_of(repo_line_text(vm->options.repo, line.tag == KIND_INT ? line.integer : 0).text));
+        builder_append(out, SLICE("): "));
     }
 }
 
-static void format_name(Vm *vm, StringBuilder *out, const Array *entry, const char *name)
+ALWAYS_INLINE void format_name(Vm *vm, StringBuilder *out, const Array *entry, Slice name)
 {
     Value field = field_peek(entry, name);
 
     if (value_kind(field) == KIND_STRING) {
         builder_append(out, slice_of(field.string->data));
     } else if (field.tag != KIND_UNINIT) {
-        diagnose(vm->cx, E_WARNING, "Value for %s is not a string", name);
+        diagnose(vm->cx, E_WARNING, "Value for %s is not a string", name.data);
         builder_append(out, SLICE("[unknown]"));
     }
 }
@@ -362,6 +369,13 @@ static void format_arguments(Vm *vm, StringBuilder *out, Value arguments)
     }
 }
 
+static void format_number(StringBuilder *out, uint32_t number)
+{
+    builder_append_byte(out, '#');
+    builder_append_int(out, number);
+    builder_append_byte(out, ' ');
+}
+
 void backtrace_format(Vm *vm, StringBuilder *out, const Array *trace, bool with_main)
 {
     uint32_t number = 0;
@@ -373,16 +387,18 @@ void backtrace_format(Vm *vm, StringBuilder *out, const Array *trace, bool with_
             continue;
         }
         value_dup(entry);
-        builder_format(out, "#%u ", number++);
+        format_number(out, number++);
         format_place(vm, out, entry.array);
-        format_name(vm, out, entry.array, "class");
-        format_name(vm, out, entry.array, "type");
-        format_name(vm, out, entry.array, "function");
+        format_name(vm, out, entry.array, SLICE("class"));
+        format_name(vm, out, entry.array, SLICE("type"));
+        format_name(vm, out, entry.array, SLICE("function"));
         builder_append_byte(out, '(');
-        format_arguments(vm, out, field_peek(entry.array, "args"));
+        format_arguments(vm, out, field_peek(entry.array, SLICE("args")));
         builder_append(out, SLICE(")\n"));
         value_release(vm->cx, entry);
     }
-    if (with_main)
-        builder_format(out, "#%u {main}", number);
+    if (with_main) {
+        format_number(out, number);
+        builder_append(out, SLICE("{main}"));
+    }
 }

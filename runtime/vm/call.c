@@ -81,14 +81,14 @@ ALWAYS_INLINE Value call(Vm *vm, Function *function, Value self, const Value *ar
     if (UNLIKELY(function->takes_refs))
         return call_with_refs(vm, function, self, args, argc, flags);
 
-    Frame *frame = push_frame(vm, function, self, argc, flags);
+    Frame *frame = push_frame(vm, function, self, argc, flags | FRAME_ENTRY);
     if (!frame)
         return VALUE_NULL;
     for (uint32_t i = 0; i < argc; i++)
         value_store(&frame->cells[i], value_dup(value_deref(value_load(&args[i]))));
-    if (!frame_may_start_at_entry(vm, frame))
-        return frame_run(vm, frame);
-    frame->flags |= FRAME_ENTRY;
+    /* The frame is known to lie within the stack's limit. */
+    if (argc - function->direct_min >= function->direct_span)
+        return function->native && !function->forwards_to ? native_invoke(vm, frame) : frame_run(vm, frame);
     return run_frame_at(vm, frame, function->entry);
 }
 
@@ -134,6 +134,15 @@ Frame *vm_enter_function(Vm *vm, Function *function, Value self, const Op **entr
     return frame;
 }
 
+static bool has_named_locals(const Frame *frame)
+{
+    VEC_EACH (local, *frame_locals(frame)) {
+        if (local->name)
+            return true;
+    }
+    return false;
+}
+
 Value vm_run_pseudomain(Vm *vm, Function *pseudomain, Value self, VariableTable *table)
 {
     const Op *entry;
@@ -141,11 +150,21 @@ Value vm_run_pseudomain(Vm *vm, Function *pseudomain, Value self, VariableTable 
     if (!frame)
         return VALUE_NULL;
 
-    variables_attach(vm, table, frame);
+    /* Code that names no variable leaves them where they are. */
+    Frame *attached = table->frame;
+    bool takes_over = !attached || vm->options.evaluation || has_named_locals(frame);
+    if (takes_over) {
+        variables_detach(vm, table);
+        variables_attach(vm, table, frame);
+    }
     frame_set_variable_table(frame, table);
     if (vm->options.evaluation)
         vm->options.evaluation->enter(vm, frame);
-    return interpret(vm, frame, entry);
+
+    Value result = run_frame_at(vm, frame, entry);
+    if (takes_over && attached)
+        variables_attach(vm, table, attached);
+    return result;
 }
 
 const char *function_display_name(Vm *vm, const Function *function)

@@ -224,11 +224,6 @@ bool callable_resolve_for_call(Vm *vm, Value value, Callable *callable)
     return false;
 }
 
-Function *function_named(Vm *vm, const String *name)
-{
-    return function_find(vm, slice_from(string_slice(name), name->data[0] == '\\'), false);
-}
-
 bool callable_pair_peek(const Array *pair, Value *target, Value *name)
 {
     const Value *first = array_find_index(pair, 0);

@@ -52,8 +52,5 @@ bool callable_of_object(const Vm *vm, Object *object, Callable *callable);
 /* The elements 0 and 1, if those are all that the array has. */
 bool callable_pair_peek(const Array *pair, Value *target, Value *name);
 
-/* The function that a user's string names, with or without a leading backslash; or NULL. */
-Function *function_named(Vm *vm, const String *name);
-
 /* As is_callable reports it. */
 String *callable_name(Vm *vm, Value value);

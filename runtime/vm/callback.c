@@ -154,8 +154,7 @@ static bool search_string(Search *search, const String *text, Callable *callable
         return find_qualified_method(search, text, qualifier, name, callable);
     if (search->class)
         return find_method(search, string_slice(text), true, callable);
-    *callable = (Callable){function_named(search->vm, text), VALUE_UNINIT};
-    return callable->function || refuse(search, "function \"%s\" not found or invalid function name", text->data);
+    return refuse(search, "function \"%s\" not found or invalid function name", text->data);
 }
 
 static bool search_members(Search *search, Value target, const String *name, Callable *callable)
@@ -198,6 +197,10 @@ static bool resolve(Search *search, Value value, Callable *callable)
         return true;
     if (!value_is(value, MAY_BE_STRING | MAY_BE_ARRAY))
         return refuse(search, "no array or string given");
+    if (value_kind(value) == KIND_STRING && (callable->function = function_named(search->vm, value.string))) {
+        callable->self = VALUE_UNINIT;
+        return true;
+    }
 
     const Frame *user = frame_find_user(search->vm->frame);
     if (user) {

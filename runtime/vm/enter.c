@@ -8,22 +8,31 @@
 #include "runtime/vm/stack.h"
 #include "runtime/vm/variables.h"
 
-/* Moves the arguments from `first` on, and the unknown named ones, into an array. */
-static Array *collect_arguments(Vm *vm, Frame *frame, uint32_t first)
+static NOINLINE void collect_named_arguments(Vm *vm, Frame *frame, Array *rest)
 {
-    if (frame->argc <= first && !(frame->flags & FRAME_NAMED_EXTRAS))
+    Array *named = named_extras_cell(frame)->array;
+
+    ARRAY_EACH (position, named)
+        array_set_take(vm->cx, rest, array_key_at(named, position), value_dup(named->values[position]));
+    array_release(vm->cx, named);
+    frame->flags &= ~(uint32_t)FRAME_NAMED_EXTRAS;
+}
+
+/* Moves the arguments from `first` on, and the unknown named ones, into an array. */
+ALWAYS_INLINE Array *collect_arguments(Vm *vm, Frame *frame, uint32_t first)
+{
+    uint32_t count = frame->argc > first ? frame->argc - first : 0;
+
+    if (!count && !(frame->flags & FRAME_NAMED_EXTRAS))
         return array_empty();
 
-    Array *rest = array_new(vm->cx, frame->argc > first ? frame->argc - first : 0);
-    for (uint32_t i = first; i < frame->argc; i++)
-        array_append_take(vm->cx, rest, frame->cells[i]);
-    if (frame->flags & FRAME_NAMED_EXTRAS) {
-        Array *named = named_extras_cell(frame)->array;
-        ARRAY_EACH (position, named)
-            array_set_take(vm->cx, rest, array_key_at(named, position), value_dup(named->values[position]));
-        array_release(vm->cx, named);
-        frame->flags &= ~(uint32_t)FRAME_NAMED_EXTRAS;
-    }
+    Array *rest = array_new(vm->cx, count);
+    Value *values = rest->values;
+    for (uint32_t i = 0; i < count; i++)
+        value_store(&values[i], value_load(&frame->cells[first + i]));
+    rest->used = rest->count = count;
+    if (UNLIKELY(frame->flags & FRAME_NAMED_EXTRAS))
+        collect_named_arguments(vm, frame, rest);
     return rest;
 }
 
@@ -70,15 +79,18 @@ static void arrange(Vm *vm, Frame *frame, const Code *code, uint32_t fixed_count
 static bool receive_fixed(Vm *vm, Frame *frame, uint32_t count)
 {
     const ParamInfo *params = frame->function->info->params.items;
+    uint32_t first = 0;
 
-    for (uint32_t i = 0; i < count; i++) {
+    while (first < count && value_is(frame->cells[first], params[first].constraint.spelling ? params[first].constraint.kinds : MAY_BE_ANY))
+        first++;
+    for (uint32_t i = first; i < count; i++) {
         frame->position = parameter_position(&params[i]);
         if (frame->cells[i].tag == KIND_UNINIT && !argument_fill_gap(vm, frame, i))
             return false;
     }
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = first; i < count; i++) {
         frame->position = parameter_position(&params[i]);
-        if (params[i].constraint.spelling && !argument_check(vm, frame, &params[i], i, &frame->cells[i]))
+        if (params[i].constraint.spelling && !value_is(frame->cells[i], params[i].constraint.kinds) && !argument_check(vm, frame, &params[i], i, &frame->cells[i]))
             return false;
     }
     return true;
@@ -90,7 +102,7 @@ static bool receive_variadic(Vm *vm, Frame *frame, uint32_t position)
     Array *rest = frame->flags & FRAME_EXTRA_ARGUMENTS ? frame_extras(frame)->arguments : array_empty();
 
     frame->position = parameter_position(param);
-    for (uint32_t i = 0; param->constraint.spelling && i < rest->used; i++) {
+    for (uint32_t i = 0; param->constraint.spelling && param->constraint.kinds != MAY_BE_ANY && i < rest->used; i++) {
         if (!value_is(rest->values[i], param->constraint.kinds) &&
             !argument_check(vm, frame, param, position + i, &rest->values[i]))
             return false;
@@ -173,7 +185,7 @@ void frame_leave(Vm *vm, Frame *frame)
 
     vm->frame = frame;
     frame->flags |= FRAME_LEAVING;
-    if (variables && is_pseudomain)
+    if (variables && is_pseudomain && variables->frame == frame)
         variables_detach(vm, variables);
     for (Value *cell = frame->cells; cell < end; cell++)
         value_replace_take(vm->cx, cell, VALUE_UNINIT);

@@ -122,11 +122,20 @@ static Value parameter_value(Vm *vm, const Frame *frame, uint32_t index)
     VariableTable *table = frame->function->native ? NULL : frame_variable_table(frame);
 
     if (!table || table->frame == frame)
-        return frame->cells[index];
+        return value_load(&frame->cells[index]);
 
     const String *name = frame_locals(frame)->items[index].name;
     const Value *value = name ? variable_find(vm, table, (String *)name) : &frame->cells[index];
     return value ? *value : VALUE_UNINIT;
+}
+
+static bool arguments_are_plain(const Array *arguments)
+{
+    for (uint32_t i = 0; i < arguments->used; i++) {
+        if (arguments->values[i].tag == TAG_REF)
+            return false;
+    }
+    return array_is_packed(arguments);
 }
 
 Array *frame_arguments(Vm *vm, const Frame *frame, bool with_names)
@@ -140,12 +149,16 @@ Array *frame_arguments(Vm *vm, const Frame *frame, bool with_names)
         rest = frame_extras(frame)->arguments;
     if (!in_cells && !rest)
         return array_empty();
+    if (!in_cells && !with_names && arguments_are_plain(rest))
+        return array_dup(rest);
 
     Array *list = array_new(vm->cx, frame->argc);
+    Value *values = list->values;
     for (uint32_t i = 0; i < in_cells; i++) {
         Value value = value_deref(parameter_value(vm, frame, i));
-        array_append_take(vm->cx, list, value.tag == KIND_UNINIT ? VALUE_NULL : value_dup(value));
+        value_store(&values[i], value.tag == KIND_UNINIT ? VALUE_NULL : value_dup(value));
     }
+    list->used = list->count = in_cells;
     if (rest)
         add_arguments(vm, list, rest, with_names);
     return list;

@@ -100,7 +100,7 @@ static uint32_t find_catch(Vm *vm, const EhEntry *region)
         if (!catch->class_name && unwinding != UNWINDING_EXIT)
             return catch->handler;
         if (catch->class_name && unwinding == UNWINDING_NONE) {
-            const Class *class = class_find(vm, string_slice(catch->class_name));
+            const Class *class = class_find_spelled(vm, catch->class_name);
             if (class && class_is_a(exception->class, class))
                 return catch->handler;
         }

@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include "runtime/vm/code.h"
 #include "runtime/vm/environment.h"
 #include "runtime/vm/evaluation.h"
 
@@ -20,15 +21,16 @@ static Value *follow(const VariableTable *table, Value *entry)
 static void link_locals(Vm *vm, VariableTable *table, Frame *frame, bool adopts)
 {
     const LocalList *locals = frame_locals(frame);
+    const uint32_t *offsets = frame->function->code->layout.locals;
 
     table->frame = frame;
     for (uint32_t local = 0; local < locals->count; local++) {
         const String *name = locals->items[local].name;
         if (!name)
             continue;
-        Value *cell = frame_local(frame, local), *entry = array_find_name(table->variables, name);
+        Value *cell = frame_cell(frame, offsets[local]), *entry = array_find_name(table->variables, name);
         if (adopts)
-            *cell = entry ? *entry : VALUE_UNINIT;
+            value_store(cell, entry ? value_load(entry) : VALUE_UNINIT);
         *(entry ? entry : entry_for(vm, table, name)) =
             (Value){.integer = (char *)cell - (char *)frame, .tag = KIND_LOCAL};
     }
@@ -58,13 +60,14 @@ void variables_detach(Vm *vm, VariableTable *table)
         return;
 
     const LocalList *locals = frame_locals(table->frame);
+    const uint32_t *offsets = table->frame->function->code->layout.locals;
     for (uint32_t local = 0; local < locals->count; local++) {
         const String *name = locals->items[local].name;
-        Value *cell = frame_local(table->frame, local);
+        Value *cell = frame_cell(table->frame, offsets[local]);
         if (name && cell->tag == KIND_UNINIT)
             array_remove(vm->cx, table->variables, key_name(name));
         else if (name)
-            *entry_for(vm, table, name) = *cell;
+            value_store(array_find_name(table->variables, name) ?: entry_for(vm, table, name), value_load(cell));
         if (name)
             *cell = VALUE_UNINIT;
     }

@@ -132,11 +132,13 @@ bool module_always_rests(UNUSED const void *state)
     return true;
 }
 
-void *vm_module(Vm *vm, const Module *module)
+static NOINLINE void *find_module(Vm *vm, const Module *module, uint8_t *guess)
 {
     VEC_EACH (entry, vm->modules) {
-        if (entry->module == module)
+        if (entry->module == module) {
+            *guess = (uint8_t)(entry - vm->modules.items);
             return entry->state;
+        }
     }
     if (!module->is_at_rest)
         evaluation_refuse(vm, OBSTACLE_STATE, "changes a part of the runtime that cannot be stored");
@@ -145,6 +147,15 @@ void *vm_module(Vm *vm, const Module *module)
     if (module->start)
         module->start(vm, state);
     return state;
+}
+
+void *vm_module(Vm *vm, const Module *module)
+{
+    uint8_t *guess = &vm->module_guesses[(uintptr_t)module / 32 % sizeof vm->module_guesses];
+
+    if (LIKELY(*guess < vm->modules.count && vm->modules.items[*guess].module == module))
+        return vm->modules.items[*guess].state;
+    return find_module(vm, module, guess);
 }
 
 static bool frame_is_live(const Vm *vm, const Frame *frame)

@@ -92,6 +92,7 @@ struct Vm {
     VariableTable globals;
     struct Declarations *declarations;
     VEC(struct ModuleState) modules;
+    uint8_t module_guesses[128]; /* by the address of a Module: where it was last found */
     jmp_buf *fatal_exit;
     int error_reporting;
     int assertions; /* zend.assertions */

@@ -12,13 +12,10 @@
 #include "runtime/vm/native.h"
 #include "value/array_cursor.h"
 
-/* Holders are listed by their own id, except for an object's one WeakReference, which is under this. */
-enum {
-    REFERENCE_KEY = 0
-};
-
+/* By the id of the held object: its one holder, or an array of them by their ids. They are not counted. */
 typedef struct Registry {
-    Array *holders; /* by the id of the held object: an array of uncounted objects */
+    Header **holders;
+    uint32_t capacity;
 } Registry;
 
 typedef struct WeakReference {
@@ -29,46 +26,88 @@ typedef struct WeakMap {
     Array *entries; /* by the id of the key; never shared */
 } WeakMap;
 
-static void start_registry(Vm *vm, void *state)
-{
-    ((Registry *)state)->holders = array_new_map(vm->cx, 0);
-}
-
 /* It has entries only for objects with OBJECT_WEAKLY_HELD, which are never stored. */
-static const Module registry_module = {
-    .size = sizeof(Registry), .start = start_registry, .is_at_rest = module_always_rests};
+static const Module registry_module = {.size = sizeof(Registry), .is_at_rest = module_always_rests};
 
-static Array *registry(Vm *vm)
+static Header **holders_of(Vm *vm, const Object *object)
 {
-    return ((Registry *)vm_module(vm, &registry_module))->holders;
+    Registry *registry = vm_module(vm, &registry_module);
+    size_t had = registry->capacity;
+
+    if (UNLIKELY(object->id >= had)) {
+        size_t size = vm->objects.capacity * sizeof(Header *);
+        registry->holders = heap_resize(&vm->cx->heap, (void *)registry->holders, had * sizeof(Header *), size);
+        registry->capacity = vm->objects.capacity;
+        memset((void *)&registry->holders[had], 0, size - had * sizeof(Header *));
+    }
+    return &registry->holders[object->id];
 }
 
-static Array *holders_of(Vm *vm, const Object *object)
+extern NATIVE_CLASS(WeakReference);
+
+static bool is_reference(const Object *holder)
 {
-    return array_find_index(registry(vm), object->id)->array;
+    return holder->class->native == &native_class_WeakReference;
 }
 
-static void add_holder(Vm *vm, Object *object, uint32_t key, Object *holder)
+/* In an array of holders, an object's one WeakReference is under an id that no object has. */
+static Key holder_key(const Object *holder)
 {
-    if (!(object->flags & OBJECT_WEAKLY_HELD))
-        array_set_take(vm->cx, registry(vm), key_index(object->id), value_array(array_new(vm->cx, 1)));
+    return key_index(is_reference(holder) ? 0 : holder->id);
+}
+
+static void list_holder(Vm *vm, Array *list, Object *holder)
+{
+    array_set_take(vm->cx, list, holder_key(holder), (Value){.object = holder, .tag = KIND_OBJECT});
+}
+
+static void add_holder(Vm *vm, Object *object, Object *holder)
+{
+    Header **holders = holders_of(vm, object);
+
     object->flags |= OBJECT_WEAKLY_HELD;
-    array_set_take(vm->cx, holders_of(vm, object), key_index(key), (Value){.object = holder, .tag = KIND_OBJECT});
+    if (!*holders || *holders == &holder->header) {
+        *holders = &holder->header;
+        return;
+    }
+    if ((*holders)->kind == KIND_OBJECT) {
+        Array *list = array_new_map(vm->cx, 2);
+        list_holder(vm, list, (Object *)*holders);
+        *holders = &list->header;
+    }
+    list_holder(vm, (Array *)*holders, holder);
 }
 
-static void unregister(Vm *vm, Object *object)
+static Header *unregister(Vm *vm, Object *object)
 {
+    Header **place = holders_of(vm, object), *holders = *place;
+
     object->flags &= ~(uint32_t)OBJECT_WEAKLY_HELD;
-    array_remove(vm->cx, registry(vm), key_index(object->id));
+    *place = NULL;
+    return holders;
 }
 
-static void remove_holder(Vm *vm, Object *object, uint32_t key)
+static void remove_holder(Vm *vm, Object *object, const Object *holder)
 {
-    Array *holders = holders_of(vm, object);
+    Header *holders = *holders_of(vm, object);
 
-    array_remove(vm->cx, holders, key_index(key));
-    if (!holders->count)
-        unregister(vm, object);
+    if (holders->kind == KIND_ARRAY) {
+        array_remove(vm->cx, (Array *)holders, holder_key(holder));
+        if (((Array *)holders)->count)
+            return;
+        array_release(vm->cx, (Array *)holders);
+    }
+    unregister(vm, object);
+}
+
+static Object *reference_to(Vm *vm, const Object *object)
+{
+    Header *holders = object->flags & OBJECT_WEAKLY_HELD ? *holders_of(vm, object) : NULL;
+
+    if (!holders || holders->kind == KIND_OBJECT)
+        return holders && is_reference((Object *)holders) ? (Object *)holders : NULL;
+    const Value *listed = array_find_index((Array *)holders, 0);
+    return listed ? listed->object : NULL;
 }
 
 static Array *entries_of(const Object *map)
@@ -81,33 +120,45 @@ static Object *key_at(const Vm *vm, const Array *entries, uint32_t position)
     return vm->objects.items[array_key_at(entries, position).index];
 }
 
+/* Gives what a map had for the object. */
+static Value forget(Vm *vm, const Object *object, Object *holder)
+{
+    if (is_reference(holder)) {
+        OBJECT_DATA(WeakReference, holder)->target = NULL;
+        return VALUE_NULL;
+    }
+    Array *entries = entries_of(holder);
+    return array_extract_at(vm->cx, entries, (uint32_t)(array_find_index(entries, object->id) - entries->values));
+}
+
 void weak_forget(Vm *vm, Object *object)
 {
-    Array *holders = holders_of(vm, object);
+    Header *holders = unregister(vm, object);
 
-    /* Each value takes its map's place in the list, so that no destructor runs before all the maps have forgotten. */
-    ARRAY_EACH (position, holders) {
-        Object *holder = holders->values[position].object;
-        if (array_key_at(holders, position).index == REFERENCE_KEY) {
-            OBJECT_DATA(WeakReference, holder)->target = NULL;
-        } else {
-            Array *entries = entries_of(holder);
-            uint32_t at = (uint32_t)(array_find_index(entries, object->id) - entries->values);
-            holders->values[position] = array_extract_at(vm->cx, entries, at);
-        }
+    if (holders->kind == KIND_OBJECT) {
+        value_release(vm->cx, forget(vm, object, (Object *)holders));
+        return;
     }
-    unregister(vm, object);
+    /* Each value takes its map's place in the list, so that no destructor runs before all the maps have forgotten. */
+    Array *list = (Array *)holders;
+    ARRAY_EACH (position, list)
+        list->values[position] = forget(vm, object, list->values[position].object);
+    array_release(vm->cx, list);
 }
 
 /* The cycle collector's view */
 
-static void each_entry_under(const Object *key, const Array *holders, const Object *skipped, EntryVisitor *visit,
+static void each_entry_under(const Object *key, const Header *holders, const Object *skipped, EntryVisitor *visit,
                              void *context)
 {
-    ARRAY_EACH (position, holders) {
-        const Object *map = holders->values[position].object;
-        if (array_key_at(holders, position).index != REFERENCE_KEY && map != skipped)
-            visit(context, map, key, *array_find_index(entries_of(map), key->id));
+    const Object *map = (const Object *)holders;
+    const Array *list = (const Array *)holders;
+
+    if (holders->kind == KIND_ARRAY) {
+        ARRAY_EACH (position, list)
+            each_entry_under(key, list->values[position].header, skipped, visit, context);
+    } else if (!is_reference(map) && map != skipped) {
+        visit(context, map, key, *array_find_index(entries_of(map), key->id));
     }
 }
 
@@ -119,15 +170,17 @@ void weak_each_entry_of(Vm *vm, const Object *object, EntryVisitor *visit, void 
             visit(context, object, key_at(vm, entries, position), entries->values[position]);
     }
     if (object->flags & OBJECT_WEAKLY_HELD)
-        each_entry_under(object, holders_of(vm, object), object, visit, context);
+        each_entry_under(object, *holders_of(vm, object), object, visit, context);
 }
 
 void weak_each_entry(Vm *vm, EntryVisitor *visit, void *context)
 {
-    const Array *held = registry(vm);
+    const Registry *registry = vm_module(vm, &registry_module);
 
-    ARRAY_EACH (position, held)
-        each_entry_under(key_at(vm, held, position), held->values[position].array, NULL, visit, context);
+    for (uint32_t id = 0; id < registry->capacity; id++) {
+        if (registry->holders[id])
+            each_entry_under(vm->objects.items[id], registry->holders[id], NULL, visit, context);
+    }
 }
 
 /* WeakReference */
@@ -143,7 +196,7 @@ static void free_reference(Vm *vm, Object *object)
     WeakReference *reference = OBJECT_DATA(WeakReference, object);
 
     if (reference->target)
-        remove_holder(vm, reference->target, REFERENCE_KEY);
+        remove_holder(vm, reference->target, object);
     reference->target = NULL;
 }
 
@@ -168,15 +221,14 @@ NATIVE_METHOD(WeakReference, __construct)
 NATIVE_METHOD(WeakReference, create)
 {
     Object *target = args[0].object;
-    const Value *known =
-        target->flags & OBJECT_WEAKLY_HELD ? array_find_index(holders_of(vm, target), REFERENCE_KEY) : NULL;
+    Object *known = reference_to(vm, target);
 
     if (known)
-        return value_object(object_dup(known->object));
+        return value_object(object_dup(known));
 
     Object *reference = object_new_unchecked(vm, builtin_class(vm, "WeakReference"), 0);
     OBJECT_DATA(WeakReference, reference)->target = target;
-    add_holder(vm, target, REFERENCE_KEY, reference);
+    add_holder(vm, target, reference);
     return value_object(reference);
 }
 
@@ -198,13 +250,13 @@ static void free_map(Vm *vm, Object *object)
 
     OBJECT_DATA(WeakMap, object)->entries = array_empty();
     ARRAY_EACH (position, entries)
-        remove_holder(vm, key_at(vm, entries, position), object->id);
+        remove_holder(vm, key_at(vm, entries, position), object);
     array_release(vm->cx, entries);
 }
 
 static void map_set_take(Vm *vm, Object *map, Object *key, Value value)
 {
-    add_holder(vm, key, map->id, map);
+    add_holder(vm, key, map);
     array_set_take(vm->cx, entries_of(map), key_index(key->id), value);
 }
 
@@ -273,7 +325,7 @@ static void write_element(Vm *vm, Object *map, Value key, Value value)
 static void unset_element(Vm *vm, Object *map, Value key)
 {
     if (find_entry(vm, map, key)) {
-        remove_holder(vm, key.object, map->id);
+        remove_holder(vm, key.object, map);
         array_remove(vm->cx, entries_of(map), key_index(key.object->id));
     }
 }

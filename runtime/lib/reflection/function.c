@@ -1,5 +1,6 @@
 /* runtime/lib/reflection/function.c: ReflectionFunction and ReflectionMethod. */
 #include "runtime/lib/reflection/reflector.h"
+#include "runtime/loader/declarations.h"
 #include "runtime/vm/callable.h"
 #include "runtime/vm/closure.h"
 #include "runtime/vm/method.h"

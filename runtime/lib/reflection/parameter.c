@@ -1,5 +1,6 @@
 /* runtime/lib/reflection/parameter.c: ReflectionParameter. */
 #include "runtime/lib/reflection/reflector.h"
+#include "runtime/loader/declarations.h"
 #include "runtime/vm/callable.h"
 #include "runtime/vm/closure.h"
 

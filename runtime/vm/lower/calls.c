@@ -4,6 +4,7 @@
 #include "runtime/vm/compiled/install.h"
 #include "runtime/vm/lower/lower.h"
 #include "runtime/vm/lower/lowering.h"
+#include "runtime/vm/register/call_fallbacks.h"
 #include "runtime/vm/register/op_calls.h"
 #include "runtime/vm/step/run.h"
 
@@ -137,6 +138,27 @@ bool site_calls_getters(const CallSite *site)
            getter_slot(site->binding == BINDING_NONE ? site->latest_method : site->function);
 }
 
+/* For a static call that no later lowering will bind. */
+static bool select_static_push(Lowering *l, Operand class, Operand name)
+{
+    OperandKind kind = operand_kind(class);
+    const Class *known = known_class_operand(l, class);
+
+    if (!operand_is_literal(name, MAY_BE_STRING) || kind == OPERAND_THIS || kind == OPERAND_PARENT)
+        return false;
+    if (kind == OPERAND_LITERAL &&
+        (!known || !known->magic[MAGIC_CALL_STATIC] || class_find_method(known, string_slice(name.literal->string))))
+        return false;
+
+    StaticCall *call = ARENA_NEW(&l->vm->arena, StaticCall);
+    *call = (StaticCall){.name = name.literal->string, .record = current_step(l)->site->offset, .class_kind = kind};
+    Op *push = &draft_push(l, R_Routine, kind >= OPERAND_SELF ? cell_input(0) : operand_input(l, class))->op;
+    push->a = (int32_t)scratch_cell(l);
+    push->x.routine = routine_push_static;
+    push->y.static_call = call;
+    return true;
+}
+
 /* Inlines the call of a method that only returns a property. Anything unusual gives up, and makes the real call. */
 static bool select_getter(Lowering *l, const CallSite *site)
 {
@@ -177,6 +199,8 @@ static bool draft_site(Lowering *l, Opcode op)
     }
     if (op == OP_PushCallable)
         return draft_push(l, R_PushClosure, operand_input(l, imm[0].operand));
+    if (op == OP_PushStatic)
+        return select_static_push(l, imm[0].operand, imm[1].operand);
     return op == OP_PushNew && select_new(l, imm[0].operand);
 }
 
@@ -274,6 +298,19 @@ bool select_pass(Lowering *l, Opcode op)
     if (op != OP_Pass || operand_kind(imm[2].operand) != OPERAND_LOCAL)
         return false;
     draft_with(l, R_Box, operand_input(l, imm[2].operand))->op.a = (int32_t)current_step(l)->base;
+    return true;
+}
+
+bool select_spread(Lowering *l)
+{
+    const Path *path = current_immediates(l)[1].path;
+
+    if (path->base_kind != BASE_VALUE || path->count)
+        return false;
+    Input source = operand_input(l, path->base);
+    Draft *spread = draft_routine(l, routine_spread_arguments, stack_input(l, current_step(l)->base));
+    set_input(spread, FIELD_C, source);
+    spread->op.a = (int32_t)current_step(l)->base;
     return true;
 }
 

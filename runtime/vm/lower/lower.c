@@ -188,6 +188,19 @@ static bool select_static(Lowering *l, Opcode op)
     return true;
 }
 
+static bool select_silence(Lowering *l, Opcode op)
+{
+    uint32_t local = current_immediates(l)[0].index, cell = l->code->layout.locals[local];
+
+    if (op == OP_BeginSilence && (l->code->body->locals.items[local].type.bits & MAY_BE_REF))
+        return false;
+    flush_deferred(l);
+    Op *routine = &draft_routine(l, op == OP_BeginSilence ? routine_begin_silence : routine_end_silence, cell_input(cell))->op;
+    routine->a = (int32_t)(op == OP_BeginSilence ? cell : scratch_cell(l));
+    routine->overwrites = op == OP_BeginSilence && type_may_be_counted(l->code->body->locals.items[local].type);
+    return true;
+}
+
 static bool select_assertion_test(Lowering *l)
 {
     Draft *test = draft(l, R_AssertsAreOff);
@@ -299,6 +312,9 @@ static bool select_instruction(Lowering *l, const Instruction *instruction)
     case OP_Pass:
     case OP_PassPath:
     case OP_PassResult: return select_pass(l, op);
+    case OP_PassSpread: return select_spread(l);
+    case OP_BeginSilence:
+    case OP_EndSilence: return select_silence(l, op);
     case OP_Call: return select_call(l);
     case OP_Generator: draft(l, R_Generator)->op.x.step = current_step(l); return true;
     case OP_YieldFrom: return select_yield_from(l);

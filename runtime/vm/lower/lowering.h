@@ -184,6 +184,7 @@ Class *known_class_operand(const Lowering *l, Operand operand);
 /* calls.c */
 bool select_push(Lowering *l, Opcode op);
 bool select_pass(Lowering *l, Opcode op);
+bool select_spread(Lowering *l);
 bool select_call(Lowering *l);
 bool select_construct(Lowering *l);
 bool select_closure(Lowering *l);

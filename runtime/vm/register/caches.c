@@ -70,6 +70,18 @@ const Property *plain_property(const Class *class, const String *name, const Cla
                                                                                                        : NULL;
 }
 
+/* The offset of the slot that a read comes to, or 0. A hook may only return another slot. In a hook, neither is sure. */
+static int32_t read_offset(const Class *class, const String *name, const Function *reader, bool may_be_hooked)
+{
+    const Property *property = property_find_accessible(class, name, reader->scope);
+
+    if (!property || (property_is_hooked(property) && (!may_be_hooked || reader->name->data[0] == '$')))
+        return 0;
+    if (property->hooks[HOOK_GET])
+        return getter_slot(property->hooks[HOOK_GET]);
+    return property->slot == NO_INDEX ? 0 : slot_offset(property);
+}
+
 static NOINLINE const Value *find_dynamic_property(const Object *object, const String *name, bool is_quiet)
 {
     static const Value missing = {.tag = KIND_NULL};
@@ -87,10 +99,8 @@ static NOINLINE const Value *remember_property(Vm *vm, const Frame *frame, Op *o
 {
     MemberEntry first = {0}, *entry = &first;
 
-    if (!op->c || !recall(vm, op, object->class, &entry)) {
-        const Property *property = plain_property(object->class, name, frame->function->scope, false);
-        entry->offset = property ? slot_offset(property) : 0;
-    }
+    if (!op->c || !recall(vm, op, object->class, &entry))
+        entry->offset = read_offset(object->class, name, frame->function, op->kind == R_GetProperty);
     op->c = MAX(op->c, 1);
     if (!entry->offset)
         return NULL;

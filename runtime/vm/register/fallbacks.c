@@ -2,39 +2,14 @@
 
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/call.h"
+#include "runtime/vm/errors.h"
 #include "runtime/vm/member/access.h"
 #include "runtime/vm/member/shortcut.h"
 #include "runtime/vm/member/typed_ref.h"
 #include "runtime/vm/register/all.h"
+#include "runtime/vm/register/attempt.h"
+#include "runtime/vm/register/call_fallbacks.h"
 #include "runtime/vm/variables.h"
-
-/* An Op that is being run outside the interpreter. */
-typedef struct Attempt {
-    Machine m;
-    Fields fields;
-} Attempt;
-
-ALWAYS_INLINE Attempt attempt_at(Vm *vm, Frame *frame, const Op *op)
-{
-    return (Attempt){{vm, frame, NULL}, fields_of(op)};
-}
-
-/* Borrowed; KIND_UNINIT if there is none. */
-ALWAYS_INLINE Value peek(const Attempt *at, Field field)
-{
-    Value value;
-    return read_input(&at->m, &at->fields, field, &value) ? value : VALUE_UNINIT;
-}
-
-/* For an input that has a value. Taking the first commits the Op. */
-ALWAYS_INLINE Value take(const Attempt *at, Field field)
-{
-    Value value = VALUE_NULL;
-
-    save_position(&at->m, &at->fields);
-    take_input(&at->m, &at->fields, field, &value);
-    return UNLIKELY(value.tag == TAG_REF) ? value_unbox_take(at->m.vm->cx, value) : value;
-}
 
 /* Fallbacks */
 
@@ -96,7 +71,9 @@ static NOINLINE const Op *get_property(Vm *vm, Frame *frame, const Op *op)
 
     if ((op->options & OPTION_QUIET) || !open_member(&at, op, read_name(op), &member))
         return op;
-    Value result = member_read(&member, false);
+    Function *hook = member.runs_hooks ? member.property->hooks[HOOK_GET] : NULL;
+    Value result = hook ? vm_call_function(vm, hook, (Value){.object = member.object, .tag = KIND_OBJECT}, NULL, 0)
+                        : member_read(&member, false);
     object_release(vm, member.object);
     return finish_with_value(&at, op, result);
 }
@@ -114,11 +91,30 @@ static NOINLINE const Op *test_property(Vm *vm, Frame *frame, const Op *op)
     return finish_with_truth(&at, op + 1, !is_set);
 }
 
+/* The slot that the Op has cached, if all that keeps it from taking the value is that it was unset. */
+ALWAYS_INLINE Value *refilled_slot(const Attempt *at, const PropertyCache *cache)
+{
+    Value base = peek(at, FIELD_B);
+
+    if (value_kind(base) != KIND_OBJECT || base.object->class != cache->class || cache->is_readonly ||
+        cache->class->magic[MAGIC_SET] || cache->class->native || (base.object->flags & OBJECT_LAZY))
+        return NULL;
+    Value *slot = object_cell(base.object, cache->offset);
+    return slot->tag == KIND_UNINIT && slot->integer == SLOT_UNSET && value_is(peek(at, FIELD_D), cache->kinds) ? slot : NULL;
+}
+
 static NOINLINE const Op *set_property(Vm *vm, Frame *frame, const Op *op)
 {
     const Attempt at = attempt_at(vm, frame, op);
+    Value *slot = refilled_slot(&at, op->x.property);
     Member member;
 
+    if (slot) {
+        Value value = take(&at, FIELD_D);
+        value_store(slot, value_dup(value));
+        consume(&at.m, &at.fields, FIELD_B);
+        return finish_with_stored(&at, op, value);
+    }
     if (peek(&at, FIELD_D).tag == KIND_UNINIT || !open_member(&at, op, op->x.property->name, &member))
         return op;
     Value value = take(&at, FIELD_D);
@@ -173,6 +169,30 @@ static NOINLINE const Op *compare(Vm *vm, Frame *frame, const Op *op, Operator k
     value_release(vm->cx, left);
     value_release(vm->cx, right);
     return finish_with_truth(&at, op, holds);
+}
+
+static NOINLINE const Op *concat_objects(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+
+    if (peek(&at, FIELD_B).tag == KIND_UNINIT || peek(&at, FIELD_C).tag == KIND_UNINIT)
+        return op;
+    Value left = take(&at, FIELD_B), right = take(&at, FIELD_C);
+    Value result = value_operate(vm->cx, OPERATOR_CONCAT, left, right);
+    value_release(vm->cx, left);
+    value_release(vm->cx, right);
+    return finish_with_value(&at, op, result);
+}
+
+static NOINLINE const Op *convert_to_string(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+
+    if (peek(&at, FIELD_B).tag == KIND_UNINIT)
+        return op;
+    Value value = take(&at, FIELD_B), result = value_string(value_to_string(vm->cx, value));
+    value_release(vm->cx, value);
+    return finish_with_value(&at, op, result);
 }
 
 static NOINLINE const Op *add_arrays(Vm *vm, Frame *frame, const Op *op)
@@ -238,6 +258,9 @@ const Op *op_fall_back(Vm *vm, Frame *frame, const Op *op)
     case R_SetElement: return ends_its_group(op) ? write_offset(vm, frame, op) : op;
     case R_Append: return append_to_nothing(vm, frame, op);
     case R_AddTo: return ends_its_group(op) ? add_arrays(vm, frame, op) : op;
+    case R_PushClosure: return push_callable_at(vm, frame, op);
+    case R_Concat: return concat_objects(vm, frame, op);
+    case R_ToString: return convert_to_string(vm, frame, op);
     case R_Count: return count_object(vm, frame, op);
     case R_Equal: return compare(vm, frame, op, OPERATOR_EQUAL);
     case R_Same: return compare(vm, frame, op, OPERATOR_SAME);
@@ -251,8 +274,8 @@ bool frame_shed_arguments(Vm *vm, Frame *frame)
         return false;
 
     Array *arguments = frame_extras(frame)->arguments;
-    for (uint32_t i = 0; i < arguments->used; i++) {
-        if (value_is_counted(arguments->values[i]) && arguments->values[i].tag != TAG_STRING)
+    for (const Value *value = arguments->values, *end = value + arguments->used; value < end; value++) {
+        if (value_is_counted(*value) && value->tag != TAG_STRING)
             return false;
     }
     frame->flags &= ~(uint32_t)FRAME_EXTRA_ARGUMENTS;
@@ -309,6 +332,18 @@ Value routine_set_global(Vm *vm, Frame *frame, const Op *op)
     return value;
 }
 
+/* The slot of a declared property that has a value, if whoever sees it may do anything to it. Otherwise NULL. */
+ALWAYS_INLINE Value *unprotected_slot(const Member *member)
+{
+    const Property *property = member->property;
+
+    if (!property || property->slot == NO_INDEX || property_is_hooked(property) ||
+        (property->modifiers & (MOD_READONLY | MOD_SET_VISIBILITY)))
+        return NULL;
+    Value *slot = &member->object->slots[property->slot];
+    return slot->tag == KIND_UNINIT ? NULL : slot;
+}
+
 Value routine_unset_property(Vm *vm, Frame *frame, const Op *op)
 {
     const Attempt at = attempt_at(vm, frame, op);
@@ -316,8 +351,26 @@ Value routine_unset_property(Vm *vm, Frame *frame, const Op *op)
 
     if (!open_member(&at, op, read_name(op), &member))
         return VALUE_UNINIT;
-    member_unset(&member);
+    Value *slot = unprotected_slot(&member);
+    if (slot && slot->tag != TAG_REF)
+        value_replace_take(vm->cx, slot, (Value){.integer = SLOT_UNSET, .tag = KIND_UNINIT});
+    else
+        member_unset(&member);
     object_release(vm, member.object);
+    return VALUE_NULL;
+}
+
+Value routine_begin_silence(Vm *vm, UNUSED Frame *frame, UNUSED const Op *op)
+{
+    return value_int(silence_begin(vm));
+}
+
+Value routine_end_silence(Vm *vm, Frame *frame, const Op *op)
+{
+    const Value *saved = frame_cell(frame, op->b);
+
+    if (saved->tag == KIND_INT)
+        silence_end(vm, (int)saved->integer);
     return VALUE_NULL;
 }
 

@@ -35,3 +35,5 @@ Routine routine_box_by_name;
 Routine routine_returned_reference; /* `b`, or its value if the caller wants no reference. A Return follows */
 Routine routine_cast_to_array;  /* `b` */
 Routine routine_cast_to_object;
+Routine routine_begin_silence; /* it gives the error level to restore */
+Routine routine_end_silence;   /* restores the one in `b`, and gives null */

@@ -46,7 +46,8 @@ bool call_prepare_at(Vm *vm, Frame *frame, const Op *op)
     Frame *callee = (Frame *)frame_cell(frame, op->b);
 
     save_position_at(vm, frame, op);
-    if (!step_prepare_call(vm, frame, &frame->function->code->steps[op->step], (uint32_t)op->d))
+    if ((op->kind == R_CallSlowly || (callee->function->info->flags & FUNC_NO_DISCARD)) &&
+        !step_prepare_call(vm, frame, &frame->function->code->steps[op->step], (uint32_t)op->d))
         return false;
     if (callee->function->forwards_to)
         frame_forward(vm, callee);

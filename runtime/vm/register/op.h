@@ -70,6 +70,7 @@ typedef union Datum {
     const InputList *list;
     const Array *table;
     Routine *routine;
+    struct StaticCall *static_call;
 } Datum;
 
 struct Op {

@@ -153,7 +153,7 @@ void step_begin_call(Execution *run, const Callable *callee)
     if (!callee->function)
         return;
     record->function = callee->function;
-    record->self = callee->self;
+    value_store(&record->self, value_load(&callee->self));
     /* The caller's own $this is only borrowed, so that the site can still be bound while this call is pending. */
     if (record->self.tag == TAG_OBJECT && record->self.object == frame_this(run->frame)) {
         record->self.header->count--;
@@ -174,8 +174,9 @@ Frame *step_pending_record(const Frame *frame, const CallSite *site)
     Frame *record = (Frame *)frame_cell(frame, site->offset);
 
     if (site->binding != BINDING_NONE) {
-        record->self = site->self;
-        record->function = bound_callee(frame, site->binding, site->function, &record->self);
+        Value self = value_load(&site->self);
+        record->function = bound_callee(frame, site->binding, site->function, &self);
+        value_store(&record->self, self);
     }
     return record;
 }
@@ -311,17 +312,6 @@ static void spread_traversable(Execution *run, Array *arguments, Value source)
     iterator_end(vm, &iterator);
 }
 
-static bool spreads_as_it_is(const Execution *run, const Array *source)
-{
-    if (!array_is_packed(source) || source->next_index > source->count || pending_callee(run)->takes_refs)
-        return false;
-    for (uint32_t i = 0; i < source->count; i++) {
-        if (source->values[i].tag == TAG_REF)
-            return false;
-    }
-    return true;
-}
-
 Value step_pass_spread(Execution *run)
 {
     Context *cx = run->vm->cx;
@@ -333,7 +323,7 @@ Value step_pass_spread(Execution *run)
 
     if (value_kind(*step_input(run)) != KIND_ARRAY)
         value_replace_take(cx, step_input(run), value_array(array_empty()));
-    if (value_kind(*source) == KIND_ARRAY && !step_input(run)->array->count && spreads_as_it_is(run, source->array))
+    if (value_kind(*source) == KIND_ARRAY && !step_input(run)->array->count && arguments_spread_as_they_are(pending_callee(run), source->array))
         value_replace_take(cx, step_input(run), value_dup(*source));
     else if (value_kind(*source) == KIND_ARRAY)
         spread_array(run, place_writable_array(cx, step_input(run)), source);
@@ -379,6 +369,8 @@ Frame *step_prepare_call(Vm *vm, Frame *frame, const Step *step, uint32_t flags)
     if ((imm[1].index & CALL_UNUSED) &&
         (callee->function->info->flags & (FUNC_NO_DISCARD | FUNC_DEPRECATED)) == FUNC_NO_DISCARD)
         diagnose_discarded(vm, callee->function);
+    if ((imm[1].index & CALL_SPREADS) && !imm[2].keys && !vm_threw(vm) && arguments_unpack_last(vm, callee))
+        return callee;
     if ((imm[1].index & CALL_SPREADS) || (imm[2].keys && !arguments_place_named(vm, callee, imm[2].keys)))
         tail = gather_tail(vm, callee, imm[1].index & CALL_SPREADS, imm[2].keys ? imm[2].keys : array_empty());
 

@@ -1,0 +1,22 @@
+/* runtime/vm/register/call_fallbacks.h: as runtime/vm/register/fallbacks.h, for calls whose callee or arguments are
+ * values. The routines that begin a call give null. */
+#pragma once
+
+#include "runtime/vm/register/op.h"
+
+/* For a PushClosure that has met any other callable. It gives what op_fall_back does. */
+const Op *push_callable_at(Vm *vm, Frame *frame, const Op *op);
+
+typedef struct StaticCall {
+    String *name;
+    uint32_t record; /* its offset */
+    OperandKind class_kind;
+    const Class *class; /* for which `method` holds; NULL at first */
+    Function *method;
+} StaticCall;
+
+/* Begins the StaticCall `y`, on the class in `b` unless a keyword names it. */
+Routine routine_push_static;
+
+/* The arguments so far, `b`, followed by the elements of `c`. */
+Routine routine_spread_arguments;
