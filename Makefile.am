@@ -911,10 +911,8 @@ unit_tests_SOURCES += test/value/string_test.c
 
 check_PROGRAMS += api-tests
 TESTS += api-tests test/run-install
-EXTRA_DIST += test/preeval test/shipping
 EXTRA_DIST += test/check-installation test/run-install test/api/both_halves.cpp
 EXTRA_DIST += test/native test/preeval test/shipping
-EXTRA_DIST += test/run-install test/api/both_halves.cpp
 api_tests_LDADD = libapi-compiler.a libapi-runtime.a $(unit_tests_LDADD)
 api_tests_DEPENDENCIES = $(noinst_LIBRARIES)
 api_tests_SOURCES =

@@ -82,7 +82,7 @@ static RowList add_up_lines(Arena *arena, const Profile *profile)
             row = index_of_pair(arena, &indexes, node->function, node->line, rows.count);
         if (row == rows.count)
             VEC_PUSH(arena, rows, (Row){.function = node->function, .line = node->line});
-        if (row != NO_INDEX)
+        if (row < rows.count)
             rows.items[row].self += node->milliseconds;
         row_of_node[i] = row;
     }
