@@ -23,7 +23,7 @@ enum {
 static const char flags[] =
     "-std=gnu11 -O2 -g0 -w -fPIC -fvisibility=hidden -fcommon -fno-strict-aliasing -fno-math-errno "
     "-ffp-contract=off -fno-fast-math -fno-tree-vectorize -fno-tree-slp-vectorize "
-    "-fno-stack-protector -U_FORTIFY_SOURCE -c";
+    "--param builtin-expect-probability=98 -fno-stack-protector -U_FORTIFY_SOURCE -c";
 
 typedef struct Job {
     Slice source;

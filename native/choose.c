@@ -5,9 +5,10 @@
 #include "native/flow.h"
 
 enum {
-    /* The C compiler takes about a millisecond for an Op, and far longer in a very large function. */
+    /* The C compiler takes some milliseconds for an Op with inline code, and far longer in a very large function. */
     TRAINED_BUDGET = 24000,
-    UNTRAINED_BUDGET = 8000,
+    INLINE_BUDGET = 4000,
+    UNTRAINED_BUDGET = 4000,
     LARGEST_FUNCTION = 2500,
     /* How often a function's Ops must have run, on average. */
     LEAST_HEAT = 4,
@@ -109,6 +110,30 @@ static Ranked *rank(const SpecimenList *specimens, double (*heat)(const Specimen
     return ranked;
 }
 
+static int by_runs(const void *left, const void *right)
+{
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a < b) - (a > b);
+}
+
+/* It is a power of two, so that a small change in training leaves most functions as they were. */
+static void set_least_runs(const SpecimenList *specimens, Arena *arena)
+{
+    IndexList runs = {0};
+
+    VEC_EACH (specimen, *specimens) {
+        VEC_EACH (seen, specimen->observations) {
+            if (seen->runs)
+                VEC_PUSH(arena, runs, seen->runs);
+        }
+    }
+    if (runs.count <= INLINE_BUDGET)
+        return;
+    qsort(runs.items, runs.count, sizeof *runs.items, by_runs);
+    VEC_EACH (specimen, *specimens)
+        specimen->least_runs = 1U << (31 - __builtin_clz(runs.items[INLINE_BUDGET]));
+}
+
 SpecimenList choose_specimens(const SpecimenList *specimens, NativeReach reach, Arena *arena)
 {
     SpecimenList distinct = sorted_by_key(rank(specimens, observed_heat, arena), specimens->count, arena);
@@ -129,5 +154,7 @@ SpecimenList choose_specimens(const SpecimenList *specimens, NativeReach reach, 
         budget -= MIN(size, budget);
         ranked[count++] = ranked[i];
     }
-    return sorted_by_key(ranked, count, arena);
+    SpecimenList chosen = sorted_by_key(ranked, count, arena);
+    set_least_runs(&chosen, arena);
+    return chosen;
 }

@@ -54,6 +54,11 @@ static KindMask proved_kinds(const PortableFrame *frame, const PortableOp *op, F
     return by_proof[op->proofs >> 2 * field & 3];
 }
 
+static bool is_expectable(const Observation *seen, KindMask kinds)
+{
+    return seen->runs >= LEAST_RUNS_TO_EXPECT && !(kinds & (kinds - 1)) && (kinds & EXPECTABLE_KINDS);
+}
+
 /* One kind, or else just that there is a value. Null and the booleans are too likely to stand for others. */
 static KindMask expected_kinds(const Observation *seen, Field field)
 {
@@ -61,7 +66,7 @@ static KindMask expected_kinds(const Observation *seen, Field field)
 
     if (!kinds)
         return ANY_KINDS;
-    if (seen->runs >= LEAST_RUNS_TO_EXPECT && !(kinds & (kinds - 1)) && (kinds & EXPECTABLE_KINDS))
+    if (is_expectable(seen, kinds))
         return kinds;
     return kinds & ~MAY_BE_ANY ? ANY_KINDS : MAY_BE_ANY;
 }
@@ -183,14 +188,43 @@ static void plan_arithmetic(OpPlan *plan, const Observation *seen)
     plan->result = result;
 }
 
+/* An increment whose result is not used is an addition. */
+static void plan_increment(OpPlan *plan)
+{
+    const PortableOp *op = &plan->op;
+
+    if (op->kind != R_IncDec || !(op->options & OPTION_DISCARDS) || !plan->inputs[FIELD_B].is_in_frame ||
+        plan->inputs[FIELD_B].kinds != MAY_BE_INT)
+        return;
+    plan->op =
+        (PortableOp){R_Add, .flags = PORTABLE_C, .a = op->b, .b = op->b, .literals[FIELD_C] = {op->x, .tag = KIND_INT}};
+    plan->inputs[FIELD_C] = (InputPlan){INPUT_LITERAL, .kinds = MAY_BE_INT};
+    plan->stays_inline = true;
+    plan->result = MAY_BE_INT;
+}
+
+/* One test of the tag then stands for those that look for a reference, a hole and a count. */
+static void plan_read(OpPlan *plan, const Observation *seen)
+{
+    static const uint8_t reads[] = {R_CallGetter, R_GetElement,  R_GetField,  R_GetProperty,  R_GetStatic,
+                                    R_ListGet,    R_PeekElement, R_PeekField, R_PeekProperty, R_PeekStatic};
+
+    if (memchr(reads, plan->op.kind, sizeof reads) && is_expectable(seen, seen->results) &&
+        !(plan->op.options & (OPTION_QUIET | OPTION_DISCARDS)) && seen->results != MAY_BE_REF)
+        plan->result = plan->expected = seen->results;
+}
+
 static void plan_choice(OpPlan *plan, const Observation *seen)
 {
-    KindMask base = seen->inputs[FIELD_B], key = seen->inputs[FIELD_C] ?: plan->inputs[FIELD_C].kinds;
+    KindMask base = seen->inputs[FIELD_B] ?: plan->inputs[FIELD_B].kinds,
+             key = seen->inputs[FIELD_C] ?: plan->inputs[FIELD_C].kinds;
     RegisterOp kind = plan->op.kind;
 
     if (kind == R_GetElement || kind == R_PeekElement || kind == R_IssetElement || kind == R_PlaceElement ||
         kind == R_SetElement)
         plan->op.choice = base == MAY_BE_STRING ? CHOICE_STRING_OFFSET : key == MAY_BE_STRING ? CHOICE_STRING_KEY : 0;
+    if (kind == R_Same && (base | key) != MAY_BE_INT)
+        plan->op.choice = CHOICE_NOT_INTS;
 }
 
 /* Results and other writes */
@@ -247,6 +281,9 @@ static KindMask result_kinds(const OpPlan *plan)
     case R_PeekStatic: return MAY_BE_ANY;
     default: break;
     }
+    if (op->kind == R_Add && (plan->inputs[FIELD_B].kinds & (MAY_BE_ARRAY | MAY_BE_REF)) &&
+        (plan->inputs[FIELD_C].kinds & (MAY_BE_ARRAY | MAY_BE_REF)))
+        return MAY_BE_NUMBER | MAY_BE_ARRAY;
     if (op->kind >= R_Add && op->kind <= R_Compare)
         return MAY_BE_NUMBER;
     if (register_op_form(op->kind) == FORM_CALL || (op->kind >= R_CallBuiltin1 && op->kind <= R_CallBuiltin5))
@@ -475,6 +512,21 @@ static void apply_op(const PortableCode *code, OpPlan *plan)
         set_range(&plan->after, sizeof(Frame), code->frame.starts[AREA_EXTRAS], ANY_KINDS);
 }
 
+/* Or has no plain form. */
+static bool is_small(const OpPlan *plan)
+{
+    static const uint8_t kinds[] = {R_AddDouble,      R_AddInt,       R_CheckKind,      R_ClearLocals, R_ClearOmitted,
+                                    R_Copy,           R_HasArguments, R_IsKind,         R_IsNull,      R_Literal,
+                                    R_MultiplyDouble, R_SameInt,      R_SubtractDouble, R_SubtractInt};
+    const PortableOp *op = &plan->op;
+    OpForm form = register_op_form(op->kind);
+
+    if (form == FORM_TEST && kinds_are_unboxed(plan->inputs[FIELD_B].kinds))
+        return true;
+    return memchr(kinds, op->kind, sizeof kinds) || (form > FORM_BRANCH && op->kind != R_Return) ||
+           (form == FORM_EFFECT && (op->options & OPTION_PROLOGUE));
+}
+
 void plan_op(const Specimen *specimen, uint32_t index, const Facts *facts, OpPlan *plan)
 {
     const PortableOp *op = &specimen->code.ops.items[index];
@@ -491,5 +543,9 @@ void plan_op(const Specimen *specimen, uint32_t index, const Facts *facts, OpPla
     plan->rejoins = op->kind == R_Steps || (uint64_t)seen->gave_up * RARE_GIVING_UP > seen->runs;
     plan_choice(plan, seen);
     plan_arithmetic(plan, seen);
+    plan_increment(plan);
+    plan->is_plain = seen->runs < specimen->least_runs && !plan->stays_inline && !is_small(plan);
+    if (!plan->is_plain)
+        plan_read(plan, seen);
     apply_op(&specimen->code, plan);
 }

@@ -47,10 +47,12 @@ typedef struct InputPlan {
 typedef struct OpPlan {
     PortableOp op; /* it may be another that does the same, given the facts */
     InputPlan inputs[FIELD_COUNT];
+    bool is_plain; /* see runtime/vm/compiled/plain.h */
     bool stays_inline;
     bool always_exits;
     bool rejoins; /* after its slow path */
     bool has_result;
+    KindMask expected; /* of a read that gives up on any other result, or 0 */
     KindMask result, overwritten;
     Facts before_results, after;
 } OpPlan;

@@ -3,25 +3,13 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "native/flow.h"
+#include "native/writer.h"
 #include "runtime/vm/compiled/run.h"
 #include "runtime/vm/register/all.h"
 
 enum {
     LONGEST_NAME = 120
 };
-
-typedef struct Writer {
-    Buffer *out;
-    const Specimen *specimen;
-    const FlowPoint *points;
-    Arena arena;
-    uint32_t file, line;
-    uint32_t index; /* of the Op being written */
-    OpPlan plan;
-} Writer;
-
-#define SAY(w, ...) buffer_format((w)->out, __VA_ARGS__)
 
 void append_symbol(Buffer *out, const Specimen *specimen)
 {
@@ -41,85 +29,6 @@ static const char *function_of(RegisterOp kind)
     return functions[kind];
 }
 
-/* Unboxed cells */
-
-static char variable_letter(KindMask kinds)
-{
-    return kinds == MAY_BE_INT ? 'i' : 'd';
-}
-
-static const char *payload_member(KindMask kinds)
-{
-    return kinds == MAY_BE_INT ? "integer" : "number";
-}
-
-static void load_variable(const Writer *w, int32_t offset, KindMask kinds)
-{
-    if (cell_is_tracked(offset) && kinds_are_unboxed(kinds))
-        SAY(w, "%c%d = CELL(%d)->%s;\n", variable_letter(kinds), offset, offset, payload_member(kinds));
-}
-
-static void load_variables(const Writer *w, const Facts *facts)
-{
-    for (int32_t offset = 0; cell_is_tracked(offset); offset += sizeof(Value))
-        load_variable(w, offset, facts_at(facts, offset));
-}
-
-/* Only a cell that is unboxed somewhere has a variable. */
-static void declare_variables(const Writer *w)
-{
-    KindMask unboxed[MOST_TRACKED_CELLS] = {0};
-    OpPlan plan;
-
-    for (uint32_t index = 0; index < w->specimen->code.ops.count; index++) {
-        if (!w->points[index].is_reached)
-            continue;
-        plan_op(w->specimen, index, &w->points[index].facts, &plan);
-        for (size_t cell = 0; cell < MOST_TRACKED_CELLS; cell++) {
-            const KindMask stages[] = {w->points[index].facts.cells[cell], plan.before_results.cells[cell],
-                                       plan.after.cells[cell]};
-            for (size_t i = 0; i < COUNT_OF(stages); i++)
-                unboxed[cell] |= kinds_are_unboxed(stages[i]) ? stages[i] : 0;
-        }
-    }
-    for (size_t cell = 0; cell < MOST_TRACKED_CELLS; cell++) {
-        if (unboxed[cell])
-            SAY(w, "int64_t i%zu; double d%zu;\n", cell * sizeof(Value), cell * sizeof(Value));
-    }
-}
-
-/* Leaving */
-
-/* The interpreter has no Machine.place, so it starts again from the Op that sets it. */
-static uint32_t exit_code(const Writer *w)
-{
-    const PortableOp *ops = w->specimen->code.ops.items;
-    uint32_t index = w->index;
-
-    while (index && field_is_input(ops[index].kind, FIELD_B) && field_is_written(ops[index].kind, FIELD_B) &&
-           (ops[index].sources & 3) == SOURCE_PLACE)
-        index--;
-    return index * 2;
-}
-
-static void write_slow_path(Writer *w)
-{
-    if (!w->plan.rejoins) {
-        SAY(w, "EXIT(%u)\n", exit_code(w));
-        return;
-    }
-    IndexList targets = rejoining_ops(&w->specimen->code, w->index, &w->arena);
-    SAY(w, "{ GIVE_UP(%u)\n", w->index);
-    VEC_EACH (target, targets)
-        SAY(w, "if (CAME_TO(%u)) goto op%u;\n", *target, *target);
-    SAY(w, "goto goes_on; }\n");
-}
-
-static void exit_unless(const Writer *w, const char *has_not_thrown)
-{
-    SAY(w, "if (UNLIKELY(!(%s))) EXIT(%u)\n", has_not_thrown, w->index * 2 + EXIT_THREW);
-}
-
 static void write_outcome_tests(Writer *w)
 {
     const Observation *seen = &w->specimen->observations.items[w->index];
@@ -129,98 +38,9 @@ static void write_outcome_tests(Writer *w)
     exit_unless(w, "outcome != OUTCOME_THREW");
 }
 
-static void write_jump(const Writer *w, uint32_t target)
-{
-    if (target <= w->index && !(w->plan.op.options & OPTION_NO_POLL))
-        SAY(w, "{ POLL(%u) goto op%u; }\n", target, target);
-    else
-        SAY(w, "goto op%u;\n", target);
-}
-
-/* Inputs */
-
-/* A test that the input has one of these kinds. */
-static void write_kind_test(const Writer *w, const InputPlan *input, KindMask kinds)
-{
-    const char *where = input->is_in_frame ? "CELL" : "SLOT";
-
-    SAY(w, "has_kinds(%s(%d), %#x)", where, input->offset, kinds | (input->form == INPUT_SELF ? MAY_BE_BORROWED : 0));
-}
-
-static void write_guards(const Writer *w)
-{
-    for (Field field = 0; field < FIELD_COUNT; field++) {
-        const InputPlan *input = &w->plan.inputs[field];
-
-        if (input->guard) {
-            SAY(w, "if (UNLIKELY(!");
-            write_kind_test(w, input, input->guard);
-            SAY(w, ")) EXIT(%u)\n", exit_code(w));
-        } else if (input->is_in_frame && input->kinds == MAY_BE_ARRAY && field_is_written(w->plan.op.kind, field)) {
-            SAY(w, "ASSUME(");
-            write_kind_test(w, input, input->kinds);
-            SAY(w, ");\n");
-        }
-        if (input->is_in_frame && input->is_newly_known)
-            load_variable(w, input->offset, input->kinds);
-    }
-}
-
-static void write_payload(const Writer *w, Field field)
-{
-    const InputPlan *input = &w->plan.inputs[field];
-    const PortableInput *literal = &w->plan.op.literals[field];
-    const char *member = input->is_widened ? "number" : payload_member(input->kinds);
-
-    if (input->form == INPUT_LITERAL && input->is_widened)
-        SAY(w, ".number = (int64_t)%" PRIu64 "U, .tag = KIND_DOUBLE", (uint64_t)literal->payload);
-    else if (input->form == INPUT_LITERAL && !(input->kinds & COUNTED_KINDS))
-        SAY(w, ".integer = %" PRIu64 "U, .tag = %u", (uint64_t)literal->payload, literal->tag);
-    else if (input->form == INPUT_LITERAL)
-        SAY(w, ".integer = LITERAL(%u, %d)->integer, .tag = %u", w->index, input->offset, literal->tag);
-    else if (input->is_in_frame && cell_is_tracked(input->offset))
-        SAY(w, ".%s = %c%d", member, variable_letter(input->kinds), input->offset);
-    else
-        SAY(w, ".%s = %s(%d)->%s", member, input->is_in_frame ? "CELL" : "SLOT", input->offset,
-            payload_member(input->kinds));
-}
-
-static void write_input(const Writer *w, Field field)
-{
-    const InputPlan *input = &w->plan.inputs[field];
-    KindMask kinds = input->is_widened ? MAY_BE_DOUBLE : input->kinds;
-    bool is_unboxed = input->form != INPUT_LITERAL && kinds_are_unboxed(kinds);
-
-    SAY(w, ", .forms[%d] = '%c'", field, input->form);
-    if (input->form != INPUT_LITERAL && kinds != ANY_KINDS)
-        SAY(w, ", .kinds[%d] = %#x", field, kinds | (input->form == INPUT_SELF ? MAY_BE_BORROWED : 0));
-    if (is_unboxed)
-        SAY(w, ", .is_unboxed[%d] = true", field);
-    if (is_unboxed || input->form == INPUT_LITERAL) {
-        SAY(w, ", .literals[%d] = {", field);
-        write_payload(w, field);
-        SAY(w, "}");
-    }
-}
-
-static void write_fields(const Writer *w)
-{
-    const PortableOp *op = &w->plan.op;
-
-    SAY(w, "const Fields op = {ops + %u, %d, %d, ", w->index, op->a, op->b);
-    op->flags &PORTABLE_C ? SAY(w, "%d, ", op->c) : SAY(w, "ops[%u].c, ", w->index);
-    op->flags &PORTABLE_D ? SAY(w, "%d, ", op->d) : SAY(w, "ops[%u].d, ", w->index);
-    SAY(w, "%u, %u, true", op->options, op->choice);
-    for (Field field = 0; field < FIELD_COUNT; field++)
-        write_input(w, field);
-    if (op->flags & PORTABLE_X)
-        SAY(w, ", .has_x = true, .x.integer = %" PRIu64 "U", (uint64_t)op->x);
-    SAY(w, "%s};\n", w->plan.stays_inline ? ", .stays_inline = true" : "");
-}
-
 /* Results */
 
-static void write_result(const Writer *w)
+static void write_result(Writer *w)
 {
     const OpPlan *plan = &w->plan;
     KindMask known = facts_at(&plan->after, plan->op.a);
@@ -229,11 +49,13 @@ static void write_result(const Writer *w)
         exit_unless(w, "drop(&m, &op, result)");
         return;
     }
+    SAY(w, "CHECK_RESULT(%#x)\n", plan->result);
     if (kinds_are_unboxed(known))
         SAY(w, "%c%d = result.%s;\n", variable_letter(known), plan->op.a, payload_member(known));
+    if (w->saving.defers_result)
+        return;
     if (plan->overwritten & COUNTED_KINDS) {
-        SAY(w, "if (UNLIKELY(!overwrite(&m, &op, %#x, result))) EXIT(%u)\n", plan->overwritten,
-            w->index * 2 + EXIT_THREW);
+        exit_unless(w, arena_format(&w->arena, "overwrite(&m, &op, %#x, result)", plan->overwritten));
     } else if (kinds_are_unboxed(known) && facts_at(&plan->before_results, plan->op.a) == known &&
                (uint32_t)plan->op.a < w->specimen->code.frame.starts[AREA_EXTRAS] && !(plan->op.sources & 0x15)) {
         SAY(w, "CELL(%d)->%s = result.%s;\n", plan->op.a, payload_member(known), payload_member(known));
@@ -247,11 +69,17 @@ static void reload_variables(const Writer *w)
 {
     const OpPlan *plan = &w->plan;
     RegisterOp kind = plan->op.kind;
+    Facts reloaded = plan->after;
 
-    if (register_op_form(kind) == FORM_CALL || kind == R_CallSlowly || (kind >= R_CallNative && kind <= R_CallBuiltin5))
-        load_variables(w, &plan->after);
-    else if (kind == R_AssignAndKeep || (plan->inputs[FIELD_B].is_in_frame && field_is_written(kind, FIELD_B)))
+    if (register_op_form(kind) == FORM_CALL || kind == R_CallSlowly ||
+        (kind >= R_CallNative && kind <= R_CallBuiltin5)) {
+        if (w->saving.defers_result)
+            reloaded.cells[plan->op.a / sizeof(Value)] = ANY_KINDS;
+        load_variables(w, &reloaded);
+    } else if (kind == R_AssignAndKeep || (plan->inputs[FIELD_B].is_in_frame && field_is_written(kind, FIELD_B) &&
+                                           !(w->saving.defers_result && plan->op.a == plan->op.b))) {
         load_variable(w, plan->op.b, facts_at(&plan->after, plan->op.b));
+    }
 }
 
 /* Forms */
@@ -305,10 +133,29 @@ static void write_switch(Writer *w)
     for (uint32_t i = 0; i < w->plan.op.item_count; i++)
         is_listed[code->items.items[w->plan.op.first_item + i].offset] = true;
     for (uint32_t target = w->index + 1; target < code->ops.count; target++) {
-        if (is_listed[target] && target != otherwise)
-            SAY(w, "case %u: goto op%u;\n", target, target);
+        if (is_listed[target] && target != otherwise) {
+            SAY(w, "case %u: ", target);
+            write_jump(w, target);
+        }
     }
-    SAY(w, "default: goto op%u;\n}\n", otherwise);
+    SAY(w, "default: ");
+    write_jump(w, otherwise);
+    SAY(w, "}\n");
+}
+
+static void write_call(Writer *w)
+{
+    const Specimen *callee =
+        w->generation->inlining ? inlined_callee(w->generation->inlining, w->specimen, w->index) : NULL;
+
+    SAY(w, "outcome = %s(&m, &op, %s(&m, &op), ", callee ? "CALL_INLINED" : "call_function",
+        function_of(w->plan.op.kind));
+    if (callee) {
+        append_symbol(w->out, callee);
+        SAY(w, ", ");
+        w->line = 0;
+    }
+    SAY(w, "&result);\n");
 }
 
 static void write_operation(Writer *w)
@@ -317,7 +164,7 @@ static void write_operation(Writer *w)
     OpForm form = register_op_form(op->kind);
 
     if (form == FORM_CALL)
-        SAY(w, "outcome = call_function(&m, &op, %s(&m, &op), &result);\n", function_of(op->kind));
+        write_call(w);
     else if (op->kind == R_CallSlowly)
         SAY(w, "outcome = call_slowly(&m, &op, &result);\n");
     else if (form == FORM_EFFECT && (op->options & OPTION_PROLOGUE))
@@ -339,14 +186,29 @@ static void write_operation(Writer *w)
         SAY(w, "return %s;\n", form == FORM_YIELD ? "VALUE_NULL" : "result");
 }
 
+static void write_plain_operation(Writer *w)
+{
+    if (w->plan.op.kind == R_Return) {
+        SAY(w, "RETURN_PLAINLY(%u)\n", w->index);
+        write_slow_path(w);
+        return;
+    }
+    SAY(w, "outcome = run_plainly(&m, %u, ops + %u);\n", w->plan.op.kind, w->index);
+    write_outcome_tests(w);
+    load_variables(w, &w->plan.after);
+    if (w->plan.op.variant != VARIANT_PLAIN)
+        write_branch(w);
+}
+
 static void write_op(Writer *w)
 {
     RegisterOp kind = w->plan.op.kind;
     uint32_t line = w->specimen->lines.items[w->index];
 
     SAY(w, "op%u:;\n", w->index);
+    save_cells(w, &w->saving.first, &w->plan.before_results);
     if (w->plan.always_exits) {
-        SAY(w, "EXIT(%u)\n", exit_code(w));
+        write_exit(w);
         return;
     }
     if (w->file && line && line != w->line && kind != R_Jump && kind != R_Heat)
@@ -355,6 +217,9 @@ static void write_op(Writer *w)
         write_jump(w, branch_target(&w->specimen->code, w->index));
     } else if (kind == R_Steps) {
         write_slow_path(w);
+    } else if (w->plan.is_plain) {
+        write_guards(w);
+        write_plain_operation(w);
     } else if (kind != R_Heat) {
         write_guards(w);
         SAY(w, "{ Value result;\n");
@@ -362,6 +227,8 @@ static void write_op(Writer *w)
         kind == R_Return ? write_return(w) : kind == R_Switch ? write_switch(w) : write_operation(w);
         SAY(w, "}\n");
     }
+    if (op_falls_through(kind) && w->index + 1 < w->specimen->code.ops.count)
+        write_jump(w, w->index + 1);
 }
 
 /* Entries */
@@ -398,24 +265,39 @@ static void write_entries(const Writer *w)
         SAY(w, "return compiled_enter_slowly(vm, frame);\n");
 }
 
-void generate_function(Buffer *out, const Specimen *specimen, uint32_t file)
+static void write_heading(const Writer *w)
 {
-    Writer w = {out, specimen, .file = file};
+    if (w->file && w->generation->inlining)
+        SAY(w, "\nFIRST_LINE(%u, %u)", w->file, w->line);
+    SAY(w, "\n%sValue ", w->generation->inlining ? "" : "ALWAYS_INLINE ");
+    append_symbol(w->out, w->specimen);
+    SAY(w, "%s(Vm *vm, Frame *%sframe, uint32_t start)\n", w->generation->inlining ? "" : "_inlined",
+        w->specimen->code.frame.shares_locals ? "" : "UNALIASED ");
+}
+
+void generate_function(Buffer *out, const Specimen *specimen, const Generation *generation)
+{
+    const PortableFrame *frame = &specimen->code.frame;
+    Writer w = {out, generation, specimen, .file = generation->file};
 
     w.points = follow_facts(specimen, &w.arena);
-    if (file)
-        SAY(&w, "\nFIRST_LINE(%u, %u)", file, w.line = specimen->lines.items[0]);
-    SAY(&w, "\nValue ");
-    append_symbol(out, specimen);
-    SAY(&w, "(Vm *vm, Frame *frame, uint32_t start)\n{\nBEGIN_FUNCTION\n");
+    w.line = generation->inlining ? specimen->lines.items[0] : 0;
+    write_heading(&w);
+    SAY(&w, "{\nBEGIN_FUNCTION\n");
     declare_variables(&w);
-    write_entries(&w);
+    if (generation->inlining)
+        write_entries(&w);
+    else
+        SAY(&w, "ENTER_INLINED(%u, %u)\n", frame->direct_min, frame->direct_span);
     for (w.index = 0; w.index < specimen->code.ops.count; w.index++) {
-        if (w.points[w.index].is_reached) {
-            plan_op(specimen, w.index, &w.points[w.index].facts, &w.plan);
+        const FlowPoint *point = &w.points[w.index];
+        if (point->is_reached) {
+            plan_op(specimen, w.index, &point->facts, &w.plan);
+            plan_saving(frame, &w.plan, &point->unsaved, &w.saving);
             write_op(&w);
         }
     }
+    write_saving_exits(&w);
     SAY(&w, "END_FUNCTION\n}\n");
     arena_free(&w.arena);
 }

@@ -1,12 +1,14 @@
-/* native/generate.h: the C of one function, in the macros and operations of runtime/vm/compiled/operations.h.
- *
- * All that it takes from the program is numbers, and a symbol made of letters, digits and underscores.
- */
+/* native/generate.h: the C function for one specimen. */
 #pragma once
 
-#include "runtime/vm/compiled/observe.h"
+#include "native/inlining.h"
 
+typedef struct Generation {
+    uint32_t file;            /* the assembler's number for its source, or 0 for no lines */
+    const Inlining *inlining; /* NULL for the copy that others inline */
+} Generation;
+
+/* Its name in C, which has only the letters and digits of its own. */
 void append_symbol(Buffer *out, const Specimen *specimen);
 
-/* `file` is the number by which the assembler knows the function's source, or 0 to leave lines out. */
-void generate_function(Buffer *out, const Specimen *specimen, uint32_t file);
+void generate_function(Buffer *out, const Specimen *specimen, const Generation *generation);

@@ -29,7 +29,8 @@ static const char import_names[] =
 /* The macros turn the runtime's declarations into those of pointers, which the image's `link` sets. */
 static void start_file(Buffer *out)
 {
-    buffer_format(out, "#define _GNU_SOURCE\n#define NDEBUG\n#define MAKES_NATIVE_CODE\n");
+    buffer_format(out, "#define _GNU_SOURCE\n#define NDEBUG\n#define MAKES_NATIVE_CODE\n#define _Noreturn "
+                       "__attribute__((noreturn))\n");
 #ifdef KILN_PLAIN_MALLOC
     buffer_format(out, "#define KILN_PLAIN_MALLOC 1\n");
 #endif
@@ -59,26 +60,61 @@ static uint32_t file_count_for(const SpecimenList *specimens)
     return count;
 }
 
-static void write_functions(Buffer *out, const SpecimenList *specimens, uint32_t which, uint32_t count, bool has_lines)
-{
-    Arena arena = {0};
-    NameMap numbers = {0};
+typedef struct FileWriter {
+    Buffer *out;
+    const Inlining *inlining;
+    bool has_lines;
+    Arena arena;
+    NameMap numbers; /* of the sources that have been named */
+    bool *is_inlined;
+} FileWriter;
 
-    VEC_EACH (specimen, *specimens) {
-        if (specimen->key % count != which)
-            continue;
-        if (!out->length)
-            start_file(out);
-        uint32_t **number = (uint32_t **)name_map_place(&arena, &numbers, slice_of(specimen->path));
-        if (!*number) {
-            *number = ARENA_NEW(&arena, uint32_t);
-            **number = has_lines && *specimen->path ? numbers.entries.count : 0;
-            if (has_lines)
-                name_source(out, numbers.entries.count, *specimen->path ? specimen->path : "-");
-        }
-        generate_function(out, specimen, **number);
+static uint32_t source_number(FileWriter *file, const char *path)
+{
+    if (!file->has_lines || !*path)
+        return 0;
+
+    uint32_t **number = (uint32_t **)name_map_place(&file->arena, &file->numbers, slice_of(path));
+    if (!*number) {
+        *number = ARENA_NEW(&file->arena, uint32_t);
+        **number = file->numbers.entries.count;
+        name_source(file->out, **number, path);
     }
-    arena_free(&arena);
+    return **number;
+}
+
+static void declare_function(Buffer *out, const Specimen *specimen)
+{
+    buffer_format(out, "__attribute__((visibility(\"hidden\"))) CompiledCode ");
+    append_symbol(out, specimen);
+    buffer_format(out, ";\n");
+}
+
+static void write_function(FileWriter *file, const Specimen *specimen)
+{
+    if (!file->out->length)
+        start_file(file->out);
+    for (uint32_t index = 0; index < specimen->code.ops.count; index++) {
+        const Specimen *callee = inlined_callee(file->inlining, specimen, index);
+        if (!callee || file->is_inlined[callee - file->inlining->specimens->items])
+            continue;
+        file->is_inlined[callee - file->inlining->specimens->items] = true;
+        declare_function(file->out, callee);
+        generate_function(file->out, callee, &(Generation){source_number(file, callee->path), NULL});
+    }
+    generate_function(file->out, specimen, &(Generation){source_number(file, specimen->path), file->inlining});
+}
+
+static void write_functions(Buffer *out, const Inlining *inlining, uint32_t which, uint32_t count, bool has_lines)
+{
+    FileWriter file = {out, inlining, has_lines, .arena = {0}};
+
+    file.is_inlined = ARENA_ARRAY(&file.arena, bool, inlining->specimens->count + 1);
+    VEC_EACH (specimen, *inlining->specimens) {
+        if (specimen->key % count == which)
+            write_function(&file, specimen);
+    }
+    arena_free(&file.arena);
 }
 
 static void write_link(Buffer *out)
@@ -95,13 +131,11 @@ static void write_tables(Buffer *out, const SpecimenList *specimens, uint32_t fi
 {
     uint32_t first_hint = 0;
 
-    start_file(out);
+    if (!out->length)
+        start_file(out);
     write_link(out);
-    VEC_EACH (specimen, *specimens) {
-        buffer_format(out, "CompiledCode ");
-        append_symbol(out, specimen);
-        buffer_format(out, ";\n");
-    }
+    VEC_EACH (specimen, *specimens)
+        declare_function(out, specimen);
     buffer_format(out, "static const CompiledFunction functions[] = {\n");
     VEC_EACH (specimen, *specimens) {
         buffer_format(out, "{%" PRIu64 "U, %" PRIu64 "U, %u, %u, ", specimen->key, portable_hash(&specimen->code),
@@ -127,13 +161,18 @@ SourceFiles write_source_files(const SpecimenList *specimens, uint32_t first_wai
 {
     SourceFiles files = {0};
     uint32_t count = file_count_for(specimens);
+    const Inlining inlining = plan_inlining(specimens, arena);
+    Buffer text = {0};
 
-    for (uint32_t which = 0; which <= count; which++) {
-        Buffer text = {0};
-        which < count ? write_functions(&text, specimens, which, count, has_lines)
-                      : write_tables(&text, specimens, first_wait);
-        if (text.length)
+    for (uint32_t which = 0; which < count; which++) {
+        write_functions(&text, &inlining, which, count, has_lines);
+        /* The tables change with any function, so they only share a file with all of them. */
+        if (text.length && count > 1) {
             VEC_PUSH(arena, files, text);
+            text = (Buffer){0};
+        }
     }
+    write_tables(&text, specimens, first_wait);
+    VEC_PUSH(arena, files, text);
     return files;
 }

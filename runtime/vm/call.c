@@ -89,7 +89,7 @@ ALWAYS_INLINE Value call(Vm *vm, Function *function, Value self, const Value *ar
     /* The frame is known to lie within the stack's limit. */
     if (argc - function->direct_min >= function->direct_span)
         return function->native && !function->forwards_to ? native_invoke(vm, frame) : frame_run(vm, frame);
-    return run_frame_at(vm, frame, function->entry);
+    return run_frame_at_entry(vm, frame);
 }
 
 Value vm_call_function(Vm *vm, Function *function, Value self, const Value *args, uint32_t argc)

@@ -43,6 +43,7 @@ typedef struct Step {
     bool is_label;   /* control can arrive other than from the step before */
     bool gains_heat; /* it starts the function or a loop */
     bool has_moves;
+    uint32_t compiled_start; /* while the function has compiled code: the CompiledStart for this step, or 0 */
 } Step;
 
 typedef struct Code {

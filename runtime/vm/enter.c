@@ -215,6 +215,6 @@ Value frame_run(Vm *vm, Frame *frame)
         return native_invoke(vm, frame);
     frame->flags |= FRAME_ENTRY;
     if (frame_may_start_at_entry(vm, frame) && has_only_positional_arguments(frame))
-        return run_frame_at(vm, frame, frame->function->entry);
+        return run_frame_at_entry(vm, frame);
     return run_frame_at(vm, frame, frame_enter(vm, frame));
 }

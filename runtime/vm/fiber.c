@@ -248,7 +248,7 @@ static bool is_at_rest(const Frame *frame, const Frame *callee)
 {
     const Step *step = frame_step(frame);
 
-    return step && !(frame->function->info->flags & FUNC_PSEUDOMAIN) &&
+    return step && frame_instruction(frame)->op == OP_Call && !(frame->function->info->flags & FUNC_PSEUDOMAIN) &&
            (const Value *)callee == frame_cell(frame, step->base);
 }
 

@@ -135,7 +135,7 @@ ALWAYS_INLINE void run_take(Vm *vm, Generator *generator, Frame *caller, Value s
     generator->running = frame;
     generator->yielder.state = GENERATOR_RUNNING;
 
-    Value result = run_frame_at(vm, frame, vm_threw(vm) ? NULL : step[1].op);
+    Value result = UNLIKELY(vm_threw(vm)) ? interpret(vm, frame, NULL) : run_frame_at_step(vm, frame, step + 1);
     vm->frame = resumer;
     vm->stack.vacant = vacant;
     if (UNLIKELY(generator->yielder.state == GENERATOR_RUNNING)) {

@@ -36,19 +36,6 @@ void interpreter_stop(Vm *vm)
     free(vm->member_cache);
 }
 
-ALWAYS_INLINE bool put_result(const Machine *m, const Op *op, Value result)
-{
-    const Fields fields = {.at = (Op *)op};
-    Value *cell = frame_cell(m->frame, op->a);
-
-    if (op->options & OPTION_DISCARDS)
-        return drop(m, &fields, result);
-    if (op->overwrites)
-        return assign(m, &fields, cell, result);
-    value_store(cell, result);
-    return true;
-}
-
 /* The Heat of the function's latest register code, at the same place. */
 static const Op *latest_heat(const Frame *frame, const Op *op)
 {

@@ -62,6 +62,12 @@ function scale(array &$values, $factor)
     }
 }
 
+function unite($left, $right)
+{
+    $sum = $left + $right;
+    return [$sum, $sum];
+}
+
 function depth(int $left)
 {
     return $left ? depth($left - 1) + 1 : 0;
@@ -104,6 +110,7 @@ $values = array_map($make, range(1, 300));
 for ($round = 0; $round < 4; $round++) {
     echo json_encode(work($values, $argv[1] === 'int' || $round % 2 ? 'Tracked' : 'Other')), "\n";
 }
+echo md5(serialize(array_map(fn($value) => unite([$value], [1 => new Other($value)]), $values))), Tracked::$alive, "\n";
 $fiber = new Fiber(work(...));
 for ($key = $fiber->start($values, 'Tracked'); !$fiber->isTerminated();) {
     $key = $fiber->resume($key % 3);

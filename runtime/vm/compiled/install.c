@@ -63,6 +63,9 @@ void candidate_try(Vm *vm, Function *function)
     if (!matches)
         return;
     candidate->hinted = hinted;
+    for (uint32_t step = 0; step < function->code->body->code.count; step++)
+        function->code->steps[step].compiled_start =
+            hinted.starts[step] ? START_AT_OP + (uint32_t)(hinted.starts[step] - hinted.ops) : 0;
     function->compiled_ops = hinted.ops;
     function->compiled = candidate->compiled->code;
     memset(function->machine_entries, 0, sizeof function->machine_entries);

@@ -25,6 +25,7 @@ typedef struct Specimen {
     VEC(uint8_t) hints;
     VEC(Observation) observations; /* for each Op */
     VEC(uint32_t) lines;           /* the same */
+    uint32_t least_runs;           /* that make an Op worth inline code, once the specimen is chosen */
 } Specimen;
 
 typedef VEC(Specimen) SpecimenList;

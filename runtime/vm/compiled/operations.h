@@ -1,10 +1,11 @@
 /* runtime/vm/compiled/operations.h: what generated C is written in. native/generate.c shows how each macro is used.
  *
- * Every value is written to its cell of the frame, so the interpreter can take over at any Op. A cell that is known to
- * hold an int or a double is also kept in a C variable, and is read from there.
+ * Values are in their cells of the frame, so the interpreter can take over at any Op. A cell that is known to hold an
+ * int or a double is kept in a C variable, and saved when it has to be (native/saving.h).
  */
 #pragma once
 
+#include "runtime/vm/compiled/plain.h"
 #include "runtime/vm/compiled/run.h"
 #include "runtime/vm/register/all.h"
 #include "runtime/vm/stitch/run.h"
@@ -12,6 +13,8 @@
 #define CELL(offset) frame_cell(frame, offset)
 #define SLOT(offset) object_cell(frame->self.object, offset)
 #define LITERAL(index, offset) ((const Value *)op_displaced(&ops[index], offset))
+
+#define BITS(number) value_double(number).integer
 
 #define BEGIN_FUNCTION                                                                                                 \
     Op *const ops = frame->function->compiled_ops;                                                                     \
@@ -23,7 +26,7 @@
 #define END_FUNCTION                                                                                                   \
     exits:                                                                                                             \
     return compiled_exit(vm, frame, start, exit);                                                                      \
-    goes_on:                                                                                                           \
+    RARE(goes_on)                                                                                                      \
     return compiled_go_on(vm, frame, start, resumption_op(resumption));
 
 /* The assembler makes the line table from these. The C compiler's own would name the lines of the operations. */
@@ -33,11 +36,37 @@
     __asm__(".loc " #file " " #line);                                                                                  \
     __attribute__((no_reorder))
 
-#define EXIT(code)                                                                                                     \
+#define SAVE_i(offset) value_store(CELL(offset), value_int(i##offset));
+#define SAVE_d(offset) value_store(CELL(offset), value_double(d##offset));
+
+#define EXIT(code, label)                                                                                              \
     {                                                                                                                  \
         exit = code;                                                                                                   \
-        goto exits;                                                                                                    \
+        goto label;                                                                                                    \
     }
+
+#ifdef __clang__
+#define RARE(label)                                                                                                    \
+    label:;
+#else
+#define RARE(label)                                                                                                    \
+    label:                                                                                                             \
+    __attribute__((cold));
+#endif
+
+/* No other pointer in the function leads to the frame. Only gcc still assumes that any call may reach it. */
+#ifdef __clang__
+#define UNALIASED
+#else
+#define UNALIASED __restrict
+#endif
+
+/* Builds with sanitizers test what the generator has inferred, and so does CC='cc -DKILN_CHECKS_FACTS'. */
+#if defined(KILN_PLAIN_MALLOC) || defined(KILN_CHECKS_FACTS)
+#define CHECK_RESULT(kinds) if (!value_is(result, kinds)) __builtin_trap();
+#else
+#define CHECK_RESULT(kinds)
+#endif
 
 #define ASSUME(condition)                                                                                              \
     if (!(condition))                                                                                                  \
@@ -45,6 +74,10 @@
 
 #define ENTER(least, span)                                                                                             \
     if (!frame_may_enter_directly(vm, frame, least, span) || !machine_code_has_stack(vm))                              \
+        return compiled_enter_slowly(vm, frame);
+
+#define ENTER_INLINED(least, span)                                                                                     \
+    if (!frame_may_enter_directly(vm, frame, least, span))                                                             \
         return compiled_enter_slowly(vm, frame);
 
 /* Any Op that gave up while the program was trained may come back from its slow path. */
@@ -65,46 +98,57 @@
 #define IS_CHECKED(parameter_count) (start == START_CHECKED_CALL && frame->argc == (parameter_count))
 
 /* The interpreter serves the interrupt, so that a loop has no call in it. */
-#define POLL(index)                                                                                                    \
+#define POLL(index, saving)                                                                                            \
     if (UNLIKELY(vm->interrupts)) {                                                                                    \
-        resumption = goes_on_at(&ops[index]);                                                                          \
+        saving resumption = goes_on_at(&ops[index]);                                                                   \
         goto goes_on;                                                                                                  \
     }
 
 #define BY_CHANCE(condition, chance) __builtin_expect_with_probability(condition, 1, chance)
-
-/* After this test, value_with_kinds is right. */
-ALWAYS_INLINE bool has_kinds(const Value *cell, KindMask kinds)
-{
-    KindMask plain = kinds & ~(KindMask)MAY_BE_BORROWED;
-
-    if (plain & (plain - 1))
-        return value_is(*cell, plain);
-    if (plain == MAY_BE_STRING || plain == MAY_BE_ARRAY || kinds == (MAY_BE_OBJECT | MAY_BE_BORROWED))
-        return value_kind(*cell) == (Kind)__builtin_ctz(plain);
-    return cell->tag == value_with_kinds(VALUE_NULL, plain).tag;
-}
 
 ALWAYS_INLINE Outcome outcome_of_call(Value result)
 {
     return done_unless_thrown(result.tag != KIND_UNINIT);
 }
 
+ALWAYS_INLINE CompiledStart start_of_call(const Fields *op)
+{
+    return op->options & OPTION_CHECKED ? START_CHECKED_CALL : START_CALL;
+}
+
 ALWAYS_INLINE Outcome call_function(const Machine *m, const Fields *op, const Function *function, Value *result)
 {
-    uint32_t start = op->options & OPTION_CHECKED ? START_CHECKED_CALL : START_CALL;
     Frame *callee = record_at(m, op->b);
 
-    *result = LIKELY(function->compiled) ? function->compiled(VM(m), callee, start)
-                                         : compiled_call_other(VM(m), callee, start);
+    *result = LIKELY(function->compiled) ? function->compiled(VM(m), callee, start_of_call(op))
+                                         : compiled_call_other(VM(m), callee, start_of_call(op));
     return outcome_of_call(*result);
 }
+
+#define CALL_INLINED(m, op, function, symbol, result)                                                                  \
+    outcome_of_call(*(result) = LIKELY((function)->compiled == (symbol))                                               \
+                                    ? symbol##_inlined(vm, record_at(m, (op)->b), start_of_call(op))                   \
+                                    : compiled_call_other(vm, record_at(m, (op)->b), start_of_call(op)))
 
 ALWAYS_INLINE Outcome call_slowly(const Machine *m, const Fields *op, Value *result)
 {
     *result = stitched_call_slowly(VM(m), FRAME(m), AT(op));
     return outcome_of_call(*result);
 }
+
+ALWAYS_INLINE Outcome run_plainly(Machine *m, RegisterOp kind, const Op *op)
+{
+    PlainOutcome done = plain_operations[kind](VM(m), FRAME(m), op, PLACE(m));
+
+    PLACE(m) = done.place;
+    return done.outcome;
+}
+
+/* Leaves the function, unless the Op gives up. */
+#define RETURN_PLAINLY(index)                                                                                          \
+    resumption = plain_return(vm, frame, &ops[index]);                                                                 \
+    if (LIKELY(resumption.tag != TAG_GOES_ON))                                                                         \
+        return resumption;
 
 /* Stores a result in a local, of whose old value this much is known. False if that threw. */
 ALWAYS_INLINE bool overwrite(const Machine *m, const Fields *op, KindMask old_kinds, Value result)

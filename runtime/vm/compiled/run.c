@@ -6,41 +6,15 @@
 #include "runtime/vm/register/give_up.h"
 #include "runtime/vm/unwind.h"
 
-/* The step that the Op's group starts with. */
-static uint32_t group_of(const Op *op)
-{
-    return op->step - op->lead;
-}
-
-static Resumption enter(Vm *vm, Frame *frame, const Op *op)
-{
-    const Function *function = frame->function;
-    const Op *start = function->code->candidate->hinted.starts[group_of(op)];
-
-    /* Compiled loops exit for an interrupt, and the interpreter serves it. */
-    if (!start || vm->interrupts || !machine_code_has_stack(vm))
-        return goes_on_at(NULL);
-    return function->compiled(vm, frame, START_AT_OP + (uint32_t)(start - function->compiled_ops));
-}
-
 Resumption compiled_enter_at(Vm *vm, Frame *frame, const Op *op)
 {
-    if (--frame->function->code->candidate->wait <= 0)
-        candidate_try(vm, frame->function);
-    return frame->function->compiled ? enter(vm, frame, op) : goes_on_at(NULL);
-}
+    Function *function = frame->function;
 
-Value compiled_run_at(Vm *vm, Frame *frame, const Op *op)
-{
-    Frame *caller = frame->caller;
-    bool is_call =
-        op == frame->function->entry && frame->function->direct_span && op != frame->function->code->steps[0].op;
-    Resumption resumption = is_call ? frame->function->compiled(vm, frame, START_CALL) : enter(vm, frame, op);
-
-    if (resumption.tag == TAG_GOES_ON)
-        return interpret(vm, frame, resumption_op(resumption) ?: op);
-    vm->frame = caller;
-    return LIKELY(resumption.tag != KIND_UNINIT) ? resumption : VALUE_NULL;
+    if (--function->code->candidate->wait <= 0)
+        candidate_try(vm, function);
+    /* Compiled loops exit for an interrupt, and the interpreter serves it. */
+    return function->compiled && !vm->interrupts ? compiled_enter_step(vm, frame, group_start(frame, op))
+                                                 : goes_on_at(NULL);
 }
 
 Resumption compiled_go_on(Vm *vm, Frame *frame, uint32_t start, const Op *op)
@@ -78,6 +52,9 @@ Resumption compiled_give_up(Vm *vm, Frame *frame, const Op *op)
 Value compiled_call_other(Vm *vm, Frame *callee, uint32_t start)
 {
     uint32_t entry = callee->function->machine_entries[start];
+
+    if (callee->function->compiled)
+        return callee->function->compiled(vm, callee, start);
     return entry ? stitched_enter(vm, callee, vm->machine_code + entry + ENTRY_BYTES) : stitched_call_cold(vm, callee);
 }
 

@@ -27,9 +27,6 @@ ALWAYS_INLINE bool is_refusal(Resumption resumption)
 /* For a Heat with OPTION_CANDIDATE. It may refuse. */
 Resumption compiled_enter_at(Vm *vm, Frame *frame, const Op *op);
 
-/* As run_frame_at, for a function that has compiled code. */
-Value compiled_run_at(Vm *vm, Frame *frame, const Op *op);
-
 enum {
     /* An exit is twice the index of its Op, and one more if that threw. */
     EXIT_THREW = 1
@@ -43,7 +40,7 @@ Value compiled_enter_slowly(Vm *vm, Frame *frame);
 /* Runs the Op's group in full. */
 Resumption compiled_give_up(Vm *vm, Frame *frame, const Op *op);
 
-/* The call of a function that has no compiled code. KIND_UNINIT if it threw. */
+/* The call of a function other than the compiled one that was expected. KIND_UNINIT if it threw. */
 Value compiled_call_other(Vm *vm, Frame *callee, uint32_t start);
 
 typedef struct CellFact {

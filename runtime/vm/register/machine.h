@@ -20,16 +20,26 @@ typedef struct Fields {
     Op *at;
     intptr_t a, b, c, d;
     uint8_t options, choice;
-    bool is_stencil; /* or generated C */
+#ifdef MAKES_NATIVE_CODE
+    /* Plain numbers, all of which are given, are what a C compiler takes apart fastest. */
+    const struct Knowledge *known;
+    int64_t payload_b, payload_c, payload_d; /* of an input that is a literal, or unboxed */
+#else
+    bool is_stencil;
     InputForm forms[FIELD_COUNT];
     Value literals[FIELD_COUNT]; /* for INPUT_LITERAL and INPUT_INT_LITERAL */
-#ifdef MAKES_NATIVE_CODE
-    KindMask kinds[FIELD_COUNT];  /* that each input is known to have, or 0 */
-    bool is_unboxed[FIELD_COUNT]; /* `literals` has its payload */
-    bool has_x, stays_inline;
-    Datum x;
 #endif
 } Fields;
+
+/* What generated C knows of an Op, besides. */
+typedef struct Knowledge {
+    InputForm forms[FIELD_COUNT];
+    KindMask kinds[FIELD_COUNT]; /* that each input is known to have, or 0 */
+    uint16_t tags[FIELD_COUNT];  /* of an input whose payload is in the Fields, or 0 */
+    KindMask expected;           /* of what it reads, or 0 */
+    bool has_x, stays_inline;
+    Datum x;
+} Knowledge;
 
 #ifdef MAKES_STENCILS
 #include "runtime/vm/stitch/holes.h"
@@ -42,17 +52,33 @@ typedef struct Fields {
 #endif
 
 #ifdef MAKES_NATIVE_CODE
-#define DATUM_X(op) ((op)->has_x ? (op)->x : (op)->at->x)
-#define KNOWN_KINDS(op, field) ((op)->kinds[field])
-#define IS_UNBOXED(op, field) ((op)->is_unboxed[field])
-#define STAYS_INLINE(op) ((op)->stays_inline)
+#define IS_STENCIL(op) true
+/* Generated C has none of the forms that leave something to the Op, and is the smaller for not testing for them. */
+#define HAS_FORM(op, field, form)                                                                                      \
+    ((form) != INPUT_ANY && (form) != INPUT_IN_FRAME && (form) != INPUT_INT && (form) != INPUT_INT_LITERAL &&          \
+     (op)->known->forms[field] == (form))
+#define IS_GIVEN(op, field) ((op)->known->tags[field])
+#define GIVEN(op, field)                                                                                               \
+    ((Value){.integer = (field) == FIELD_B   ? (op)->payload_b                                                         \
+                        : (field) == FIELD_C ? (op)->payload_c                                                         \
+                                             : (op)->payload_d,                                                        \
+             .tag = (op)->known->tags[field]})
+#define DATUM_X(op) ((op)->known->has_x ? (op)->known->x : (op)->at->x)
+#define KNOWN_KINDS(op, field) ((op)->known->kinds[field])
+#define EXPECTED_KINDS(op) ((op)->known->expected)
+#define STAYS_INLINE(op) ((op)->known->stays_inline)
 #else
+#define IS_STENCIL(op) ((op)->is_stencil)
+#define HAS_FORM(op, field, form) ((op)->forms[field] == (form))
+                                 /* Whether the Fields have the input's value, and that value. */
+#define IS_GIVEN(op, field) (HAS_FORM(op, field, INPUT_LITERAL) || HAS_FORM(op, field, INPUT_INT_LITERAL))
+#define GIVEN(op, field) ((op)->literals[field])
 #ifndef MAKES_STENCILS
 #define DATUM_X(op) ((op)->at->x)
 #endif
 #define KNOWN_KINDS(op, field) 0
-#define IS_UNBOXED(op, field) false
-/* Whether it gives up on what its inline code does not cover, so that the kind of its result is known. */
+#define EXPECTED_KINDS(op) 0
+                                 /* Whether it gives up on what its inline code does not cover, so that the kind of its result is known. */
 #define STAYS_INLINE(op) false
 #endif
 
@@ -79,13 +105,13 @@ ALWAYS_INLINE void save_position(const Machine *m, const Fields *op)
 /* Whether the stencil is the one that expects this case. */
 ALWAYS_INLINE bool expects(const Fields *op, uint8_t choice)
 {
-    return op->is_stencil ? op->choice == choice : choice == 0;
+    return IS_STENCIL(op) ? op->choice == choice : choice == 0;
 }
 
 /* The interpreter has met this case, so the stencil should expect it. */
 ALWAYS_INLINE void note_choice(const Fields *op, uint8_t choice)
 {
-    if (!op->is_stencil)
+    if (!IS_STENCIL(op))
         AT(op)->choice = choice;
 }
 
@@ -93,7 +119,7 @@ ALWAYS_INLINE void note_choice(const Fields *op, uint8_t choice)
 
 ALWAYS_INLINE intptr_t field_offset(const Fields *op, Field field)
 {
-    if (op->forms[field] == INPUT_SELF)
+    if (HAS_FORM(op, field, INPUT_SELF))
         return 0;
     if (field == FIELD_B)
         return op->b;
@@ -104,16 +130,16 @@ ALWAYS_INLINE Value *locate(const Machine *m, const Fields *op, Field field, boo
 {
     const char *base = (const char *)FRAME(m);
 
-    if (op->forms[field] == INPUT_ANY) {
+    if (HAS_FORM(op, field, INPUT_ANY)) {
         const Op *at = AT(op);
         const void *fourth_base = is_written ? (const void *)PLACE(m) : at;
         const char *other = at->sources & 1 << 2 * field ? fourth_base : (const char *)FRAME(m)->self.object;
         /* Choosing without a branch: one handler serves inputs of all sources, so a branch would be mispredicted. */
         __asm__("" : "+r"(other));
         base = at->sources & 2 << 2 * field ? other : base;
-    } else if (op->forms[field] == INPUT_SLOT) {
+    } else if (HAS_FORM(op, field, INPUT_SLOT)) {
         base = (const char *)FRAME(m)->self.object;
-    } else if (op->forms[field] == INPUT_PLACE) {
+    } else if (HAS_FORM(op, field, INPUT_PLACE)) {
         return PLACE(m);
     }
     return (Value *)(base + field_offset(op, field));
@@ -123,11 +149,6 @@ ALWAYS_INLINE Value *locate(const Machine *m, const Fields *op, Field field, boo
 ALWAYS_INLINE Value *written_cell(const Machine *m, const Fields *op)
 {
     return locate(m, op, FIELD_B, true);
-}
-
-ALWAYS_INLINE bool is_known_literal(const Fields *op, Field field)
-{
-    return op->forms[field] == INPUT_LITERAL || op->forms[field] == INPUT_INT_LITERAL;
 }
 
 /* Lets the C compiler see a kind that is known. An object is taken to have the COUNTED bit, which only `self` may lack.
@@ -142,40 +163,51 @@ ALWAYS_INLINE Value value_with_kinds(Value value, KindMask kinds)
     return value;
 }
 
+/* After this test, value_with_kinds is right. */
+ALWAYS_INLINE bool has_kinds(const Value *cell, KindMask kinds)
+{
+    KindMask plain = kinds & ~(KindMask)MAY_BE_BORROWED;
+
+    if (plain & (plain - 1))
+        return value_is(*cell, plain);
+    if (plain == MAY_BE_STRING || plain == MAY_BE_ARRAY || kinds == (MAY_BE_OBJECT | MAY_BE_BORROWED))
+        return value_kind(*cell) == (Kind)__builtin_ctz(plain);
+    return cell->tag == value_with_kinds(VALUE_NULL, plain).tag;
+}
+
 /* Borrowed and as it lies: it may be unset or a reference. */
 ALWAYS_INLINE Value raw_input(const Machine *m, const Fields *op, Field field)
 {
-    Value value = is_known_literal(op, field) || IS_UNBOXED(op, field) ? op->literals[field]
-                                                                       : value_load(locate(m, op, field, false));
+    Value value = IS_GIVEN(op, field) ? GIVEN(op, field) : value_load(locate(m, op, field, false));
 
     value = value_with_kinds(value, KNOWN_KINDS(op, field));
-    return op->forms[field] == INPUT_INT || op->forms[field] == INPUT_INT_LITERAL ? value_int(value.integer) : value;
+    return HAS_FORM(op, field, INPUT_INT) || HAS_FORM(op, field, INPUT_INT_LITERAL) ? value_int(value.integer) : value;
 }
 
 ALWAYS_INLINE bool is_known_uncounted(const Fields *op, Field field)
 {
-    return op->forms[field] == INPUT_UNCOUNTED || op->forms[field] == INPUT_INT ||
-           op->forms[field] == INPUT_INT_LITERAL;
+    return HAS_FORM(op, field, INPUT_UNCOUNTED) || HAS_FORM(op, field, INPUT_INT) ||
+           HAS_FORM(op, field, INPUT_INT_LITERAL);
 }
 
 ALWAYS_INLINE bool is_temp(const Fields *op, Field field)
 {
-    if (op->forms[field] == INPUT_ANY || op->forms[field] == INPUT_IN_FRAME)
+    if (HAS_FORM(op, field, INPUT_ANY) || HAS_FORM(op, field, INPUT_IN_FRAME))
         return op_source(AT(op), field) == SOURCE_TEMP;
-    return op->forms[field] == INPUT_TEMP || op->forms[field] == INPUT_MOVE;
+    return HAS_FORM(op, field, INPUT_TEMP) || HAS_FORM(op, field, INPUT_MOVE);
 }
 
 /* A frame's `self` may be a class, or an object that is borrowed and lacks the COUNTED bit. */
 ALWAYS_INLINE bool may_be_self(const Fields *op, Field field)
 {
-    return op->forms[field] == INPUT_ANY || op->forms[field] == INPUT_IN_FRAME || op->forms[field] == INPUT_SELF;
+    return HAS_FORM(op, field, INPUT_ANY) || HAS_FORM(op, field, INPUT_IN_FRAME) || HAS_FORM(op, field, INPUT_SELF);
 }
 
 ALWAYS_INLINE bool is_local(const Fields *op, Field field)
 {
-    if (op->forms[field] == INPUT_ANY || op->forms[field] == INPUT_IN_FRAME)
+    if (HAS_FORM(op, field, INPUT_ANY) || HAS_FORM(op, field, INPUT_IN_FRAME))
         return op_source(AT(op), field) == SOURCE_CELL && field_offset(op, field);
-    return op->forms[field] == INPUT_CELL;
+    return HAS_FORM(op, field, INPUT_CELL);
 }
 
 /* Looks through a reference. False if there is no value. */
@@ -197,15 +229,26 @@ ALWAYS_INLINE bool settle_as(Value *value, Kind kind)
     return value_kind(*value) == kind;
 }
 
+/* As `settle`, for what an operation reads as its result. Generated C may expect one kind, and gives up on others. */
+ALWAYS_INLINE bool settle_result(UNUSED const Fields *op, Value *value)
+{
+    KindMask kinds = EXPECTED_KINDS(op);
+
+    if (!kinds)
+        return settle(value);
+    if (UNLIKELY(!has_kinds(value, kinds)) && !(settle(value) && has_kinds(value, kinds)))
+        return false;
+    *value = value_with_kinds(*value, kinds);
+    return true;
+}
+
 /* Borrows the input's value. False if there is none. The temporaries that are read so are never references. */
 ALWAYS_INLINE bool read_input(const Machine *m, const Fields *op, Field field, Value *value)
 {
-    InputForm form = op->forms[field];
-
     *value = raw_input(m, op, field);
     if (may_be_self(op, field))
         return settle(value) && LIKELY(value->tag != KIND_CLASS);
-    return (form != INPUT_CELL && form != INPUT_SLOT) || settle(value);
+    return (!HAS_FORM(op, field, INPUT_CELL) && !HAS_FORM(op, field, INPUT_SLOT)) || settle(value);
 }
 
 /* value_dup, laid out so that a counted value takes no branch. */
@@ -218,7 +261,7 @@ ALWAYS_INLINE Value hold(Value value)
 
 ALWAYS_INLINE void unset_if_moved(const Machine *m, const Fields *op, Field field)
 {
-    if (op->forms[field] != INPUT_TEMP)
+    if (!HAS_FORM(op, field, INPUT_TEMP))
         frame_cell(FRAME(m), field_offset(op, field))->tag = KIND_UNINIT;
 }
 
@@ -266,6 +309,7 @@ ALWAYS_INLINE bool consume_both(const Machine *m, const Fields *op)
     return consume(m, op, FIELD_C) && first;
 }
 
+#ifndef MAKES_NATIVE_CODE
 /* The Fields of an Op, as the interpreter has them. */
 ALWAYS_INLINE Fields fields_of(const Op *op)
 {
@@ -278,6 +322,7 @@ ALWAYS_INLINE Fields fields_of(const Op *op)
                     .choice = op->choice,
                     .forms = {INPUT_ANY, INPUT_ANY, INPUT_ANY}};
 }
+#endif
 
 /* Outcomes */
 
@@ -323,4 +368,18 @@ ALWAYS_INLINE bool assign_over(const Machine *m, const Fields *op, Value *cell, 
 ALWAYS_INLINE bool assign(const Machine *m, const Fields *op, Value *cell, Value value)
 {
     return assign_over(m, op, cell, value_load(cell), value);
+}
+
+/* Stores or drops the result of an Op whose fields are not constants. False if that threw. */
+ALWAYS_INLINE bool put_result(const Machine *m, const Op *op, Value result)
+{
+    const Fields fields = {.at = (Op *)op};
+    Value *cell = frame_cell(FRAME(m), op->a);
+
+    if (op->options & OPTION_DISCARDS)
+        return drop(m, &fields, result);
+    if (op->overwrites)
+        return assign(m, &fields, cell, result);
+    value_store(cell, result);
+    return true;
 }

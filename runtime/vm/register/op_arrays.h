@@ -59,8 +59,10 @@ ALWAYS_INLINE const Value *find_field(const Fields *op, const Array *array)
     return array_find_name_slowly(array, DATUM_X(op).string);
 }
 
-ALWAYS_INLINE bool read_found(bool is_quiet, const Value *element, Value *result)
+ALWAYS_INLINE bool read_found(const Fields *op, bool is_quiet, const Value *element, Value *result)
 {
+    if (EXPECTED_KINDS(op))
+        return LIKELY(element) && (*result = value_load(element), settle_result(op, result));
     *result = LIKELY(element) ? value_deref(value_load(element)) : VALUE_NULL;
     return LIKELY(element) || is_quiet;
 }
@@ -72,16 +74,16 @@ ALWAYS_INLINE bool read_nothing(const Fields *op, bool is_quiet, Value base, Val
     return is_quiet && (base.tag == KIND_NULL || (base.tag == KIND_UNINIT && is_local(op, FIELD_B)));
 }
 
-ALWAYS_INLINE bool read_byte(const String *string, Value key, bool is_quiet, Value *result)
+ALWAYS_INLINE bool read_byte(const Fields *op, const String *string, Value key, bool is_quiet, Value *result)
 {
     if (!settle_as(&key, KIND_INT))
         return false;
 
     uint64_t at = (uint64_t)key.integer;
     if (UNLIKELY(at >= string->length) && (key.integer >= 0 || (at += string->length) >= string->length))
-        return read_found(is_quiet, NULL, result);
+        return read_found(op, is_quiet, NULL, result);
     *result = (Value){.string = string_of_byte((uint8_t)string->data[at]), .tag = KIND_STRING};
-    return true;
+    return settle_result(op, result);
 }
 
 ALWAYS_INLINE bool read_element(const Machine *m, const Fields *op, bool is_quiet, Value *result)
@@ -89,19 +91,23 @@ ALWAYS_INLINE bool read_element(const Machine *m, const Fields *op, bool is_quie
     Value base = raw_input(m, op, FIELD_B), key = raw_input(m, op, FIELD_C);
     Value *element;
 
+    if (EXPECTED_KINDS(op) && key.tag == KIND_INT && !expects(op, CHOICE_STRING_OFFSET) &&
+        settle_as(&base, KIND_ARRAY) && LIKELY(!base.array->keys))
+        return LIKELY((uint64_t)key.integer < base.array->used) &&
+               read_found(op, false, &base.array->values[key.integer], result);
     if (expects(op, CHOICE_STRING_OFFSET) && LIKELY(value_kind(base) == KIND_STRING))
-        return read_byte(base.string, key, is_quiet, result);
+        return read_byte(op, base.string, key, is_quiet, result);
     if (settle_as(&base, KIND_ARRAY)) {
         note_choice(op, value_kind(key) == KIND_STRING ? CHOICE_STRING_KEY : CHOICE_INT_KEY);
-        return find_element(op, base.array, key, &element) && read_found(is_quiet, element, result);
+        return find_element(op, base.array, key, &element) && read_found(op, is_quiet, element, result);
     }
     if (value_kind(base) == KIND_STRING) {
         note_choice(op, CHOICE_STRING_OFFSET);
-        return read_byte(base.string, key, is_quiet, result);
+        return read_byte(op, base.string, key, is_quiet, result);
     }
     if (value_kind(base) == KIND_OBJECT) {
         const Value *stored = offset_peek(VM(m), base.object, key);
-        return stored && read_found(is_quiet, stored, result);
+        return stored && read_found(op, is_quiet, stored, result);
     }
     return value_is(key, MAY_BE_INT | MAY_BE_STRING) && read_nothing(op, is_quiet, base, result);
 }
@@ -112,7 +118,7 @@ ALWAYS_INLINE bool read_field(const Machine *m, const Fields *op, bool is_quiet,
 
     if (!settle_as(&base, KIND_ARRAY))
         return read_nothing(op, is_quiet, base, result);
-    return read_found(is_quiet, find_field(op, base.array), result);
+    return read_found(op, is_quiet, find_field(op, base.array), result);
 }
 
 ALWAYS_INLINE Outcome run_peek_element(Machine *m, const Fields *op, Value *result)
@@ -234,12 +240,30 @@ ALWAYS_INLINE Value *native_element(const Machine *m, const Fields *op, Value ke
 /* Does the whole of a SetElement, if that replaces one byte of an unshared string. */
 bool store_byte_at(Vm *vm, Frame *frame, const Op *op, Value *place);
 
+/* The whole of a SetElement, if that puts the number `d` over one of its kind in an unshared list. */
+ALWAYS_INLINE bool replace_number(const Machine *m, const Fields *op, Array *array)
+{
+    Value key = raw_input(m, op, FIELD_C), value = raw_input(m, op, FIELD_D);
+
+    if ((op->options & OPTION_KEEPS) || key.tag != KIND_INT || UNLIKELY(array->header.count != 1) ||
+        UNLIKELY(array->keys) || UNLIKELY((uint64_t)key.integer >= array->used) ||
+        UNLIKELY(array->values[key.integer].tag != value.tag))
+        return false;
+    array->values[key.integer].integer = value.integer;
+    consume(m, op, FIELD_C);
+    consume(m, op, FIELD_D);
+    return true;
+}
+
 /* It gives up on an element that is a reference, which may have a type. */
 ALWAYS_INLINE Outcome run_set_element(Machine *m, const Fields *op)
 {
     Value *holder = array_holder(m, op), *element;
+    bool stores_number = KNOWN_KINDS(op, FIELD_D) == MAY_BE_INT || KNOWN_KINDS(op, FIELD_D) == MAY_BE_DOUBLE;
 
-    if (UNLIKELY(!holder) && store_byte_at(VM(m), FRAME(m), AT(op), written_cell(m, op)))
+    if (stores_number && LIKELY(holder) && LIKELY(replace_number(m, op, holder->array)))
+        return OUTCOME_DONE;
+    if (UNLIKELY(!holder) && !stores_number && store_byte_at(VM(m), FRAME(m), AT(op), written_cell(m, op)))
         return OUTCOME_DONE;
 
     Value key = value_deref(raw_input(m, op, FIELD_C)), value;

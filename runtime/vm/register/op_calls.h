@@ -137,7 +137,7 @@ ALWAYS_INLINE Outcome run_call_getter(Machine *m, const Fields *op, Value *resul
          !(offset = cache_getter(VM(m), FRAME(m), AT(op), receiver.object->class))))
         return OUTCOME_SLOW;
     *result = value_load(object_cell(receiver.object, offset));
-    if (!settle(result))
+    if (!settle_result(op, result))
         return OUTCOME_SLOW;
     hold(*result);
     return result_unless_thrown(m, consume(m, op, FIELD_B), *result);
@@ -188,7 +188,8 @@ ALWAYS_INLINE Outcome run_pass_local(Machine *m, const Fields *op, Value *result
 /* Also gives up if the cell `b` holds a reference. With OPTION_CHECKED that is all there is to test. */
 ALWAYS_INLINE Outcome run_expect_by_value(Machine *m, const Fields *op)
 {
-    return done_if(((op->options & OPTION_CHECKED) || !wants_reference(m, op)) && frame_cell(FRAME(m), op->b)->tag != TAG_REF);
+    return done_if(((op->options & OPTION_CHECKED) || !wants_reference(m, op)) &&
+                   frame_cell(FRAME(m), op->b)->tag != TAG_REF);
 }
 
 ALWAYS_INLINE Frame *complete_record(const Machine *m, const Fields *op, uint32_t argc, uint32_t flags)
@@ -301,7 +302,8 @@ ALWAYS_INLINE Outcome call_builtin(Machine *m, const Fields *op, int argc, Value
     callee->function = DATUM_X(op).function;
 #pragma GCC unroll 5
     for (int i = 0; i < argc; i++) {
-        KindMask kinds = (KindMask)(i < ARGUMENTS_PER_FIELD ? op->c : op->d) >> i % ARGUMENTS_PER_FIELD * ARGUMENT_KIND_BITS;
+        KindMask kinds =
+            (KindMask)(i < ARGUMENTS_PER_FIELD ? op->c : op->d) >> i % ARGUMENTS_PER_FIELD * ARGUMENT_KIND_BITS;
         if (argument_has(op, argc, i, ARGUMENT_MAY_NOT_FIT))
             fits =
                 fits && (LIKELY(value_is(callee->cells[i], kinds)) || value_is(value_deref(callee->cells[i]), kinds));

@@ -20,10 +20,11 @@ ALWAYS_INLINE bool read_property(const Machine *m, const Fields *op, Value *resu
 
     const Value *slot = object_cell(base.object, op->c);
     if (UNLIKELY(base.object->class != DATUM_X(op).class) &&
-        !(slot = cache_property(VM(m), FRAME(m), AT(op), base.object, raw_input(m, op, FIELD_D).string, op->options & OPTION_QUIET)))
+        !(slot = cache_property(VM(m), FRAME(m), AT(op), base.object, raw_input(m, op, FIELD_D).string,
+                                op->options & OPTION_QUIET)))
         return false;
     *result = value_load(slot);
-    return settle(result);
+    return settle_result(op, result);
 }
 
 ALWAYS_INLINE Outcome run_peek_property(Machine *m, const Fields *op, Value *result)
@@ -117,7 +118,7 @@ ALWAYS_INLINE Outcome run_init_property(Machine *m, const Fields *op)
 ALWAYS_INLINE Outcome run_peek_static(UNUSED Machine *m, const Fields *op, Value *result)
 {
     *result = value_load(DATUM_X(op).place);
-    return settle(result) ? OUTCOME_DONE : OUTCOME_SLOW;
+    return settle_result(op, result) ? OUTCOME_DONE : OUTCOME_SLOW;
 }
 
 ALWAYS_INLINE Outcome run_get_static(Machine *m, const Fields *op, Value *result)

@@ -33,14 +33,18 @@ ALWAYS_INLINE bool stitched_may_run(const Vm *vm, const Op *op)
 /* Runs the frame until it returns, is suspended or throws, and gives KIND_UNINIT for the last. */
 Value stitched_enter(Vm *vm, Frame *frame, const void *code);
 
-/* The same as `interpret` gives, for an Op that may run. */
+/* Turns what machine code has given into what `interpret` would have. */
+ALWAYS_INLINE Value leave_machine_code(Vm *vm, Frame *caller, Value result)
+{
+    vm->frame = caller;
+    return LIKELY(result.tag != KIND_UNINIT) ? result : VALUE_NULL;
+}
+
+/* As `interpret`, for an Op that may run. */
 ALWAYS_INLINE Value stitched_run(Vm *vm, Frame *frame, const Op *op)
 {
     Frame *caller = frame->caller;
-    Value result = stitched_enter(vm, frame, vm->machine_code + op->machine_code);
-
-    vm->frame = caller;
-    return LIKELY(result.tag != KIND_UNINIT) ? result : VALUE_NULL;
+    return leave_machine_code(vm, caller, stitched_enter(vm, frame, vm->machine_code + op->machine_code));
 }
 
 /* With TAG_GOES_ON, these give the offset of the machine code to go on at. */
