@@ -202,6 +202,8 @@ static bool same_initializer(Linking *linking, const Initializer *a, struct Sour
                       b->value.tag == KIND_UNINIT ? VALUE_NULL : b->value);
 }
 
+#define IS_ITEM_OF(item, vec) ((uintptr_t)(item) - (uintptr_t)(vec).items < (vec).count * sizeof *(item))
+
 /* The class itself, or the first trait with a member of this name. */
 static const char *first_definer(const Linking *linking, const String *name, bool is_constant, bool is_own)
 {
@@ -226,8 +228,7 @@ static void add_property(Linking *linking, const Class *trait, const Property *p
         add_member(linking, &class->properties, info->name, property_new(linking, info, property->unit));
         return;
     }
-    bool is_own = own->info >= class->info->properties.items &&
-                  own->info < class->info->properties.items + class->info->properties.count;
+    bool is_own = IS_ITEM_OF(own->info, class->info->properties);
     const char *first = first_definer(linking, info->name, false, is_own);
     if (own->info != info &&
         (own->hooks[HOOK_GET] || own->hooks[HOOK_SET] || info->hooks[HOOK_GET] || info->hooks[HOOK_SET]))
@@ -257,8 +258,7 @@ static void add_constant(Linking *linking, const Class *trait, const ClassConsta
         add_member(linking, &class->constants, info->name, constant_new(linking, info, constant->unit));
         return;
     }
-    bool is_own = own->info >= class->info->constants.items &&
-                  own->info < class->info->constants.items + class->info->constants.count;
+    bool is_own = IS_ITEM_OF(own->info, class->info->constants);
     if (own->modifiers != constant->modifiers ||
         !types_are_equal(linking, (ScopedType){&own->info->constraint, class},
                          (ScopedType){&info->constraint, class}) ||
