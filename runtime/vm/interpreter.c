@@ -65,8 +65,14 @@ static NOINLINE Resumption run_hot_frame(Vm *vm, Frame *frame, const Op *op)
     return resumption;
 }
 
-#define DISPATCH() goto * op->handler
-#define NEXT() goto *(++op)->handler
+/* A computed goto does not end the life of a handler's variables, so each would get stack of its own: 16 KiB in all.
+ * The compiler copies the one at `dispatch` back into each handler. */
+#define DISPATCH() goto dispatch
+#define NEXT()                                                                                                         \
+    do {                                                                                                               \
+        op++;                                                                                                          \
+        DISPATCH();                                                                                                    \
+    } while (0)
 
 #define LEAVE_UNLESS_DONE(outcome)                                                                                     \
     if (UNLIKELY((outcome) == OUTCOME_SLOW))                                                                           \
@@ -166,7 +172,8 @@ Value interpret(Vm *vm, Frame *frame, const Op *op)
         return (Value){.header = (Header *)&handlers};
     if (UNLIKELY(!op))
         goto unwind;
-    DISPATCH();
+dispatch:
+    goto * op->handler;
 
 #define REGISTER_OP(name, form, function, ...) HANDLER_##form(name, function)
 #include "runtime/vm/register/ops.def"

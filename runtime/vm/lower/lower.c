@@ -195,7 +195,8 @@ static bool select_silence(Lowering *l, Opcode op)
     if (op == OP_BeginSilence && (l->code->body->locals.items[local].type.bits & MAY_BE_REF))
         return false;
     flush_deferred(l);
-    Op *routine = &draft_routine(l, op == OP_BeginSilence ? routine_begin_silence : routine_end_silence, cell_input(cell))->op;
+    Op *routine =
+        &draft_routine(l, op == OP_BeginSilence ? routine_begin_silence : routine_end_silence, cell_input(cell))->op;
     routine->a = (int32_t)(op == OP_BeginSilence ? cell : scratch_cell(l));
     routine->overwrites = op == OP_BeginSilence && type_may_be_counted(l->code->body->locals.items[local].type);
     return true;
@@ -413,6 +414,16 @@ static const Op *start_of(const Lowering *l, const Op *ops, uint32_t step)
     return l->starts[step] ? &ops[l->starts[step] - 1] : NULL;
 }
 
+/* New Ops need a while to fill their caches, however hot the old ones were. */
+static int64_t heat_of_new_ops(const Vm *vm, const Code *code)
+{
+    if (!vm->stitch_after)
+        return INT64_MAX;
+    if (!code->generation)
+        return vm->stitch_after;
+    return MAX(code->heat > vm->stitch_after ? 0 : code->heat, vm->stitch_after / 4);
+}
+
 void lower_function(Vm *vm, Function *function)
 {
     Code *code = function->code;
@@ -429,7 +440,7 @@ void lower_function(Vm *vm, Function *function)
         code->steps[step].op = start_of(&l, code->ops, step);
     code->returned_slot = returned_slot(&l);
     memset(function->machine_entries, 0, sizeof function->machine_entries);
-    code->heat = !vm->stitch_after ? INT64_MAX : code->generation ? vm->stitch_after / 4 : vm->stitch_after;
+    code->heat = heat_of_new_ops(vm, code);
     code->checked_entry = function->entry + check_count;
     arena_free(&l.scratch);
 
