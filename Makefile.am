@@ -70,6 +70,7 @@ libcommon_a_SOURCES += model/traits.c
 libcommon_a_SOURCES += model/variance.c
 libcommon_a_SOURCES += value/array.c
 libcommon_a_SOURCES += value/array_cursor.c
+libcommon_a_SOURCES += value/array_fill.h
 libcommon_a_SOURCES += value/array_splice.c
 libcommon_a_SOURCES += value/array_splice.h
 libcommon_a_SOURCES += value/array_write.c

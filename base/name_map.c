@@ -21,7 +21,7 @@ ALWAYS_INLINE bool bytes_are_same(const char *a, const char *b, size_t size)
     return !size || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
 }
 
-static inline bool entry_matches(const NameMap *map, const NameEntry *entry, Slice name, uint32_t hash)
+ALWAYS_INLINE bool entry_matches(const NameMap *map, const NameEntry *entry, Slice name, uint32_t hash)
 {
     Slice stored = {entry->name, entry->length};
 
@@ -43,7 +43,7 @@ static NameEntry *entry_in(const NameMap *map, uint32_t slot)
 }
 
 /* The slot that holds `name`, or the empty one where it belongs. */
-static inline uint32_t *probe(const NameMap *map, Slice name, uint32_t hash)
+ALWAYS_INLINE uint32_t *probe(const NameMap *map, Slice name, uint32_t hash)
 {
     for (uint32_t at = hash;; at++) {
         uint32_t *slot = &map->slots[at & map->mask];

@@ -113,8 +113,9 @@ struct Class {
     Property **slots;   /* the property that is listed at each slot; NULL at a new slot that only holds a moved value */
 
     struct SourceUnit *unit;
-    Array *cases_by_value; /* the runtime's: of a backed enum that is prepared */
-    NameMap stand_ins[2];  /* the runtime's: the Functions that forward to __call and to __callStatic, by exact name */
+    const Array *listed_names; /* the runtime's: the slots that listings show, by their mangled names */
+    Array *cases_by_value;     /* the runtime's: of a backed enum that is prepared */
+    NameMap stand_ins[2]; /* the runtime's: the Functions that forward to __call and to __callStatic, by exact name */
 };
 
 ALWAYS_INLINE bool class_has_ancestor(const Class *class, const Class *ancestor, uint32_t depth)

@@ -43,7 +43,8 @@ const char *extension_next(size_t *position)
 const char *extension_named(Slice name)
 {
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
-        if (slice_equal_folded(name, slice_of(extensions[i].name)))
+        if (name.length && ascii_lower(name.data[0]) == ascii_lower(extensions[i].name[0]) &&
+            slice_equal_folded(name, slice_of(extensions[i].name)))
             return is_provided(&extensions[i]) ? extensions[i].name : NULL;
     }
     return NULL;

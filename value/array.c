@@ -9,7 +9,8 @@
 #include "value/keys.h"
 
 enum {
-    INLINE_LIMIT = 29,  /* beyond this, the room left behind when an array grows would matter */
+    INLINE_LIMIT = 29, /* beyond this, the room left behind when an array grows would matter */
+    SCANNED_AT_ONCE = 8,
     FIRST_CAPACITY = 5, /* of the copy of an empty array, which is about to gain elements */
     COPY_SLACK = 2      /* as a small copy often is too */
 };
@@ -152,15 +153,34 @@ Array *array_new_like(Context *cx, const Array *model)
     return allocate_like(cx, model, model->used);
 }
 
+/* How many of the first values are known to be uncounted, and so need no attention one by one. */
+ALWAYS_INLINE uint32_t uncounted_prefix(const Array *array)
+{
+    uint32_t at = 0;
+
+    for (; at + SCANNED_AT_ONCE <= array->used; at += SCANNED_AT_ONCE) {
+        uint64_t tags = 0;
+#pragma GCC unroll 8
+        for (size_t i = 0; i < SCANNED_AT_ONCE; i++)
+            tags |= array->values[at + i].tag;
+        if (tags & COUNTED)
+            break;
+    }
+    return at;
+}
+
 ALWAYS_INLINE Array *copy_array(Context *cx, const Array *array)
 {
     uint32_t used = array->used;
     Array *copy = allocate_like(cx, array, used ? MIN(used + COPY_SLACK, ARRAY_MAX_COUNT) : FIRST_CAPACITY);
     const Value *from = array->values;
     Value *to = copy->values;
+    uint32_t plain = uncounted_prefix(array);
 
     copy->position = array->position;
-    for (uint32_t at = 0; at < used; at++) {
+    if (plain)
+        memcpy(to, from, plain * sizeof(Value));
+    for (uint32_t at = plain; at < used; at++) {
         Value value = value_load(&from[at]);
         if (value_is_counted(value)) {
             /* PHP keeps even an unshared reference if it leads back to the array itself. */
@@ -196,7 +216,8 @@ void array_destroy(Context *cx, Array *array)
 {
     if (UNLIKELY(array->header.flags & ARRAY_HAS_CURSORS))
         array_cursors_forget(cx, array);
-    for (const Value *value = array->values, *end = value + array->used; value < end; value++) {
+    for (const Value *value = array->values + uncounted_prefix(array), *end = array->values + array->used; value < end;
+         value++) {
         if (!value_is_counted(*value) || --value->header->count)
             continue;
         if (value->tag == TAG_STRING)

@@ -136,3 +136,21 @@ Value array_extract_first(Context *cx, Array *array)
         array_splice_take(cx, array, 0, 0, NULL, 0, NULL);
     return first;
 }
+
+void array_append_list(Context *cx, Value *place, const Array *source)
+{
+    uint32_t count = source->count, room = MIN(count + 2, ARRAY_MAX_COUNT);
+
+    if (place->array->count)
+        array_reserve(cx, place_writable_array(cx, place), room);
+    else
+        value_replace_take(cx, place, value_array(array_new(cx, room)));
+
+    Array *array = place->array;
+    Value *to = &array->values[array->used];
+    const Value *from = source->values;
+    for (uint32_t i = 0; i < count; i++)
+        value_store(&to[i], value_dup_element(value_load(&from[i])));
+    array->used += count;
+    array->count += count;
+}

@@ -23,3 +23,7 @@ Value array_extract_first(Context *cx, Array *array);
 /* Gives `array` the elements of `other`, which is unshared and has no cursors. Cursors keep their positions. The old
  * elements are dropped without being released: the caller has moved them. */
 void array_adopt_take(Context *cx, Array *array, Array *other);
+
+/* Appends copies of the elements of a packed list to the one in `place`, which may be shared, and whose next index is
+ * its length. It leaves a little room, as a literal mostly has a few more elements to come. */
+void array_append_list(Context *cx, Value *place, const Array *source);

@@ -5,6 +5,7 @@
  */
 #include "value/array.h"
 #include "value/array_cursor.h"
+#include "value/array_fill.h"
 #include "value/array_storage.h"
 #include "value/keys.h"
 
@@ -74,6 +75,8 @@ static NOINLINE void change_keys(Context *cx, Array *array, KeyEntry entry)
         keys_truncate(cx, keys, array->used);
     else if (is_static_name && array->used == array->count && keys_follow_transition(cx, array, entry.string))
         return;
+    else if (!keys->capacity) /* its maker knew how many will come */
+        array->keys = keys_new(cx, array->capacity);
     else
         rebuild_map(cx, array, 1);
     keys_append_take(array->keys, entry_dup(entry));
@@ -102,7 +105,7 @@ ALWAYS_INLINE Value *push_entry(Context *cx, Array *array, KeyEntry entry)
     return &array->values[array->used++];
 }
 
-static NOINLINE void become_map(Context *cx, Array *array)
+ALWAYS_INLINE void become_map(Context *cx, Array *array)
 {
     if (array->used)
         rebuild_map(cx, array, 1);
@@ -166,11 +169,6 @@ static Value *push_next(Context *cx, Array *array)
     return push_index(cx, array, index == INT64_MIN ? 0 : index);
 }
 
-ALWAYS_INLINE Value *find_key(const Array *array, Key key)
-{
-    return key.string ? array_find_name(array, key.string) : array_find_index(array, key.index);
-}
-
 Value *array_add(Context *cx, Array *array, Key key)
 {
     Value *place = push_key(cx, array, key);
@@ -180,13 +178,13 @@ Value *array_add(Context *cx, Array *array, Key key)
 
 Value *array_place(Context *cx, Array *array, Key key)
 {
-    Value *place = find_key(array, key);
+    Value *place = array_find_inline(array, key);
     return place ? place : array_add(cx, array, key);
 }
 
 void array_set_take(Context *cx, Array *array, Key key, Value value)
 {
-    Value *place = find_key(array, key);
+    Value *place = array_find_inline(array, key);
     if (place)
         value_replace_take(cx, place, value);
     else
@@ -286,7 +284,7 @@ Value array_extract_at(Context *cx, Array *array, uint32_t position)
 
 bool array_remove(Context *cx, Array *array, Key key)
 {
-    const Value *place = find_key(array, key);
+    const Value *place = array_find_inline(array, key);
     if (place)
         value_release(cx, array_extract_at(cx, array, (uint32_t)(place - array->values)));
     return place != NULL;

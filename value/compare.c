@@ -5,6 +5,7 @@
  */
 #include <math.h>
 
+#include "value/keys.h"
 #include "value/number_text.h"
 #include "value/operators.h"
 
@@ -223,9 +224,33 @@ ALWAYS_INLINE const Value *next_with_key(Pair *pair, Key key)
                                                                                      : NULL;
 }
 
+/* Whether two values are the same, and so plain that comparing them is no more than this. */
+ALWAYS_INLINE bool are_plainly_same(Value left, Value right)
+{
+    return value_is(left, MAY_BE_NULL | MAY_BE_BOOL | MAY_BE_INT | MAY_BE_STRING) && same_flat(left, right);
+}
+
+static bool arrays_are_plainly_same(const Array *left, const Array *right)
+{
+    uint32_t count = left->count;
+    const Keys *keys = left->keys, *others = right->keys;
+
+    if (right->count != count || left->used != count || right->used != count || !keys != !others)
+        return false;
+    for (uint32_t at = 0; at < count; at++) {
+        if (!are_plainly_same(value_load(&left->values[at]), value_load(&right->values[at])) ||
+            (keys != others && !entry_equal(keys->entries[at], others->entries[at])))
+            return false;
+    }
+    return true;
+}
+
 /* With `strictly`, the result only says whether they are identical. */
 static NOINLINE int compare_arrays(Context *cx, Array *left, Array *right, bool strictly)
 {
+    if (left == right || arrays_are_plainly_same(left, right))
+        return 0;
+
     Walk walk;
     walk.cx = cx;
     walk.pairs = walk.shallow;

@@ -20,7 +20,8 @@ typedef struct KeyTransition {
 
 Keys *keys_none(void)
 {
-    static const uint32_t words[2 + sizeof(Keys) / sizeof(uint32_t)] __attribute__((aligned(8))) = {NO_INDEX, NO_INDEX, [2 + offsetof(Keys, mask) / sizeof(uint32_t)] = 1};
+    static const uint32_t words[2 + sizeof(Keys) / sizeof(uint32_t)]
+        __attribute__((aligned(8))) = {NO_INDEX, NO_INDEX, [2 + offsetof(Keys, mask) / sizeof(uint32_t)] = 1};
     return (Keys *)&words[2];
 }
 
@@ -47,17 +48,30 @@ Keys *keys_init(void *memory, uint32_t capacity)
     return keys;
 }
 
-Keys *keys_new(Context *cx, uint32_t count)
+ALWAYS_INLINE Keys *allocate(Context *cx, uint32_t capacity)
 {
-    uint32_t capacity = power_of_two_from(MAX(count, SMALLEST_CAPACITY));
     Keys *keys = keys_init(heap_alloc(&cx->heap, keys_size(capacity)), capacity);
     keys->sharers = 1;
     return keys;
 }
 
-static void free_block(Context *cx, Keys *keys)
+/* Most maps are small, and for those all the sizes are constants. */
+__attribute__((flatten)) Keys *keys_new(Context *cx, uint32_t count)
 {
-    heap_free(&cx->heap, (char *)keys - keys_buckets_size(keys->capacity), keys_size(keys->capacity));
+    return count <= SMALLEST_CAPACITY ? allocate(cx, SMALLEST_CAPACITY) : allocate(cx, power_of_two_from(count));
+}
+
+ALWAYS_INLINE void free_sized(Context *cx, Keys *keys, uint32_t capacity)
+{
+    heap_free(&cx->heap, (char *)keys - keys_buckets_size(capacity), keys_size(capacity));
+}
+
+ALWAYS_INLINE void free_block(Context *cx, Keys *keys)
+{
+    if (keys->capacity == SMALLEST_CAPACITY)
+        free_sized(cx, keys, SMALLEST_CAPACITY);
+    else
+        free_sized(cx, keys, keys->capacity);
 }
 
 ALWAYS_INLINE void entry_release(Context *cx, const KeyEntry *entry)

@@ -50,6 +50,21 @@ ALWAYS_INLINE uint64_t read_word(uint64_t word)
     return (uint32_t)(word * 10000 + (word >> 32));
 }
 
+char *int_put_slowly(char *out, int64_t integer)
+{
+    if (integer < 1 || integer >= WORD_OF_DIGITS) {
+        char buffer[INT_TEXT_SIZE];
+        Slice text = int_to_text(buffer, integer);
+        copy_bytes(out, text.data, text.length);
+        return out + text.length;
+    }
+
+    uint64_t word = spell_word((uint32_t)integer);
+    int zeros = __builtin_ctzll(word - EACH_BYTE('0')) / 8;
+    memcpy(out, &(uint64_t){word >> 8 * zeros}, sizeof word);
+    return out + sizeof word - zeros;
+}
+
 Slice int_to_text(char buffer[INT_TEXT_SIZE], int64_t integer)
 {
     static const char pairs[] = "00010203040506070809101112131415161718192021222324"
@@ -226,7 +241,8 @@ static NOINLINE double round_long_numeral(Numeral numeral)
     return strtod(text, NULL);
 }
 
-/* Scales the first digits in a wider type. That is the answer unless its error could reach across a rounding boundary. */
+/* Scales the first digits in a wider type. That is the answer unless its error could reach across a rounding boundary.
+ */
 static NOINLINE double round_widely(Numeral numeral)
 {
     static const long double low[] = {1e0L, 1e1L, 1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,

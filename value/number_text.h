@@ -13,6 +13,17 @@ enum {
 /* The result lies somewhere in `buffer`. */
 Slice int_to_text(char buffer[INT_TEXT_SIZE], int64_t integer);
 
+/* Writes the same at `out`, which has room for INT_TEXT_SIZE bytes, and gives its end. */
+char *int_put_slowly(char *out, int64_t integer);
+
+static inline char *int_put(char *out, int64_t integer)
+{
+    if ((uint64_t)integer >= 10)
+        return int_put_slowly(out, integer);
+    *out = (char)('0' + integer);
+    return out + 1;
+}
+
 /* As `echo` prints it: "1.5", "1.0E+25", "-0", "INF". A precision of -1 gives the shortest text that reads back. */
 Slice double_to_text(char buffer[DOUBLE_TEXT_SIZE], double number, int precision);
 

@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "value/array_fill.h"
 #include "value/number_text.h"
 
 static COLD Value refuse_operands(Context *cx, Operator kind, Value left, Value right)
@@ -166,8 +167,8 @@ static void add_missing_elements(Context *cx, Value *place, const Array *other)
     Array *array = place_writable_array(cx, place);
     ARRAY_EACH (position, other) {
         Key key = array_key_at(other, position);
-        if (!array_find(array, key))
-            value_store(array_add(cx, array, key), value_dup_element(other->values[position]));
+        if (!array_find_inline(array, key))
+            array_fill_take(cx, array, key, value_dup_element(value_load(&other->values[position])));
     }
 }
 

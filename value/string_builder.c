@@ -35,8 +35,7 @@ void builder_repeat(StringBuilder *builder, char byte, size_t count)
 
 void builder_append_int(StringBuilder *builder, int64_t integer)
 {
-    char buffer[INT_TEXT_SIZE];
-    builder_append(builder, int_to_text(buffer, integer));
+    builder_close_at(builder, int_put(builder_open(builder, INT_TEXT_SIZE), integer));
 }
 
 void builder_append_double(StringBuilder *builder, double number, int precision)

@@ -50,3 +50,16 @@ void builder_format(StringBuilder *builder, const char *format, ...) PRINTF_LIKE
 
 String *builder_finish(StringBuilder *builder);
 void builder_discard(StringBuilder *builder);
+
+/* Room for up to `most` more bytes. The caller then says where those that it has written end. */
+static inline char *builder_open(StringBuilder *builder, size_t most)
+{
+    if (UNLIKELY(most >= builder->capacity - builder->length))
+        builder_reserve(builder, most);
+    return builder->string->data + builder->length;
+}
+
+static inline void builder_close_at(StringBuilder *builder, const char *end)
+{
+    builder->length = (size_t)(end - builder->string->data);
+}

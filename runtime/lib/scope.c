@@ -1,6 +1,7 @@
 /* runtime/lib/scope.c: the builtins that reach their caller's variables by name. */
 #include <inttypes.h>
 
+#include "runtime/vm/code.h"
 #include "runtime/vm/constraint.h"
 #include "runtime/vm/native.h"
 #include "runtime/vm/variables.h"
@@ -18,7 +19,8 @@ enum {
 
 static VariableTable *caller_variables(Vm *vm, const Value *args)
 {
-    return frame_variables(vm, native_frame(args)->caller);
+    Frame *caller = native_frame(args)->caller;
+    return LIKELY(caller->flags & FRAME_VARIABLES) ? frame_extras(caller)->variables : frame_variables(vm, caller);
 }
 
 static bool is_this(const String *name)
@@ -37,7 +39,7 @@ static void compact_name(Vm *vm, const Value *args, Array *result, String *name)
     Object *self = frame_this(native_frame(args)->caller);
 
     if (variable)
-        array_set_take(vm->cx, result, key_name(name), value_dup(value_deref(*variable)));
+        array_set_take(vm->cx, result, key_name(name), value_dup(value_deref(value_load(variable))));
     else if (!is_this(name))
         native_diagnose(vm, E_WARNING, "Undefined variable $%s", name->data);
     else if (self)
@@ -106,8 +108,11 @@ static String *extracted_name(Vm *vm, const Extraction *how, Key key)
                    : NULL;
 
     String *name = key.string;
-    bool exists = variable_find(vm, how->table, name), is_globals = slice_equal(string_slice(name), SLICE("GLOBALS"));
-    bool has_place = array_find_name(how->table->variables, name);
+    bool is_globals = slice_equal(string_slice(name), SLICE("GLOBALS"));
+    if (how->mode == EXTRACT_OVERWRITE && !is_globals)
+        return string_dup(name);
+
+    bool exists = variable_find(vm, how->table, name), has_place = array_find_name(how->table->variables, name);
     switch (how->mode) {
     case EXTRACT_SKIP: return exists || is_this(name) ? NULL : string_dup(name);
     case EXTRACT_PREFIX_SAME:

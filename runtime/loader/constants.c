@@ -11,6 +11,7 @@
 #include "runtime/vm/backtrace.h"
 #include "runtime/vm/errors.h"
 #include "runtime/vm/evaluation.h"
+#include "value/static_value.h"
 
 /* The name with its namespace in lower case. */
 static String *table_key(Vm *vm, Slice name)
@@ -137,7 +138,20 @@ static const Value *halt_offset(SourceUnit *unit, const String *name)
 
 const Value *constant_read_quietly(Vm *vm, SourceUnit *unit, const String *name)
 {
-    Constant *constant = constant_lookup(vm, string_slice(name));
+    enum {
+        MOST_UNKNOWN = 256,
+        LONGEST_UNKNOWN = 64
+    };
+    NameMap *unknown = &vm->declarations->unknown_constants;
+    Slice text = string_slice(name);
+    Constant *constant = name_map_find_hashed(&vm->declarations->constants, text, string_hash(name));
+
+    if (!constant && !name_map_find_hashed(unknown, text, name->hash)) {
+        constant = constant_lookup(vm, text);
+        if (!constant && unknown->entries.count < MOST_UNKNOWN && text.length <= LONGEST_UNKNOWN &&
+            !memchr(text.data, '\\', text.length))
+            *name_map_place(&vm->arena, unknown, string_slice(static_string(&vm->arena, text))) = unknown;
+    }
     return constant ? constant_value(vm, constant) : halt_offset(unit, name);
 }
 

@@ -26,8 +26,9 @@ enum {
 typedef struct Declarations {
     NameMap functions, classes, constants;
     NameMap builtin_functions, builtin_classes, builtin_constants; /* those that have been looked up */
-    NameMap spelled_classes; /* those that a program has asked for by a string, by their exact names */
-    NameMap included;        /* of SourceUnit, by path */
+    NameMap unknown_constants; /* some names without a namespace that were found to mean no builtin */
+    NameMap spelled_classes;   /* those that a program has asked for by a string, by their exact names */
+    NameMap included;          /* of SourceUnit, by path */
     UnitShelf program, system;
     VEC(Repo *) late_repos;
     NameMap compiled;    /* of the SourceUnits of late code that has come up twice, by path and source */

@@ -84,7 +84,8 @@ class CallbackFilterIterator extends FilterIterator
     #[Tentative]
     public function accept(): bool
     {
-        return parent::valid() && call_user_func($this->callback, $this->element, $this->elementKey, $this->inner);
+        return ($this->hasElement || parent::valid())
+            && call_user_func($this->callback, $this->element, $this->elementKey, $this->inner);
     }
 }
 

@@ -88,20 +88,14 @@ class IteratorIterator implements OuterIterator
     }
 
     #[Hidden]
-    protected function fetch(): void
-    {
-        $this->element = $this->inner->current();
-        $this->hasElement = true;
-        $this->elementKey = $this->inner->key();
-    }
-
-    #[Hidden]
     protected function fetchIfValid(): bool
     {
         if (!$this->inner?->valid()) {
             return false;
         }
-        self::fetch();
+        $this->element = $this->inner->current();
+        $this->hasElement = true;
+        $this->elementKey = $this->inner->key();
         return true;
     }
 
@@ -142,14 +136,18 @@ class LimitIterator extends IteratorIterator
     #[Tentative]
     public function valid(): bool
     {
-        return parent::valid() && self::isWithinLimit($this->position);
+        if (!$this->hasElement) {
+            return parent::valid();
+        }
+        return $this->limit === -1 || self::isWithinLimit($this->position);
     }
 
     #[Tentative]
     public function next(): void
     {
         self::forget()->next();
-        if (self::isWithinLimit(++$this->position)) {
+        $this->position++;
+        if ($this->limit === -1 || self::isWithinLimit($this->position)) {
             self::fetchIfValid();
         }
     }

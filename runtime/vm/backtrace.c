@@ -332,8 +332,12 @@ static void format_place(Vm *vm, StringBuilder *out, const Array *entry)
         builder_append_string(out, file.string);
         if (!value_is(line, MAY_BE_UNINIT | MAY_BE_INT))
             diagnose(vm->cx, E_WARNING, "Line is not an int");
+        int64_t number = line.tag == KIND_INT ? line.integer : 0;
         builder_append_byte(out, '(');
-        builder_append(out, slice_of(repo_line_text(vm->options.repo, line.tag == KIND_INT ? line.integer : 0).text));
+        if (vm->options.repo && repo_has_address(vm->options.repo, number))
+            builder_append(out, slice_of(repo_line_text(vm->options.repo, number).text));
+        else
+            builder_append_int(out, number);
         builder_append(out, SLICE("): "));
     }
 }

@@ -51,10 +51,20 @@ static Value call_gathered(Vm *vm, const Callable *callable, const Value *args, 
     return ready ? frame_run(vm, frame) : VALUE_NULL;
 }
 
-static bool takes_ref_at(const Function *function, uint32_t position)
+ALWAYS_INLINE bool takes_ref_at(const Function *function, uint32_t position)
 {
-    const ParamInfo *param = argument_parameter(function, position, NULL);
+    const ParamInfo *param = function_param_at(function->info, position);
     return param && (param->flags & PARAM_BY_REF);
+}
+
+/* For a frame from push_frame, with FRAME_ENTRY, whose arguments leave no gaps. It lies within the stack's limit. */
+ALWAYS_INLINE Value start(Vm *vm, Frame *frame, const Function *function, uint32_t argc)
+{
+    if (LIKELY(argc - function->direct_min < function->direct_span))
+        return run_frame_at_entry(vm, frame);
+    if (function->forwards_to)
+        return frame_run(vm, frame);
+    return function->native ? native_invoke(vm, frame) : run_frame_at(vm, frame, frame_enter(vm, frame));
 }
 
 static NOINLINE Value call_with_refs(Vm *vm, Function *function, Value self, const Value *args, uint32_t argc,
@@ -65,7 +75,7 @@ static NOINLINE Value call_with_refs(Vm *vm, Function *function, Value self, con
             return call_gathered(vm, &(Callable){function, self}, args, argc, array_empty(), flags);
     }
 
-    Frame *frame = push_frame(vm, function, self, argc, flags);
+    Frame *frame = push_frame(vm, function, self, argc, flags | FRAME_ENTRY);
     if (!frame)
         return VALUE_NULL;
     for (uint32_t i = 0; i < argc; i++) {
@@ -73,7 +83,7 @@ static NOINLINE Value call_with_refs(Vm *vm, Function *function, Value self, con
         value_store(&frame->cells[i],
                     value_dup(value.tag == TAG_REF && takes_ref_at(function, i) ? value : value_deref(value)));
     }
-    return frame_run(vm, frame);
+    return start(vm, frame, function, argc);
 }
 
 ALWAYS_INLINE Value call(Vm *vm, Function *function, Value self, const Value *args, uint32_t argc, uint32_t flags)
@@ -86,15 +96,19 @@ ALWAYS_INLINE Value call(Vm *vm, Function *function, Value self, const Value *ar
         return VALUE_NULL;
     for (uint32_t i = 0; i < argc; i++)
         value_store(&frame->cells[i], value_dup(value_deref(value_load(&args[i]))));
-    /* The frame is known to lie within the stack's limit. */
-    if (argc - function->direct_min >= function->direct_span)
-        return function->native && !function->forwards_to ? native_invoke(vm, frame) : frame_run(vm, frame);
-    return run_frame_at_entry(vm, frame);
+    return start(vm, frame, function, argc);
 }
 
 Value vm_call_function(Vm *vm, Function *function, Value self, const Value *args, uint32_t argc)
 {
     return call(vm, function, self, args, argc, FRAME_DYNAMIC);
+}
+
+Value vm_call_on_held(Vm *vm, Function *method, Object *object)
+{
+    Frame *frame =
+        push_frame(vm, method, (Value){.object = object, .tag = KIND_OBJECT}, 0, FRAME_DYNAMIC | FRAME_ENTRY);
+    return frame ? start(vm, frame, method, 0) : VALUE_NULL;
 }
 
 Value vm_call_as_by_name(Vm *vm, Function *function, const Value *args, uint32_t argc)
@@ -134,15 +148,6 @@ Frame *vm_enter_function(Vm *vm, Function *function, Value self, const Op **entr
     return frame;
 }
 
-static bool has_named_locals(const Frame *frame)
-{
-    VEC_EACH (local, *frame_locals(frame)) {
-        if (local->name)
-            return true;
-    }
-    return false;
-}
-
 Value vm_run_pseudomain(Vm *vm, Function *pseudomain, Value self, VariableTable *table)
 {
     const Op *entry;
@@ -150,12 +155,14 @@ Value vm_run_pseudomain(Vm *vm, Function *pseudomain, Value self, VariableTable 
     if (!frame)
         return VALUE_NULL;
 
-    /* Code that names no variable leaves them where they are. */
+    /* A stored heap knows of no loans. */
     Frame *attached = table->frame;
-    bool takes_over = !attached || vm->options.evaluation || has_named_locals(frame);
+    bool takes_over = !attached || vm->options.evaluation;
     if (takes_over) {
         variables_detach(vm, table);
         variables_attach(vm, table, frame);
+    } else {
+        variables_lend(vm, table, frame);
     }
     frame_set_variable_table(frame, table);
     if (vm->options.evaluation)

@@ -22,6 +22,9 @@ static inline void callable_release(Vm *vm, Callable *callable)
 /* `self` is borrowed too. */
 Value vm_call_function(Vm *vm, Function *function, Value self, const Value *args, uint32_t argc);
 
+/* A method without arguments, of an object that the caller keeps alive. */
+Value vm_call_on_held(Vm *vm, Function *method, Object *object);
+
 /* For folding: a builtin can tell a call by its name from one through a value. */
 Value vm_call_as_by_name(Vm *vm, Function *function, const Value *args, uint32_t argc);
 

@@ -63,7 +63,7 @@ static void frame_enter_closure(Frame *frame)
 /* Gives the frame its layout, and runs no PHP code. */
 static void arrange(Vm *vm, Frame *frame, const Code *code, uint32_t fixed_count)
 {
-    Array *rest = collect_arguments(vm, frame, fixed_count);
+    Array *rest = frame->flags & FRAME_EXTRA_ARGUMENTS ? array_empty() : collect_arguments(vm, frame, fixed_count);
     const Value *end = frame_cell(frame, code->layout.starts[AREA_INTS]);
 
     for (Value *cell = &frame->cells[MIN(frame->argc, fixed_count)]; cell < end; cell++)
@@ -81,7 +81,8 @@ static bool receive_fixed(Vm *vm, Frame *frame, uint32_t count)
     const ParamInfo *params = frame->function->info->params.items;
     uint32_t first = 0;
 
-    while (first < count && value_is(frame->cells[first], params[first].constraint.spelling ? params[first].constraint.kinds : MAY_BE_ANY))
+    while (first < count && value_is(frame->cells[first],
+                                     params[first].constraint.spelling ? params[first].constraint.kinds : MAY_BE_ANY))
         first++;
     for (uint32_t i = first; i < count; i++) {
         frame->position = parameter_position(&params[i]);
@@ -90,7 +91,8 @@ static bool receive_fixed(Vm *vm, Frame *frame, uint32_t count)
     }
     for (uint32_t i = first; i < count; i++) {
         frame->position = parameter_position(&params[i]);
-        if (params[i].constraint.spelling && !value_is(frame->cells[i], params[i].constraint.kinds) && !argument_check(vm, frame, &params[i], i, &frame->cells[i]))
+        if (params[i].constraint.spelling && !value_is(frame->cells[i], params[i].constraint.kinds) &&
+            !argument_check(vm, frame, &params[i], i, &frame->cells[i]))
             return false;
     }
     return true;
@@ -138,7 +140,7 @@ static bool has_stack_to_spare(const Vm *vm)
     return (const char *)__builtin_frame_address(0) - MACHINE_STACK_RESERVE > vm->cx->stack_floor;
 }
 
-const Op *frame_enter(Vm *vm, Frame *frame)
+static NOINLINE const Op *enter_in_full(Vm *vm, Frame *frame)
 {
     Function *function = frame->function;
     const FuncInfo *info = function->info;
@@ -177,6 +179,24 @@ const Op *frame_enter(Vm *vm, Frame *frame)
     return code_op_at(vm, code, entry);
 }
 
+/* Callbacks often take fewer arguments than they get. Once the rest are put away, the prologue does as well as for any
+ * call; and if it gives up, the frame comes here again. */
+const Op *frame_enter(Vm *vm, Frame *frame)
+{
+    const Function *function = frame->function;
+    uint32_t fixed_count = function->direct_min + function->direct_span - 1;
+
+    if (frame->argc <= fixed_count || !function->direct_span || function->is_builtin || function->compiled ||
+        (frame->flags & (FRAME_NAMED_EXTRAS | FRAME_EXTRA_ARGUMENTS)) || (const char *)frame >= vm->stack.limit)
+        return enter_in_full(vm, frame);
+
+    vm->frame = frame->caller;
+    Array *rest = collect_arguments(vm, frame, fixed_count);
+    frame_extras(frame)->arguments = rest;
+    frame->flags |= FRAME_EXTRA_ARGUMENTS;
+    return function->entry;
+}
+
 void frame_leave(Vm *vm, Frame *frame)
 {
     VariableTable *variables = frame_variable_table(frame);
@@ -187,6 +207,8 @@ void frame_leave(Vm *vm, Frame *frame)
     frame->flags |= FRAME_LEAVING;
     if (variables && is_pseudomain && variables->frame == frame)
         variables_detach(vm, variables);
+    else if (variables && is_pseudomain)
+        variables_take_back(vm, variables, frame);
     for (Value *cell = frame->cells; cell < end; cell++)
         value_replace_take(vm->cx, cell, VALUE_UNINIT);
     if (variables && !is_pseudomain)

@@ -121,7 +121,7 @@ static Value parameter_value(Vm *vm, const Frame *frame, uint32_t index)
 {
     VariableTable *table = frame->function->native ? NULL : frame_variable_table(frame);
 
-    if (!table || table->frame == frame)
+    if (!table || (table->frame == frame && !table->loans))
         return value_load(&frame->cells[index]);
 
     const String *name = frame_locals(frame)->items[index].name;

@@ -6,11 +6,19 @@
 #include "runtime/vm/lazy.h"
 #include "runtime/vm/member/native_properties.h"
 #include "runtime/vm/property.h"
+#include "runtime/vm/register/caches.h"
 #include "value/array_cursor.h"
 
-static Value call_magic(Vm *vm, Value object, Magic which)
+/* A method that only returns a property need not be called. */
+ALWAYS_INLINE Value call_magic(Vm *vm, Value object, Magic which)
 {
-    return vm_call_function(vm, object.object->class->magic[which], object, NULL, 0);
+    Function *method = object.object->class->magic[which];
+    int32_t offset = getter_slot(method);
+    const Value *slot = (const Value *)((const char *)object.object + offset);
+
+    if (offset && slot->tag != KIND_UNINIT && !vm_threw(vm))
+        return value_dup(value_deref(value_load(slot)));
+    return vm_call_on_held(vm, method, object.object);
 }
 
 static bool is_traversable(Value value)
@@ -48,7 +56,7 @@ static Value innermost_iterator(Vm *vm, Value source)
     if (!class->magic[MAGIC_GET_ITERATOR] || is_walked_natively(class) || !context_has_stack(vm->cx))
         return value_dup(source);
 
-    Value inner = call_magic(vm, source, MAGIC_GET_ITERATOR);
+    Value inner = vm_call_function(vm, class->magic[MAGIC_GET_ITERATOR], source, NULL, 0);
     if (!vm_threw(vm) && (!is_traversable(inner) || inner.object == source.object))
         throw_error(vm->cx, "Exception",
                     "Objects returned by %s::getIterator() must be traversable or implement interface Iterator",
@@ -106,7 +114,7 @@ void iterator_start(Vm *vm, Iterator *iterator, Value source, bool by_ref)
         iterator_end(vm, iterator);
 }
 
-static Value *next_element(const Array *array, uint32_t *position, Value *key)
+ALWAYS_INLINE Value *next_element(const Array *array, uint32_t *position, Value *key)
 {
     uint32_t at = array_skip_holes(array, *position);
 
@@ -118,7 +126,7 @@ static Value *next_element(const Array *array, uint32_t *position, Value *key)
     return &array->values[at];
 }
 
-static bool next_by_ref(Vm *vm, Iterator *iterator, Value *key, Value *value)
+ALWAYS_INLINE bool next_by_ref(Vm *vm, Iterator *iterator, Value *key, Value *value)
 {
     Value *subject = place_deref(&iterator->source);
 
@@ -137,6 +145,16 @@ static bool next_by_ref(Vm *vm, Iterator *iterator, Value *key, Value *value)
 static bool next_dynamic_property(Vm *vm, Iterator *iterator, Value *key, Value *value)
 {
     Object *object = iterator->source.object;
+    const Array *dynamic = object->dynamic;
+    uint32_t at = iterator->cursor->position;
+
+    /* Where nothing is declared all is visible, and only a name that starts with a NUL may need unmangling. */
+    if (!object->class->properties.entries.count && !iterator->by_ref && dynamic && array_has_position(dynamic, at) &&
+        array_key_at(dynamic, at).string->data[0]) {
+        *value = value_dup(value_deref(value_load(next_element(dynamic, &iterator->cursor->position, key))));
+        return true;
+    }
+
     uint32_t declared = class_declared_positions(object->class), position = declared + iterator->cursor->position;
     bool found = object_next_property(vm, object, vm_scope(vm), &position, iterator->by_ref, key, value);
 
@@ -168,7 +186,7 @@ static bool next_from_object(Vm *vm, Iterator *iterator, Value *key, Value *valu
     iterator->position = 1;
 
     Value valid = call_magic(vm, object, MAGIC_VALID);
-    bool has_more = value_to_bool(vm->cx, valid);
+    bool has_more = valid.tag == KIND_TRUE || value_to_bool(vm->cx, valid);
     value_release(vm->cx, valid);
     if (!has_more || vm_threw(vm))
         return false;

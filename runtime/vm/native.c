@@ -17,6 +17,7 @@ typedef struct NativeParameter {
 typedef struct NativeSignature {
     uint32_t required_count, fixed_count, most_count;
     uint32_t refused_flags; /* of a frame */
+    bool is_bare;           /* it has no parameters, and is plain */
     bool is_plain;          /* it needs no more than its arguments checked */
     NativeParameter params[];
 } NativeSignature;
@@ -31,6 +32,7 @@ static NOINLINE NativeSignature *make_signature(Vm *vm, Function *function)
     signature->fixed_count = info->params.count - function_is_variadic(info);
     signature->most_count = function_is_variadic(info) ? UINT32_MAX : signature->fixed_count;
     signature->is_plain = !(info->flags & FUNC_DEPRECATED);
+    signature->is_bare = signature->is_plain && !info->params.count;
     signature->refused_flags = info->effects & EFFECT_USES_CALLER ? FRAME_DYNAMIC : 0;
     for (uint32_t i = 0; i < info->params.count; i++)
         signature->params[i].kinds = native_parameter_kinds(&info->params.items[i]);
@@ -105,7 +107,21 @@ ALWAYS_INLINE bool arguments_plainly_fit(const NativeSignature *signature, const
     return true;
 }
 
-Value native_invoke(Vm *vm, Frame *frame)
+/* Ends a frame whose arguments have been released. */
+ALWAYS_INLINE Value leave(Vm *vm, Frame *frame, Value result)
+{
+    value_release(vm->cx, value_load(&frame->self));
+    if (vm_threw(vm)) {
+        value_release(vm->cx, result);
+        result = VALUE_NULL;
+    } else if (UNLIKELY(result.tag == TAG_REF) && !(frame->flags & FRAME_KEEPS_REF)) {
+        result = value_unbox_take(vm->cx, result);
+    }
+    vm->frame = frame->caller;
+    return result;
+}
+
+static NOINLINE Value invoke_with_arguments(Vm *vm, Frame *frame)
 {
     Function *function = frame->function;
     const NativeSignature *signature = LIKELY(function->signature) ? function->signature : make_signature(vm, function);
@@ -129,15 +145,23 @@ Value native_invoke(Vm *vm, Frame *frame)
         value_release(vm->cx, value_load(&frame->cells[i]));
     if (UNLIKELY(frame->flags & FRAME_NAMED_EXTRAS))
         value_release(vm->cx, *named_extras_cell(frame));
-    value_release(vm->cx, value_load(&frame->self));
-    if (vm_threw(vm)) {
-        value_release(vm->cx, result);
-        result = VALUE_NULL;
-    } else if (UNLIKELY(result.tag == TAG_REF) && !(frame->flags & FRAME_KEEPS_REF)) {
-        result = value_unbox_take(vm->cx, result);
-    }
-    vm->frame = frame->caller;
-    return result;
+    return leave(vm, frame, result);
+}
+
+Value native_invoke(Vm *vm, Frame *frame)
+{
+    const Function *function = frame->function;
+    const NativeSignature *signature = function->signature;
+
+    if (frame->argc || !signature || !signature->is_bare ||
+        (frame->flags & (signature->refused_flags | FRAME_NAMED_EXTRAS)) || vm_threw(vm))
+        return invoke_with_arguments(vm, frame);
+    frame->position = NULL;
+    vm->frame = frame;
+
+    Value result = function->native(vm, frame->cells);
+    frame->flags |= FRAME_LEAVING;
+    return leave(vm, frame, result);
 }
 
 Value native_refuse_unbound(Vm *vm, Value *args)

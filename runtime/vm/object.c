@@ -14,6 +14,7 @@
 #include "runtime/vm/member/typed_ref.h"
 #include "runtime/vm/register/caches.h"
 #include "runtime/vm/weak.h"
+#include "value/array_splice.h"
 
 enum {
     FIRST_TABLE_CAPACITY = 256,
@@ -125,6 +126,8 @@ static bool has_integer_key(const Array *array)
 {
     if (!array->keys)
         return array->count;
+    if (array_has_only_names(array))
+        return false;
     for (uint32_t position = 0, used = array->used; position < used; position++) {
         if (UNLIKELY(!(array->keys->entries[position].hash & HASH_TEXT_BIT)) && array_has_position(array, position))
             return true;

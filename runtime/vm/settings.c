@@ -206,7 +206,10 @@ static bool apply_time_zone(Vm *vm, const String *name)
 /* False if the setting refuses the value. */
 static bool apply(Vm *vm, const Setting *setting, const String *value)
 {
-    int64_t number = strtoll(value->data, NULL, 10);
+    int64_t number;
+
+    if (!string_is_index(value, &number))
+        number = strtoll(value->data, NULL, 10);
 
     switch ((Rule)setting->rule) {
     case RULE_NONE: break;

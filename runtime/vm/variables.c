@@ -42,7 +42,7 @@ VariableTable *frame_variables(Vm *vm, Frame *frame)
 
     if (!table) {
         table = heap_alloc(&vm->cx->heap, sizeof *table);
-        table->variables = array_new_map(vm->cx, frame_locals(frame)->count);
+        *table = (VariableTable){.variables = array_new_map(vm->cx, frame_locals(frame)->count)};
         link_locals(vm, table, frame, false);
         frame_set_variable_table(frame, table);
     }
@@ -54,8 +54,107 @@ void variables_attach(Vm *vm, VariableTable *table, Frame *frame)
     link_locals(vm, table, frame, true);
 }
 
+typedef struct Loan {
+    struct Loan *older;
+    Frame *borrower;
+    uint32_t count;
+    struct LentVariable {
+        const String *name;
+        Value *cell; /* the borrower's */
+        Value *home; /* the cell that it came from, or NULL for the table itself */
+    } variables[];
+} Loan;
+
+static size_t loan_size(const Frame *borrower)
+{
+    return sizeof(Loan) + frame_locals(borrower)->count * sizeof(struct LentVariable);
+}
+
+static Value entry_at(const VariableTable *table, const Value *cell)
+{
+    return (Value){.integer = (intptr_t)cell - (intptr_t)table->frame, .tag = KIND_LOCAL};
+}
+
+void variables_lend(Vm *vm, VariableTable *table, Frame *borrower)
+{
+    const LocalList *locals = frame_locals(borrower);
+    const uint32_t *offsets = borrower->function->code->layout.locals;
+    Loan *loan = heap_alloc(&vm->cx->heap, loan_size(borrower));
+
+    *loan = (Loan){.older = table->loans, .borrower = borrower};
+    table->loans = loan;
+    for (uint32_t local = 0; local < locals->count; local++) {
+        const String *name = locals->items[local].name;
+        if (!name)
+            continue;
+        Value *cell = frame_cell(borrower, offsets[local]), *entry = array_find_name(table->variables, name);
+        Value *home = entry && entry->tag == KIND_LOCAL ? follow(table, entry) : NULL;
+        value_store(cell, entry ? value_load(home ?: entry) : VALUE_UNINIT);
+        if (home)
+            home->tag = KIND_UNINIT;
+        value_store(entry ?: entry_for(vm, table, name), entry_at(table, cell));
+        loan->variables[loan->count++] = (struct LentVariable){name, cell, home};
+    }
+}
+
+/* Fibers may end inclusions out of order. A variable that has been lent on will then go straight home. */
+static COLD void pass_on_home(const VariableTable *table, const struct LentVariable *lent)
+{
+    for (Loan *loan = table->loans; loan; loan = loan->older) {
+        for (uint32_t i = 0; i < loan->count; i++) {
+            if (loan->variables[i].home == lent->cell)
+                loan->variables[i].home = lent->home;
+        }
+    }
+}
+
+static void send_home(Vm *vm, const VariableTable *table, const struct LentVariable *lent)
+{
+    Value *entry = array_find_name(table->variables, lent->name), value = value_load(lent->cell);
+
+    if (UNLIKELY(follow(table, entry) != lent->cell)) {
+        pass_on_home(table, lent);
+        return;
+    }
+    lent->cell->tag = KIND_UNINIT;
+    if (lent->home) {
+        value_store(lent->home, value);
+        value_store(entry, entry_at(table, lent->home));
+    } else if (value.tag != KIND_UNINIT) {
+        value_store(entry, value);
+    } else {
+        array_remove(vm->cx, table->variables, key_name(lent->name));
+    }
+}
+
+void variables_take_back(Vm *vm, VariableTable *table, const Frame *borrower)
+{
+    Loan **link = &table->loans;
+
+    while (*link && (*link)->borrower != borrower)
+        link = &(*link)->older;
+
+    Loan *loan = *link;
+    if (!loan)
+        return;
+    *link = loan->older;
+    for (uint32_t i = 0; i < loan->count; i++)
+        send_home(vm, table, &loan->variables[i]);
+    heap_free(&vm->cx->heap, loan, loan_size(borrower));
+}
+
+void variables_take_back_from_dead(Vm *vm, VariableTable *table, bool (*is_live)(const Vm *, const Frame *))
+{
+    while (table->loans && !is_live(vm, table->loans->borrower))
+        variables_take_back(vm, table, table->loans->borrower);
+    if (table->frame && !is_live(vm, table->frame))
+        variables_detach(vm, table);
+}
+
 void variables_detach(Vm *vm, VariableTable *table)
 {
+    while (table->loans)
+        variables_take_back(vm, table, table->loans->borrower);
     if (!table->frame)
         return;
 
@@ -123,7 +222,7 @@ static void fill_superglobal(Vm *vm, Slice name)
     }
 }
 
-static Value *find_entry(Vm *vm, const VariableTable *table, const String *name)
+static NOINLINE Value *find_special_entry(Vm *vm, const VariableTable *table, const String *name)
 {
     if (UNLIKELY(vm->options.evaluation) && table == &vm->globals)
         vm->options.evaluation->use_global(vm, name);
@@ -131,6 +230,13 @@ static Value *find_entry(Vm *vm, const VariableTable *table, const String *name)
     if (table != &vm->globals || name->data[0] != '_' || (entry && entry->tag == TAG_ARRAY && !vm->options.evaluation))
         return entry;
     fill_superglobal(vm, string_slice(name));
+    return array_find_name(table->variables, name);
+}
+
+ALWAYS_INLINE Value *find_entry(Vm *vm, const VariableTable *table, const String *name)
+{
+    if (UNLIKELY(vm->options.evaluation || name->data[0] == '_'))
+        return find_special_entry(vm, table, name);
     return array_find_name(table->variables, name);
 }
 

@@ -13,6 +13,14 @@ VariableTable *frame_variables(Vm *vm, Frame *frame);
 void variables_attach(Vm *vm, VariableTable *table, Frame *frame);
 void variables_detach(Vm *vm, VariableTable *table);
 
+/* Included code borrows from an attached table just the variables that it names, however many the includer has. Taking
+ * back does nothing for a frame that has borrowed none. */
+void variables_lend(Vm *vm, VariableTable *table, Frame *borrower);
+void variables_take_back(Vm *vm, VariableTable *table, const Frame *borrower);
+
+/* For after a fatal error, which ends frames without leaving them. */
+void variables_take_back_from_dead(Vm *vm, VariableTable *table, bool (*is_live)(const Vm *, const Frame *));
+
 /* Frees a function's table and the variables that are not its frame's locals. */
 void variables_free(Vm *vm, VariableTable *table);
 

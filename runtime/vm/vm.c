@@ -190,8 +190,7 @@ bool vm_protect(Vm *vm, void (*body)(Vm *vm, void *context), void *context)
     vm->cx->destroy_puts_off = false;
     vm->cx->exception = NULL;
     /* Shutdown functions still see the globals, which lie in a frame that the next call overwrites. */
-    if (vm->globals.frame && !frame_is_live(vm, vm->globals.frame))
-        variables_detach(vm, &vm->globals);
+    variables_take_back_from_dead(vm, &vm->globals, frame_is_live);
     return false;
 }
 

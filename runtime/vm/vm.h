@@ -43,8 +43,9 @@ typedef struct ObjectTable {
 
 /* Variables by name: the globals, or those of a function that has asked for them. */
 typedef struct VariableTable {
-    Array *variables; /* never shared. A KIND_LOCAL holds the offset of a cell in `frame` */
-    Frame *frame;     /* or NULL */
+    Array *variables;   /* never shared. A KIND_LOCAL holds the offset of a cell from `frame` */
+    Frame *frame;       /* or NULL */
+    struct Loan *loans; /* to the included code that is running, newest first */
 } VariableTable;
 
 /* X(name): the builtin classes that the runtime itself refers to. */

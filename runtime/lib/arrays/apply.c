@@ -14,7 +14,8 @@ static Value map_one(Vm *vm, const Callable *callback, const Array *array)
     if (array->used != array->count) {
         Array *mapped = array_new(vm->cx, array->count);
         ARRAY_EACH (position, array)
-            add_take(vm->cx, mapped, array_key_at(array, position), call_with_element(vm, callback, array, position));
+            array_fill_take(vm->cx, mapped, array_key_at(array, position),
+                            call_with_element(vm, callback, array, position));
         return value_array(mapped);
     }
 

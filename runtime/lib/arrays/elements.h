@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/vm/native.h"
+#include "value/array_fill.h"
 
 /* Never a reference. */
 ALWAYS_INLINE Value element_peek(const Array *array, uint32_t position)
@@ -31,22 +32,13 @@ static inline uint32_t position_after(const Array *array, uint32_t skipped)
     return position;
 }
 
-/* Adds a key that the array lacks. */
-ALWAYS_INLINE void add_take(Context *cx, Array *array, Key key, Value value)
-{
-    if (!key.string && key.index == array->used && array_can_append_quickly(array))
-        array_append_take(cx, array, value);
-    else
-        value_store(array_add(cx, array, key), value);
-}
-
 /* Copies an element to an array that lacks its key. Unless `keeps_index`, one with an integer key is appended. */
 ALWAYS_INLINE void element_copy_to(Context *cx, Array *to, const Array *from, uint32_t position, bool keeps_index)
 {
     Key key = array_key_at(from, position);
 
     if (keeps_index || key.string)
-        add_take(cx, to, key, element_copy(from, position));
+        array_fill_take(cx, to, key, element_copy(from, position));
     else
         array_append_take(cx, to, element_copy(from, position));
 }

@@ -31,7 +31,7 @@ NATIVE(array_fill)
     } else {
         filled = array_new_map(vm->cx, (size_t)count);
         for (int64_t i = 0; i < count; i++)
-            add_take(vm->cx, filled, key_index(start + i), value);
+            array_fill_take(vm->cx, filled, key_index(start + i), value);
     }
     if (value_is_counted(value))
         value.header->count += (uint32_t)count;

@@ -2,6 +2,7 @@
  *
  * Each item's payload becomes a *rank*, an unsigned number with the same order. A string's rank is eight of its bytes.
  */
+#include <endian.h>
 #include <math.h>
 
 #include "runtime/lib/arrays/order.h"
@@ -92,11 +93,12 @@ static uint64_t rank_of_double(double number)
 
 static uint64_t rank_of_string(const String *string, size_t offset)
 {
-    uint64_t rank = 0;
+    if (offset >= string->length)
+        return 0;
 
-    for (size_t at = offset; at < offset + RANK_BYTES; at++)
-        rank = rank << 8 | (at < string->length ? (uint8_t)string->data[at] : 0);
-    return rank;
+    uint64_t rank = be64toh(string_word(string, offset));
+    size_t left = string->length - offset;
+    return left >= RANK_BYTES ? rank : rank & ~(UINT64_MAX >> 8 * left);
 }
 
 /* The order's context has each string at its item's position. */

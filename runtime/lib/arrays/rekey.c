@@ -52,7 +52,7 @@ NATIVE(array_flip)
     ARRAY_EACH (position, array) {
         Value element = element_peek(array, position);
         if (value_is(element, MAY_BE_INT | MAY_BE_STRING))
-            array_set_take(vm->cx, flipped, plain_key(element), element_key(array, position));
+            array_fill_or_replace_take(vm->cx, flipped, plain_key(element), element_key(array, position));
         else
             native_diagnose(vm, E_WARNING, "Can only flip string and integer values, entry skipped");
     }
@@ -92,10 +92,10 @@ NATIVE(array_change_key_case)
 }
 
 /* Unlike an offset, anything but an int becomes a key by way of its text. */
-static void set_by_text_take(Context *cx, Array *array, Value key, Value value)
+ALWAYS_INLINE void set_by_text_take(Context *cx, Array *array, Value key, Value value)
 {
     if (LIKELY(value_is(key, MAY_BE_INT | MAY_BE_STRING))) {
-        array_set_take(cx, array, plain_key(key), value);
+        array_fill_or_replace_take(cx, array, plain_key(key), value);
         return;
     }
     String *text = value_to_string(cx, key);
@@ -162,7 +162,7 @@ ALWAYS_INLINE Value fetch_field(Vm *vm, Value row, Value field)
 {
     if (value_kind(row) != KIND_ARRAY)
         return row.tag == TAG_OBJECT ? fetch_property(vm, row.object, field) : VALUE_UNINIT;
-    const Value *found = array_find(row.array, plain_key(field));
+    const Value *found = array_find_inline(row.array, plain_key(field));
     return found ? value_dup(value_deref(*found)) : VALUE_UNINIT;
 }
 
@@ -193,6 +193,8 @@ NATIVE(array_column)
         Value index = args[2].tag == KIND_NULL ? VALUE_UNINIT : fetch_field(vm, element_peek(rows, position), args[2]);
         if (index.tag == KIND_UNINIT)
             array_append_take(vm->cx, column, value);
+        else if (value_is(index, MAY_BE_INT | MAY_BE_STRING))
+            array_fill_or_replace_take(vm->cx, column, plain_key(index), value);
         else if (value_to_key(vm->cx, index, KEY_FOR_ACCESS, &key))
             array_set_take(vm->cx, column, key, value);
         else

@@ -59,7 +59,7 @@ static Array *match_by_lookup(Sets *sets)
         uint32_t i = 1;
         for (; i < sets->count; i++) {
             const Array *other = sets->arrays[i].array;
-            const Value *found = array_find(other, array_key_at(first, position));
+            const Value *found = array_find_inline(other, array_key_at(first, position));
             if ((found && (!has(sets->matching, VALUES) ||
                            values_match(sets, first, position, other, (uint32_t)(found - other->values)))) != wanted)
                 break;
@@ -71,10 +71,10 @@ static Array *match_by_lookup(Sets *sets)
 }
 
 /* The place for a value's text in a set; NULL if that is missing, unless it `adds` it, with null. */
-static Value *text_place(Context *cx, Array *set, Value value, bool adds)
+ALWAYS_INLINE Value *text_place(Context *cx, Array *set, Value value, bool adds)
 {
     if (LIKELY(value_kind(value) == KIND_STRING))
-        return adds ? array_place(cx, set, key_text(value.string)) : array_find(set, key_text(value.string));
+        return adds ? array_place(cx, set, key_text(value.string)) : array_find_inline(set, key_text(value.string));
 
     String *text = value.tag == KIND_INT ? NULL : value_to_string(cx, value);
     Key key = text ? key_text(text) : key_index(value.integer);
@@ -304,7 +304,15 @@ static bool read_sets(Sets *sets, const Value *args)
 
 static Value match_arguments(Vm *vm, const Value *args, Matching matching)
 {
-    Sets sets = {vm, matching, args, .values = order_by_flags(vm, SORT_STRING, false)};
+    Sets sets;
+
+    /* Clearing all of it would cost as much as matching a few elements. */
+    sets.vm = vm;
+    sets.matching = matching;
+    sets.arrays = args;
+    sets.values = (Order){.vm = vm, .compare = compare_as_strings};
+    sets.keys.callback.self = VALUE_UNINIT;
+
     Value kept = read_sets(&sets, args) ? value_array(match(&sets)) : VALUE_NULL;
 
     callable_release(vm, &sets.values.callback);

@@ -12,8 +12,32 @@ typedef enum Sorting {
     DROPS_KEYS = DROPS_INDEXES | DROPS_NAMES
 } Sorting;
 
-static void rearrange(Context *cx, Array *array, const SortItem *items, Sorting how)
+/* For an array without holes or cursors that keeps all its keys. The items serve to hold the values meanwhile. */
+static void permute(Context *cx, Array *array, SortItem *items)
 {
+    uint32_t count = array->count;
+    Value *values = array->values;
+    Keys *keys = keys_new(cx, count);
+
+    for (uint32_t i = 0; i < count; i++) {
+        keys_append_take(keys, entry_dup(array->keys->entries[items[i].position]));
+        items[i] = item_at(array, items[i].position, false);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        value_store(&values[i], (Value){.integer = (int64_t)items[i].payload, .tag = items[i].tag});
+    keys_release(cx, array->keys);
+    array->keys = keys;
+    array->position = 0;
+}
+
+static void rearrange(Context *cx, Array *array, SortItem *items, Sorting how)
+{
+    if (!(how & DROPS_KEYS) && array->keys && array->used == array->count &&
+        !(array->header.flags & ARRAY_HAS_CURSORS)) {
+        permute(cx, array, items);
+        return;
+    }
+
     uint32_t count = array->count;
     Array *sorted = how & DROPS_INDEXES ? array_new(cx, count) : array_new_map(cx, count);
 
@@ -23,7 +47,7 @@ static void rearrange(Context *cx, Array *array, const SortItem *items, Sorting 
         if (how & (key.string ? DROPS_NAMES : DROPS_INDEXES))
             array_append_take(cx, sorted, value);
         else
-            add_take(cx, sorted, key, value);
+            array_fill_take(cx, sorted, key, value);
     }
     if (!(how & DROPS_INDEXES))
         sorted->next_index = MAX(sorted->next_index, array->next_index);
@@ -37,7 +61,7 @@ static Array *hold(Vm *vm, Value *argument)
 }
 
 /* Stores the held array in the parameter, in its new order, whatever callbacks have done to the variable. */
-static void finish_take(Vm *vm, Value *argument, Array *held, const SortItem *items, Sorting how)
+static void finish_take(Vm *vm, Value *argument, Array *held, SortItem *items, Sorting how)
 {
     Value *place = place_deref(argument), array = value_array(held);
 

@@ -12,7 +12,7 @@ enum {
     LONGEST_PREFIX = 63
 };
 
-static String *system_directory(Vm *vm)
+static String *find_system_directory(Vm *vm)
 {
     const String *setting = setting_peek(vm, "sys_temp_dir");
     const char *path = setting && setting->length ? setting->data : getenv("TMPDIR");
@@ -20,6 +20,17 @@ static String *system_directory(Vm *vm)
 
     text.length -= slice_ends_with(text, SLICE("/"));
     return string_new(vm->cx, text);
+}
+
+/* PHP decides once, so a later change to the environment makes no difference. */
+static String *system_directory(Vm *vm)
+{
+    static const Module directory_module = {.size = sizeof(String *)};
+    String **directory = vm_module(vm, &directory_module);
+
+    if (!*directory)
+        *directory = find_system_directory(vm);
+    return string_dup(*directory);
 }
 
 static int create_in(Vm *vm, const char *directory, const char *prefix, String **path)

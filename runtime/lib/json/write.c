@@ -50,6 +50,7 @@ static void write_unit(StringBuilder *out, uint32_t unit)
 {
     char *bytes = write_slice(builder_extend(out, 6), SLICE("\\u"));
 
+#pragma GCC unroll 4
     for (int i = 3; i >= 0; i--, unit >>= 4)
         bytes[i] = "0123456789abcdef"[unit & 15];
 }
@@ -143,8 +144,9 @@ static bool write_escaped(Writer *writer, const char *at, const char *end)
         else if (!(writer->flags & JSON_INVALID_UTF8_IGNORE))
             write_character(writer, UNICODE_REPLACEMENT);
         start = character == BAD_CHARACTER ? skip_malformed(start, end) : at;
-        at = skip_plain(start, end, writer->flags);
-        builder_append(&writer->out, slice_between(start, at));
+        at = start < end && (uint8_t)*start < 0x80 ? skip_plain(start, end, writer->flags) : start;
+        if (at > start)
+            builder_append(&writer->out, slice_between(start, at));
     }
     builder_append_byte(&writer->out, '"');
     return true;

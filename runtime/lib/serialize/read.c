@@ -5,11 +5,8 @@
 
 #include "runtime/lib/serialize/reader.h"
 #include "runtime/vm/native.h"
+#include "value/array_fill.h"
 #include "value/number_text.h"
-
-enum {
-    MOST_SHARED_NAMES = 1024
-};
 
 ALWAYS_INLINE bool is_digit_at(const Reader *reader, const char *at)
 {
@@ -83,7 +80,7 @@ ALWAYS_INLINE bool scan_closing_quote(Reader *reader, const char *at, char endin
     return false;
 }
 
-bool reader_quoted(Reader *reader, char ending, bool may_be_empty, Slice *text)
+ALWAYS_INLINE bool scan_quoted(Reader *reader, char ending, bool may_be_empty, Slice *text)
 {
     uint64_t length;
     const char *start = scan_opening_quote(reader, &length, may_be_empty);
@@ -94,28 +91,35 @@ bool reader_quoted(Reader *reader, char ending, bool may_be_empty, Slice *text)
     return scan_closing_quote(reader, start + length, ending);
 }
 
-static Value shared_name(Reader *reader, Slice text)
+bool reader_quoted(Reader *reader, char ending, bool may_be_empty, Slice *text)
 {
-    Context *cx = reader->vm->cx;
+    return scan_quoted(reader, ending, may_be_empty, text);
+}
 
-    if (!reader->names)
-        reader->names = array_new_map(cx, 0);
+ALWAYS_INLINE Value shared_name(Reader *reader, Slice text)
+{
+    /* Quotes surround the text, so even an empty one has these bytes. */
+    const uint8_t *bytes = (const uint8_t *)text.data;
+    size_t index =
+        (text.length * 7 + bytes[0] * (size_t)5 + bytes[text.length / 2] * (size_t)3 + (bytes + text.length)[-1]) %
+        SHARED_NAMES;
+    String **name = &reader->names[index];
 
-    const Value *known = array_find_slice(reader->names, text);
-    if (known)
-        return value_dup(*known);
-
-    Value name = value_text(cx, text);
-    if (reader->names->count < MOST_SHARED_NAMES)
-        *array_add(cx, reader->names, key_name(name.string)) = value_dup(name);
-    return name;
+    if (reader->names_held >> index & 1) {
+        if (slice_equal(string_slice(*name), text))
+            return value_dup(value_string(*name));
+        string_release(reader->vm->cx, *name);
+    }
+    reader->names_held |= (uint64_t)1 << index;
+    *name = string_new(reader->vm->cx, text);
+    return value_dup(value_string(*name));
 }
 
 static Value read_string(Reader *reader, bool is_key)
 {
     Slice text;
 
-    if (!reader_quoted(reader, ';', true, &text))
+    if (!scan_quoted(reader, ';', true, &text))
         return VALUE_UNINIT;
     reader->at = text.data + text.length + 2;
     /* Only nested keys are likely to come again. */
@@ -139,7 +143,7 @@ static bool scan_escaped_byte(const Reader *reader, const char **at, char *byte)
     return strspn(digits, "0123456789abcdefABCDEF") == 2;
 }
 
-static Value read_escaped_string(Reader *reader)
+static NOINLINE Value read_escaped_string(Reader *reader)
 {
     uint64_t length, done = 0;
     const char *at = scan_opening_quote(reader, &length, true);
@@ -159,7 +163,7 @@ static Value read_escaped_string(Reader *reader)
     return value_string(string);
 }
 
-static Value read_int(Reader *reader)
+ALWAYS_INLINE Value read_int(Reader *reader)
 {
     const char *at = reader->at + 1;
     uint64_t magnitude;
@@ -182,7 +186,7 @@ ALWAYS_INLINE bool read_literal(Reader *reader, Slice literal)
     return true;
 }
 
-static Value read_double(Reader *reader)
+static NOINLINE Value read_double(Reader *reader)
 {
     const char *start = reader->at + 1;
     Value number;
@@ -231,12 +235,14 @@ static bool read_element(Reader *reader, Array *array)
 
     Key key = name.tag == KIND_INT ? key_index(name.integer) : key_text(name.string);
     Value value = reader_value(reader, (Home){value_array(array), key, NULL});
-    if (!key.string && key.index == array->used && array_can_append_quickly(array) && value.tag != KIND_UNINIT) {
-        array_append_take(cx, array, value);
-    } else if (value.tag != KIND_UNINIT) {
-        Value *place = array_place(cx, array, key);
-        unserializer_keep_take(reader->state, value_load(place));
-        value_store(place, value);
+    if (value.tag != KIND_UNINIT) {
+        Value *place = array_find_inline(array, key);
+        if (UNLIKELY(place)) {
+            unserializer_keep_take(reader->state, value_load(place));
+            value_store(place, value);
+        } else {
+            array_fill_take(cx, array, key, value);
+        }
     }
     value_release(cx, name);
     return value.tag != KIND_UNINIT;
@@ -252,7 +258,7 @@ bool reader_elements(Reader *reader, Array *array, int64_t count)
     return !count && reader_skip(reader, &reader->at, '}');
 }
 
-static Value read_array(Reader *reader, bool is_key)
+static NOINLINE Value read_array(Reader *reader, bool is_key)
 {
     enum {
         MOST_TRUSTED_COUNT = 4096 /* the text only claims the count, at every level of nesting */
@@ -275,7 +281,7 @@ static Value read_array(Reader *reader, bool is_key)
     return VALUE_UNINIT;
 }
 
-static Value read_back_reference(Reader *reader, const Home *home)
+static NOINLINE Value read_back_reference(Reader *reader, const Home *home)
 {
     bool binds = *reader->at == 'R';
     uint64_t number;
@@ -315,7 +321,8 @@ static Value read_any(Reader *reader, const Home *home)
 
 Value reader_key(Reader *reader)
 {
-    Value key = read_any(reader, NULL);
+    char tag = reader->at < reader->end ? *reader->at : '\0';
+    Value key = tag == 'i' ? read_int(reader) : tag == 's' ? read_string(reader, true) : read_any(reader, NULL);
     return value_is(key, MAY_BE_INT | MAY_BE_STRING) ? key : VALUE_UNINIT;
 }
 

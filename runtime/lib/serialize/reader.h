@@ -37,13 +37,19 @@ struct Unserializer {
     Array *delayed;   /* pairs: an object, and the data for its __unserialize or null for __wakeup; or NULL */
 };
 
+enum {
+    SHARED_NAMES = 64
+};
+
 typedef struct Reader {
     Vm *vm;
     Unserializer *state;
     const char *at, *end;
     bool numbers_values; /* false where nothing could refer to one */
 
-    Array *names; /* the string keys so far, so that records share them; or NULL */
+    /* Recent string keys, so that records share them. `names_held` has a bit for each entry that is set. */
+    uint64_t names_held;
+    String **names;
 } Reader;
 
 Value reader_value(Reader *reader, Home home);

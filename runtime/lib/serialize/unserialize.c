@@ -150,9 +150,12 @@ static Value *read_result(Reader *reader)
 
     array_append_take(reader->vm->cx, kept, VALUE_UNINIT);
 
+    String *names[SHARED_NAMES];
+    reader->names = names;
     Value value = reader_value(reader, (Home){value_array(kept), key_index(index), NULL});
-    if (reader->names)
-        array_release(reader->vm->cx, reader->names);
+    for (; reader->names_held; reader->names_held &= reader->names_held - 1)
+        string_release(reader->vm->cx, names[__builtin_ctzll(reader->names_held)]);
+    reader->names = NULL;
     kept->values[index] = value.tag == KIND_UNINIT ? VALUE_NULL : value;
     if (value.tag == KIND_UNINIT)
         forget_numbered(state, first);

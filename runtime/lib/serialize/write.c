@@ -15,9 +15,10 @@ struct Serializer {
     Vm *vm;
     uint32_t users;
     int precision;
-    int64_t count;  /* of the values numbered so far */
-    Array *numbers; /* of objects and references, by address; NULL before the first */
-    Array *kept;    /* those same values, so that no address is used twice */
+    int64_t count;            /* of the values numbered so far */
+    Array *numbers;           /* of objects and references, by address; NULL before the first */
+    Array *kept;              /* those same values, so that no address is used twice */
+    const Class *plain_class; /* the latest that was found to have no say in how it is written */
 };
 
 Serializer *serializer_begin(Vm *vm)
@@ -70,29 +71,30 @@ static Value *number_place(Serializer *serializer, Value value)
 }
 
 /* Such as "i:12;". */
-ALWAYS_INLINE void write_tagged(StringBuilder *out, char tag, int64_t number, char ending)
+ALWAYS_INLINE char *put_tagged(char *at, char tag, int64_t number, char ending)
 {
-    char buffer[INT_TEXT_SIZE];
-
-    buffer[0] = (char)('0' + (number & 15));
-    Slice digits = (uint64_t)number < 10 ? (Slice){buffer, 1} : int_to_text(buffer, number);
-    char *at = builder_extend(out, digits.length + 3);
-
     at[0] = tag;
     at[1] = ':';
-    copy_bytes(at + 2, digits.data, digits.length);
-    at[digits.length + 2] = ending;
+    at = int_put(at + 2, number);
+    *at = ending;
+    return at + 1;
 }
 
-static void write_quoted(StringBuilder *out, char tag, const String *text, char ending)
+ALWAYS_INLINE void write_tagged(StringBuilder *out, char tag, int64_t number, char ending)
 {
-    write_tagged(out, tag, text->length, ':');
+    builder_close_at(out, put_tagged(builder_open(out, INT_TEXT_SIZE + 3), tag, number, ending));
+}
 
-    char *at = builder_extend(out, (size_t)text->length + 3);
+ALWAYS_INLINE void write_quoted(StringBuilder *out, char tag, const String *text, char ending)
+{
+    size_t length = text->length;
+    char *at = put_tagged(builder_open(out, INT_TEXT_SIZE + length + 6), tag, (int64_t)length, ':');
+
     at[0] = '"';
-    copy_bytes(at + 1, text->data, text->length);
-    at[text->length + 1] = '"';
-    at[text->length + 2] = ending;
+    copy_bytes(at + 1, text->data, length);
+    at[length + 1] = '"';
+    at[length + 2] = ending;
+    builder_close_at(out, at + length + 3);
 }
 
 /* Numbers an object or a reference. If it has been met before, this writes that and returns true. */
@@ -147,7 +149,12 @@ static void write_elements_take(Serializer *serializer, StringBuilder *out, Arra
             write_quoted(out, 's', key.string, ';');
         else
             write_tagged(out, 'i', key.index, ';');
-        write_element(serializer, out, value_load(&array->values[position]));
+        Value element = value_load(&array->values[position]);
+        serializer->count += element.tag == KIND_INT;
+        if (element.tag == KIND_INT)
+            write_tagged(out, 'i', element.integer, ';');
+        else
+            write_element(serializer, out, element);
     }
     builder_append_byte(out, '}');
     array_release(vm->cx, array);
@@ -280,7 +287,9 @@ static void write_object(Serializer *serializer, StringBuilder *out, Object *obj
     const Class *class = object->class;
     Function *method;
 
-    if (class->kind == CLASS_ENUM) {
+    if (class == serializer->plain_class) {
+        write_properties(serializer, out, object);
+    } else if (class->kind == CLASS_ENUM) {
         String *name = string_format(vm->cx, "%s:%s", class->name->data, object->slots[0].string->data);
         write_quoted(out, 'E', name, ';');
         string_release(vm->cx, name);
@@ -293,6 +302,7 @@ static void write_object(Serializer *serializer, StringBuilder *out, Object *obj
     } else if ((method = class_find_method(class, SLICE("__sleep")))) {
         write_after_sleep(serializer, out, object, method);
     } else {
+        serializer->plain_class = class;
         write_properties(serializer, out, object);
     }
 }

@@ -54,10 +54,14 @@ static const char *find_folded(Vm *vm, Slice haystack, const String *needle)
         if (starts - at > 2 * WIDE_BLOCK)
             at += wide_skip_to_pair((Slice){haystack.data + at, starts - at - 1}, head, tail, last, CASE_BIT);
         const char *place = haystack.data + at;
-        size_t skip = (uint8_t)(*place | CASE_BIT) != head;
-        if (starts - at >= sizeof(Chunk))
+        size_t skip = 0;
+        if (starts - at >= sizeof(Chunk)) {
             skip = chunk_first(
                 (Chunk)(((chunk_load(place) | CASE_BIT) == head) & ((chunk_load(place + last) | CASE_BIT) == tail)));
+        } else {
+            while (skip < starts - at && (uint8_t)(place[skip] | CASE_BIT) != head)
+                skip++;
+        }
         at += MAX(skip, 1);
         if (skip)
             continue;

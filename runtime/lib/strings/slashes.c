@@ -72,15 +72,20 @@ NATIVE(addcslashes)
     builder_append(&result, (Slice){text.data, first});
     for (size_t at = first; at < text.length;) {
         size_t end = MIN(at + PIECE, text.length);
-        char *start = builder_extend(&result, LONGEST_ESCAPE * (end - at)), *out = start;
-        result.length -= LONGEST_ESCAPE * (end - at);
+        char *out = builder_open(&result, LONGEST_ESCAPE * (end - at));
         for (; at < end; at++) {
-            if (byte_set_has(&set, text.data[at]))
-                out = write_c_escape(out, (uint8_t)text.data[at]);
-            else
-                *out++ = text.data[at];
+            char byte = text.data[at];
+            bool is_escaped = byte_set_has(&set, byte);
+            if (UNLIKELY(byte < ' ' || byte > '~') && is_escaped) {
+                out = write_c_escape(out, (uint8_t)byte);
+                continue;
+            }
+            /* No branch depends on the set, which a processor could not predict. */
+            *out = '\\';
+            out[is_escaped] = byte;
+            out += 1 + is_escaped;
         }
-        result.length += (size_t)(out - start);
+        builder_close_at(&result, out);
     }
     return value_string(builder_finish(&result));
 }

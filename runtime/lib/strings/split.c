@@ -33,18 +33,39 @@ NATIVE(explode)
     return value_array(result);
 }
 
+/* A few ints are spelled out on the stack, so that their string is made once. NULL for anything else. */
+static String *join_few_ints(Vm *vm, Slice glue, const Array *pieces)
+{
+    char text[512], *out = text;
+
+    if (pieces->used * (INT_TEXT_SIZE + glue.length) > sizeof text)
+        return NULL;
+    for (const Value *piece = pieces->values, *end = piece + pieces->used; piece < end; piece++) {
+        if (piece->tag != KIND_INT)
+            return NULL;
+        out = write_slice(int_put(out, piece->integer), glue);
+    }
+    return string_new(vm->cx, slice_between(text, out - glue.length));
+}
+
 static Value join_converting(Vm *vm, Slice glue, const Array *pieces)
 {
     StringBuilder out = {.cx = vm->cx};
     Slice before = SLICE("");
+    String *joined = join_few_ints(vm, glue, pieces);
 
+    if (joined)
+        return value_string(joined);
     ARRAY_EACH (position, pieces) {
         Value piece = value_deref(pieces->values[position]);
-        char digits[INT_TEXT_SIZE];
-        String *converted = piece.tag == KIND_INT ? string_empty() : element_to_string(vm, piece);
-        Slice text = piece.tag == KIND_INT ? int_to_text(digits, piece.integer) : string_slice(converted);
-        write_slice(write_slice(builder_extend(&out, before.length + text.length), before), text);
-        string_release(vm->cx, converted);
+        if (piece.tag == KIND_INT) {
+            builder_close_at(
+                &out, int_put(write_slice(builder_open(&out, before.length + INT_TEXT_SIZE), before), piece.integer));
+        } else {
+            String *text = element_to_string(vm, piece);
+            write_slice(write_slice(builder_extend(&out, before.length + text->length), before), string_slice(text));
+            string_release(vm->cx, text);
+        }
         before = glue;
     }
     return value_string(builder_finish(&out));

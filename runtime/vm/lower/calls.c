@@ -104,6 +104,24 @@ static Draft *draft_push(Lowering *l, RegisterOp kind, Input b)
     return push;
 }
 
+static bool select_native_new(Lowering *l, const Class *class)
+{
+    Function *constructor = class->magic[MAGIC_CONSTRUCT];
+
+    if (!class->is_prepared || class->kind != CLASS_PLAIN || (class->modifiers & MOD_ABSTRACT) || !class->native ||
+        class->native->refusal ||
+        (constructor && (constructor->takes_refs || !method_is_plainly_callable(constructor, l->scope))))
+        return false;
+
+    StaticCall *call = ARENA_NEW(&l->vm->arena, StaticCall);
+    *call = (StaticCall){
+        .record = current_step(l)->site->offset, .class = class, .method = constructor ?: empty_constructor(l->vm)};
+    Op *push = &draft_routine(l, routine_push_new, cell_input(0))->op;
+    push->a = (int32_t)(call->record - sizeof(Value));
+    push->y.static_call = call;
+    return true;
+}
+
 static bool select_new(Lowering *l, Operand operand)
 {
     Class *class = known_class_operand(l, operand);
@@ -111,7 +129,7 @@ static bool select_new(Lowering *l, Operand operand)
     if (operand_kind(operand) == OPERAND_STATIC)
         return draft_push(l, R_PushNewStatic, cell_input(0));
     if (!class || !class->is_plain)
-        return false;
+        return class && select_native_new(l, class);
 
     Function *constructor = class->magic[MAGIC_CONSTRUCT];
     const Instruction *next = upcoming(l);
@@ -298,6 +316,23 @@ bool select_pass(Lowering *l, Opcode op)
     if (op != OP_Pass || operand_kind(imm[2].operand) != OPERAND_LOCAL)
         return false;
     draft_with(l, R_Box, operand_input(l, imm[2].operand))->op.a = (int32_t)current_step(l)->base;
+    return true;
+}
+
+bool select_static_member(Lowering *l, Routine *routine, Operand class, Operand name)
+{
+    OperandKind kind = operand_kind(class);
+
+    if (!operand_is_literal(name, MAY_BE_STRING) ||
+        (kind != OPERAND_LOCAL && kind != OPERAND_STACK && kind != OPERAND_STATIC) ||
+        slice_equal_folded(string_slice(name.literal->string), SLICE("class")))
+        return false;
+
+    StaticMember *member = ARENA_NEW(&l->vm->arena, StaticMember);
+    *member = (StaticMember){.name = name.literal->string, .is_late = kind == OPERAND_STATIC};
+    Draft *read = draft_routine(l, routine, member->is_late ? cell_input(0) : operand_input(l, class));
+    read->op.y.static_member = member;
+    draft_result(l, read);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/compiled/install.h"
 #include "runtime/vm/lower/lowering.h"
+#include "runtime/vm/register/call_fallbacks.h"
 #include "runtime/vm/register/fallbacks.h"
 
 enum {
@@ -232,6 +233,8 @@ static bool select_class_constant(Lowering *l)
         draft_result(l, draft(l, R_LateConstant));
         return true;
     }
+    if (select_static_member(l, routine_class_constant, imm[0].operand, imm[1].operand))
+        return true;
     const Class *class = known_class_operand(l, imm[0].operand);
     const Value *value = class ? class_constant_find(class, imm[1].operand.literal->string, l->scope) : NULL;
     if (value)
@@ -246,6 +249,17 @@ static bool select_class_name(Lowering *l)
     if (operand_kind(operand) >= OPERAND_SELF)
         return false;
     draft_result(l, draft_routine(l, routine_class_name, operand_input(l, operand)));
+    return true;
+}
+
+static bool select_array_spread(Lowering *l)
+{
+    flush_deferred(l);
+    Input source = operand_input(l, current_immediates(l)[0].operand);
+    Draft *spread = draft_routine(l, routine_spread_elements, stack_input(l, current_step(l)->base));
+
+    set_input(spread, FIELD_C, source);
+    spread->op.a = (int32_t)current_step(l)->base;
     return true;
 }
 
@@ -283,6 +297,7 @@ static bool select_instruction(Lowering *l, const Instruction *instruction)
     case OP_NewRecord: return select_list(l, R_NewArray, imm[1].operands, &(InputList){.keys = imm[0].keys});
     case OP_AddElement:
     case OP_AppendElement: return select_element_store(l, op == OP_AddElement);
+    case OP_Spread: return select_array_spread(l);
     case OP_ListGet: return select_list_get(l);
     case OP_Get:
     case OP_GetQuiet:

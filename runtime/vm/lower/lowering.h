@@ -185,6 +185,9 @@ Class *known_class_operand(const Lowering *l, Operand operand);
 bool select_push(Lowering *l, Opcode op);
 bool select_pass(Lowering *l, Opcode op);
 bool select_spread(Lowering *l);
+
+/* For a read from a class that is only known as the code runs. */
+bool select_static_member(Lowering *l, Routine *routine, Operand class, Operand name);
 bool select_call(Lowering *l);
 bool select_construct(Lowering *l);
 bool select_closure(Lowering *l);

@@ -7,6 +7,7 @@
 #include "runtime/vm/lower/lowering.h"
 #include "runtime/vm/member/lookup.h"
 #include "runtime/vm/register/caches.h"
+#include "runtime/vm/register/call_fallbacks.h"
 #include "runtime/vm/register/fallbacks.h"
 
 typedef struct Chain {
@@ -242,7 +243,10 @@ bool select_read(Lowering *l, Opcode op, const Path *path)
         return true;
     }
     if ((op == OP_Get && select_access_by_name(l, path, routine_get_by_name)) ||
-(op == OP_Isset && select_access_by_name(l, path, routine_isset_by_name)))
+        (op == OP_Isset && select_access_by_name(l, path, routine_isset_by_name)))
+        return true;
+    if (path->base_kind == BASE_STATIC && !path->count && (op == OP_Get || op == OP_Isset) &&
+        select_static_member(l, op == OP_Get ? routine_get_static : routine_isset_static, path->class, path->base))
         return true;
     if (!chain_start(&chain, l, path, false))
         return false;
@@ -493,7 +497,7 @@ bool select_write(Lowering *l, Opcode op, const Path *path)
     Chain chain;
 
     if ((op == OP_Set && select_access_by_name(l, path, routine_set_by_name)) ||
-(op == OP_Box && select_access_by_name(l, path, routine_box_by_name)))
+        (op == OP_Box && select_access_by_name(l, path, routine_box_by_name)))
         return true;
     if (!chain_start(&chain, l, path, op == OP_Set))
         return false;

@@ -6,6 +6,22 @@ enum {
     UNORDERED = 1
 };
 
+ALWAYS_INLINE bool are_plainly_equal(Value left, Value right)
+{
+    return left.tag == right.tag &&
+           (left.tag <= KIND_TRUE ||
+            (left.integer == right.integer && value_is(left, MAY_BE_INT | MAY_BE_STRING | MAY_BE_ARRAY)));
+}
+
+static bool slots_are_plainly_equal(const Object *a, const Object *b)
+{
+    for (uint32_t i = 0, count = a->class->slot_count; i < count; i++) {
+        if (!are_plainly_equal(value_load(&a->slots[i]), value_load(&b->slots[i])))
+            return false;
+    }
+    return true;
+}
+
 static int compare_slots(Context *cx, const Object *a, const Object *b)
 {
     for (uint32_t i = 0; i < a->class->slot_count; i++) {
@@ -20,9 +36,7 @@ static int compare_slots(Context *cx, const Object *a, const Object *b)
             continue;
         }
 
-        if (left.tag == right.tag &&
-            (left.tag == KIND_NULL ||
-             (left.integer == right.integer && value_is(left, MAY_BE_INT | MAY_BE_STRING | MAY_BE_BOOL))))
+        if (are_plainly_equal(left, right))
             continue;
 
         int order = value_compare(cx, value_dup(left), value_dup(right));
@@ -52,6 +66,10 @@ int object_compare_properties(Vm *vm, Object *a, Object *b)
         throw_error(vm->cx, "Error", "Nesting level too deep - recursive dependency?");
         return UNORDERED;
     }
+
+    if (!a->dynamic && !b->dynamic && !((a->flags | b->flags) & OBJECT_LAZY) && !vm_threw(vm) &&
+        slots_are_plainly_equal(a, b))
+        return 0;
 
     object_dup(a)->flags |= OBJECT_COMPARING;
     object_dup(b);

@@ -39,7 +39,9 @@ void guard_enter(Vm *vm, Object *object, const String *name, Magic accessor)
 
 void guard_leave(Vm *vm, Object *object, const String *name, Magic accessor)
 {
-    uint32_t index = find_guard(vm, object, name, accessor);
+    const Guard *newest = &VEC_LAST(vm->guards);
+    bool is_newest = newest->object == object && newest->name == name && newest->accessor == accessor;
+    uint32_t index = LIKELY(is_newest) ? vm->guards.count - 1 : find_guard(vm, object, name, accessor);
     bool was_oldest = vm->guards.items[index].is_oldest;
 
     remove_guard(vm, index);

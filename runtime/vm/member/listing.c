@@ -97,6 +97,46 @@ static void add_dynamic(Vm *vm, Array *listing, const Array *dynamic)
         array_set_take(vm->cx, listing, array_key_at(dynamic, position), value_dup_element(dynamic->values[position]));
 }
 
+static bool is_listed(const Property *property)
+{
+    return property && !(property->modifiers & MOD_HIDDEN);
+}
+
+static NOINLINE const Array *make_listed_names(Vm *vm, Class *class)
+{
+    Array *names = array_new_map(vm->cx, class->slot_count);
+
+    for (uint32_t i = 0; i < class->slot_count; i++) {
+        if (is_listed(class->slots[i]))
+            array_set_take(vm->cx, names, key_name(property_mangled_name(vm, class->slots[i])),
+                           value_int(class->slots[i]->slot));
+    }
+    class->listed_names = static_array_init(arena_alloc(&vm->arena, static_array_size(names)), names);
+    array_release(vm->cx, names);
+    return class->listed_names;
+}
+
+/* All such listings of a class share their keys. NULL unless every slot has a value. */
+static Array *list_slots(Vm *vm, const Object *object)
+{
+    const Array *names = object->class->listed_names ?: make_listed_names(vm, object->class);
+    const Value *slots = names->values;
+    uint32_t count = names->count;
+
+    for (uint32_t i = 0; i < count; i++) {
+        if (object->slots[slots[i].integer].tag == KIND_UNINIT)
+            return NULL;
+    }
+    if (!count)
+        return NULL;
+
+    Array *listing = array_new_like(vm->cx, names);
+    Value *values = listing->values;
+    for (uint32_t i = 0; i < count; i++)
+        value_store(&values[i], value_dup_element(value_load(&object->slots[slots[i].integer])));
+    return listing;
+}
+
 Array *object_stored_properties(Vm *vm, Object *object)
 {
     object = lazy_target_peek(vm, object);
@@ -106,10 +146,14 @@ Array *object_stored_properties(Vm *vm, Object *object)
     if (class->slot_count == 0 && object->dynamic)
         return array_copy(vm->cx, object->dynamic);
 
-    Array *listing = new_listing(vm, object);
+    Array *listing = object->dynamic ? NULL : list_slots(vm, object);
+    if (listing)
+        return listing;
+
+    listing = new_listing(vm, object);
     for (uint32_t i = 0; i < class->slot_count; i++) {
         const Property *property = class->slots[i];
-        if (!property || (property->modifiers & MOD_HIDDEN) || object->slots[property->slot].tag == KIND_UNINIT)
+        if (!is_listed(property) || object->slots[property->slot].tag == KIND_UNINIT)
             continue;
         value_store(array_add(vm->cx, listing, key_name(property_mangled_name(vm, property))),
                     value_dup_element(value_load(&object->slots[property->slot])));
@@ -192,7 +236,7 @@ Array *object_list_properties(Vm *vm, Object *object, ListingPurpose purpose)
     return object_stored_properties(vm, object);
 }
 
-static Key array_key_of(Key key)
+ALWAYS_INLINE Key array_key_of(Key key)
 {
     return key.string ? key_text(key.string) : key;
 }

@@ -3,6 +3,7 @@
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/arguments.h"
 #include "runtime/vm/callable.h"
+#include "runtime/vm/member/lookup.h"
 #include "runtime/vm/method.h"
 #include "runtime/vm/register/attempt.h"
 #include "runtime/vm/register/op_calls.h"
@@ -29,7 +30,8 @@ ALWAYS_INLINE Callable plain_callee(Vm *vm, const Frame *frame, const Op *op, Va
     }
     if (!method)
         return (Callable){0};
-    return (Callable){method, method->modifiers & MOD_STATIC ? value_class(value.object->class) : value_object(value.object)};
+    return (Callable){method,
+                      method->modifiers & MOD_STATIC ? value_class(value.object->class) : value_object(value.object)};
 }
 
 const Op *push_callable_at(Vm *vm, Frame *frame, const Op *op)
@@ -114,4 +116,62 @@ Value routine_spread_arguments(Vm *vm, Frame *frame, const Op *op)
         !arguments_spread_as_they_are(step_pending_record(frame, site)->function, source.array))
         return VALUE_UNINIT;
     return take(&at, FIELD_C);
+}
+
+Value routine_push_new(Vm *vm, Frame *frame, const Op *op)
+{
+    const StaticCall *call = op->y.static_call;
+    Object *object = object_new_unchecked(vm, (Class *)call->class, 0);
+    Frame *record = (Frame *)frame_cell(frame, call->record);
+
+    value_store(&record->self, (Value){.object = object, .tag = KIND_OBJECT});
+    record->function = call->method;
+    return value_object(object);
+}
+
+/* Letting go of the input is all that is left to do, and runs no code. */
+ALWAYS_INLINE Value give_member(const Attempt *at, const Value *found)
+{
+    if (!found || found->tag == KIND_UNINIT)
+        return VALUE_UNINIT;
+    consume(&at->m, &at->fields, FIELD_B);
+    return value_dup(value_deref(value_load(found)));
+}
+
+Value routine_class_constant(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    StaticMember *member = op->y.static_member;
+    const Class *class = class_of_input(&at);
+
+    if (class && (class != member->class || !member->value)) {
+        member->class = class;
+        member->value =
+            class->kind == CLASS_TRAIT ? NULL : class_constant_find(class, member->name, frame->function->scope);
+    }
+    return class ? give_member(&at, member->value) : VALUE_UNINIT;
+}
+
+Value routine_get_static(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    StaticMember *member = op->y.static_member;
+    const Class *class = member->is_late ? frame_static_class(frame) : class_of_input(&at);
+
+    if (!class || !class->is_prepared)
+        return VALUE_UNINIT;
+    if (class != member->class) {
+        const Property *property = static_property_find_accessible(class, member->name, frame->function->scope);
+        member->class = class;
+        member->value = property ? &property->static_value : NULL;
+    }
+    return give_member(&at, member->value);
+}
+
+Value routine_isset_static(Vm *vm, Frame *frame, const Op *op)
+{
+    Value value = routine_get_static(vm, frame, op);
+
+    value_release(vm->cx, value);
+    return value.tag == KIND_UNINIT ? value : value_bool(value.tag != KIND_NULL);
 }

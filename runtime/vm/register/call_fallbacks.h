@@ -20,3 +20,16 @@ Routine routine_push_static;
 
 /* The arguments so far, `b`, followed by the elements of `c`. */
 Routine routine_spread_arguments;
+
+/* Begins the StaticCall `y` of a constructor, on a new instance of its native class, which is the result. */
+Routine routine_push_new;
+
+typedef struct StaticMember {
+    String *name;
+    bool is_late;       /* its class is `static` */
+    const Class *class; /* for which `value` holds; NULL at first */
+    const Value *value;
+} StaticMember;
+
+/* These read the StaticMember `y`, of the class in `b`. */
+Routine routine_class_constant, routine_get_static, routine_isset_static;

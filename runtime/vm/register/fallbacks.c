@@ -10,6 +10,7 @@
 #include "runtime/vm/register/attempt.h"
 #include "runtime/vm/register/call_fallbacks.h"
 #include "runtime/vm/variables.h"
+#include "value/array_splice.h"
 
 /* Fallbacks */
 
@@ -48,15 +49,31 @@ ALWAYS_INLINE const Op *finish_with_stored(const Attempt *at, const Op *op, Valu
 ALWAYS_INLINE bool open_member(const Attempt *at, const Op *op, String *name, Member *member)
 {
     Value base = peek(at, FIELD_B);
-    const Property *property;
+    const Property *property = NULL;
 
-    if (value_kind(base) != KIND_OBJECT || base.object->class->native ||
+    if (value_kind(base) != KIND_OBJECT || base.object->class->native)
+        return false;
+    if ((base.object->class->properties.entries.count || !name->data[0]) &&
         !cache_meaning(at->m.vm, at->m.frame, op, base.object->class, name, &property))
         return false;
     *member = (Member){at->m.vm, take(at, FIELD_B).object, name, at->m.frame->function->scope, .property = property};
     member->runs_hooks =
         property && property_is_hooked(property) && !property_hook_is_running(at->m.vm, base.object, property);
     return true;
+}
+
+/* Whether the object has no such property of any sort, and nothing keeps its accessor from standing in. */
+ALWAYS_INLINE bool is_plainly_magic(const Member *member, Magic accessor)
+{
+    const Object *object = member->object;
+    return !member->property && !object->dynamic && !(object->flags & (OBJECT_LAZY | OBJECT_GUARDED)) &&
+           object->class->magic[accessor];
+}
+
+ALWAYS_INLINE Value call_accessor(const Member *member, Magic accessor, const Value *value)
+{
+    Value result = member_call_accessor(member, accessor, value);
+    return UNLIKELY(result.tag == TAG_REF) ? value_unbox_take(member->vm->cx, result) : result;
 }
 
 static String *read_name(const Op *op)
@@ -71,6 +88,11 @@ static NOINLINE const Op *get_property(Vm *vm, Frame *frame, const Op *op)
 
     if ((op->options & OPTION_QUIET) || !open_member(&at, op, read_name(op), &member))
         return op;
+    if (is_plainly_magic(&member, MAGIC_GET)) {
+        Value got = call_accessor(&member, MAGIC_GET, NULL);
+        object_release(vm, member.object);
+        return finish_with_value(&at, op, got);
+    }
     Function *hook = member.runs_hooks ? member.property->hooks[HOOK_GET] : NULL;
     Value result = hook ? vm_call_function(vm, hook, (Value){.object = member.object, .tag = KIND_OBJECT}, NULL, 0)
                         : member_read(&member, false);
@@ -86,7 +108,10 @@ static NOINLINE const Op *test_property(Vm *vm, Frame *frame, const Op *op)
 
     if (!open_member(&at, op, read_name(op), &member))
         return op;
-    bool is_set = member_test(&member, false);
+    Value answer = is_plainly_magic(&member, MAGIC_ISSET) ? call_accessor(&member, MAGIC_ISSET, NULL)
+                                                          : value_bool(member_test(&member, false));
+    bool is_set = answer.tag == KIND_TRUE || value_to_bool(vm->cx, answer);
+    value_release(vm->cx, answer);
     object_release(vm, member.object);
     return finish_with_truth(&at, op + 1, !is_set);
 }
@@ -100,7 +125,8 @@ ALWAYS_INLINE Value *refilled_slot(const Attempt *at, const PropertyCache *cache
         cache->class->magic[MAGIC_SET] || cache->class->native || (base.object->flags & OBJECT_LAZY))
         return NULL;
     Value *slot = object_cell(base.object, cache->offset);
-    return slot->tag == KIND_UNINIT && slot->integer == SLOT_UNSET && value_is(peek(at, FIELD_D), cache->kinds) ? slot : NULL;
+    return slot->tag == KIND_UNINIT && slot->integer == SLOT_UNSET && value_is(peek(at, FIELD_D), cache->kinds) ? slot
+                                                                                                                : NULL;
 }
 
 static NOINLINE const Op *set_property(Vm *vm, Frame *frame, const Op *op)
@@ -118,7 +144,9 @@ static NOINLINE const Op *set_property(Vm *vm, Frame *frame, const Op *op)
     if (peek(&at, FIELD_D).tag == KIND_UNINIT || !open_member(&at, op, op->x.property->name, &member))
         return op;
     Value value = take(&at, FIELD_D);
-    if (member.property || !shortcut_set_dynamic(vm, member.object, member.name, value))
+    if (is_plainly_magic(&member, MAGIC_SET))
+        value_release(vm->cx, call_accessor(&member, MAGIC_SET, &value));
+    else if (member.property || !shortcut_set_dynamic(vm, member.object, member.name, value))
         member_write(&member, &value);
     object_release(vm, member.object);
     return finish_with_stored(&at, op, value);
@@ -171,14 +199,15 @@ static NOINLINE const Op *compare(Vm *vm, Frame *frame, const Op *op, Operator k
     return finish_with_truth(&at, op, holds);
 }
 
-static NOINLINE const Op *concat_objects(Vm *vm, Frame *frame, const Op *op)
+/* Lowering may have exchanged the inputs, so `kinds` must be such that no message would show that. */
+static NOINLINE const Op *operate(Vm *vm, Frame *frame, const Op *op, Operator kind, KindMask kinds)
 {
     const Attempt at = attempt_at(vm, frame, op);
 
-    if (peek(&at, FIELD_B).tag == KIND_UNINIT || peek(&at, FIELD_C).tag == KIND_UNINIT)
+    if (!value_is(peek(&at, FIELD_B), kinds) || !value_is(peek(&at, FIELD_C), kinds))
         return op;
     Value left = take(&at, FIELD_B), right = take(&at, FIELD_C);
-    Value result = value_operate(vm->cx, OPERATOR_CONCAT, left, right);
+    Value result = value_operate(vm->cx, kind, left, right);
     value_release(vm->cx, left);
     value_release(vm->cx, right);
     return finish_with_value(&at, op, result);
@@ -222,7 +251,7 @@ static NOINLINE const Op *append_to_nothing(Vm *vm, Frame *frame, const Op *op)
     return finish_with_stored(&at, op, value);
 }
 
-/* The builtin is called as the steps would call it. */
+/* The builtin is called as the steps would call it, unless traces would leave it out. */
 static NOINLINE const Op *count_object(Vm *vm, Frame *frame, const Op *op)
 {
     const Attempt at = attempt_at(vm, frame, op);
@@ -231,7 +260,15 @@ static NOINLINE const Op *count_object(Vm *vm, Frame *frame, const Op *op)
     if (value_kind(object) != KIND_OBJECT || !object.object->class->magic[MAGIC_COUNT])
         return op;
     object = take(&at, FIELD_B);
-    Value count = vm_call_function(vm, frame->function->code->steps[op->step].site->function, VALUE_UNINIT, &object, 1);
+    const Code *code = frame->function->code;
+    Value count;
+    if (code->body->code.items[op->step].imm[1].index & CALL_UNTRACED) {
+        Value answer = vm_call_on_held(vm, object.object->class->magic[MAGIC_COUNT], object.object);
+        count = answer.tag == KIND_INT ? answer : value_int(value_to_int(vm->cx, answer));
+        value_release(vm->cx, answer);
+    } else {
+        count = vm_call_function(vm, code->steps[op->step].site->function, VALUE_UNINIT, &object, 1);
+    }
     value_release(vm->cx, object);
     return finish_with_value(&at, op, count);
 }
@@ -259,13 +296,32 @@ const Op *op_fall_back(Vm *vm, Frame *frame, const Op *op)
     case R_Append: return append_to_nothing(vm, frame, op);
     case R_AddTo: return ends_its_group(op) ? add_arrays(vm, frame, op) : op;
     case R_PushClosure: return push_callable_at(vm, frame, op);
-    case R_Concat: return concat_objects(vm, frame, op);
+    case R_Concat: return operate(vm, frame, op, OPERATOR_CONCAT, MAY_BE_ANY);
+    case R_Add: return operate(vm, frame, op, OPERATOR_ADD, MAY_BE_ARRAY);
+    case R_BitAnd: return operate(vm, frame, op, OPERATOR_BIT_AND, MAY_BE_STRING);
+    case R_BitOr: return operate(vm, frame, op, OPERATOR_BIT_OR, MAY_BE_STRING);
+    case R_BitXor: return operate(vm, frame, op, OPERATOR_BIT_XOR, MAY_BE_STRING);
     case R_ToString: return convert_to_string(vm, frame, op);
     case R_Count: return count_object(vm, frame, op);
     case R_Equal: return compare(vm, frame, op, OPERATOR_EQUAL);
     case R_Same: return compare(vm, frame, op, OPERATOR_SAME);
     default: return op;
     }
+}
+
+/* Whether releasing the frame's locals frees nothing that could have a destructor. */
+static bool locals_free_nothing(const Frame *frame)
+{
+    const Value *end = frame_cell(frame, frame->function->code->layout.starts[AREA_COUNTED + 1]);
+    uint32_t shared = 0, fewest = UINT32_MAX;
+
+    for (const Value *cell = frame->cells; cell < end; cell++) {
+        if (value_is_counted(*cell) && cell->tag != TAG_STRING) {
+            shared++;
+            fewest = MIN(fewest, cell->header->count);
+        }
+    }
+    return !value_is_counted(frame->self) && fewest > shared;
 }
 
 bool frame_shed_arguments(Vm *vm, Frame *frame)
@@ -275,7 +331,8 @@ bool frame_shed_arguments(Vm *vm, Frame *frame)
 
     Array *arguments = frame_extras(frame)->arguments;
     for (const Value *value = arguments->values, *end = value + arguments->used; value < end; value++) {
-        if (value_is_counted(*value) && value->tag != TAG_STRING)
+        if (value_is_counted(*value) && value->tag != TAG_STRING &&
+            (value->header->count <= arguments->used || !locals_free_nothing(frame)))
             return false;
     }
     frame->flags &= ~(uint32_t)FRAME_EXTRA_ARGUMENTS;
@@ -328,7 +385,11 @@ Value routine_set_global(Vm *vm, Frame *frame, const Op *op)
     if (peek(&at, FIELD_D).tag == KIND_UNINIT)
         return VALUE_UNINIT;
     Value value = take(&at, FIELD_D);
-    place_assign(vm, (Place){.value = variable_place(vm, &vm->globals, peek(&at, FIELD_B).string)}, &value);
+    Value *place = variable_place(vm, &vm->globals, peek(&at, FIELD_B).string);
+    if (LIKELY(place->tag != TAG_REF))
+        value_replace_take(vm->cx, place, value_dup(value));
+    else
+        place_assign(vm, (Place){.value = place}, &value);
     return value;
 }
 
@@ -358,6 +419,20 @@ Value routine_unset_property(Vm *vm, Frame *frame, const Op *op)
         member_unset(&member);
     object_release(vm, member.object);
     return VALUE_NULL;
+}
+
+Value routine_spread_elements(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    Value built = peek(&at, FIELD_B), source = peek(&at, FIELD_C);
+
+    if (value_kind(built) != KIND_ARRAY || value_kind(source) != KIND_ARRAY || !array_is_packed(built.array) ||
+        built.array->next_index > built.array->used || !array_is_packed(source.array))
+        return VALUE_UNINIT;
+    built = take(&at, FIELD_B);
+    array_append_list(vm->cx, &built, source.array);
+    consume(&at.m, &at.fields, FIELD_C);
+    return built;
 }
 
 Value routine_begin_silence(Vm *vm, UNUSED Frame *frame, UNUSED const Op *op)
@@ -422,7 +497,10 @@ Value routine_isset_by_name(Vm *vm, Frame *frame, const Op *op)
 Value routine_box_by_name(Vm *vm, Frame *frame, const Op *op)
 {
     const Attempt at = attempt_at(vm, frame, op);
-    Ref *ref = is_property_of_object(&at) ? shortcut_share_property(vm, frame->function->scope, peek(&at, FIELD_B).object, peek(&at, FIELD_C).string) : NULL;
+    Ref *ref =
+        is_property_of_object(&at)
+            ? shortcut_share_property(vm, frame->function->scope, peek(&at, FIELD_B).object, peek(&at, FIELD_C).string)
+            : NULL;
 
     if (!ref)
         return VALUE_UNINIT;

@@ -33,7 +33,8 @@ Routine routine_set_by_name;    /* the same, to `d` */
 Routine routine_isset_by_name;
 Routine routine_box_by_name;
 Routine routine_returned_reference; /* `b`, or its value if the caller wants no reference. A Return follows */
-Routine routine_cast_to_array;  /* `b` */
+Routine routine_cast_to_array;      /* `b` */
 Routine routine_cast_to_object;
-Routine routine_begin_silence; /* it gives the error level to restore */
-Routine routine_end_silence;   /* restores the one in `b`, and gives null */
+Routine routine_begin_silence;   /* it gives the error level to restore */
+Routine routine_end_silence;     /* restores the one in `b`, and gives null */
+Routine routine_spread_elements; /* the array `b`, followed by the elements of the list `c` */

@@ -108,7 +108,7 @@ static NOINLINE Value unite_arrays(Vm *vm, Frame *frame, const Op *op, Value rig
     return sum;
 }
 
-Value operate_on_inputs(Vm *vm, Frame *frame, const Op *op, Operator kind)
+static NOINLINE Value operate_on_any(Vm *vm, Frame *frame, const Op *op, Operator kind)
 {
     const Machine m = {vm, frame, NULL};
     const Fields fields = fields_of(op);
@@ -125,6 +125,21 @@ Value operate_on_inputs(Vm *vm, Frame *frame, const Op *op, Operator kind)
     if (result.tag != KIND_UNINIT)
         consume_both(&m, &fields);
     return result;
+}
+
+Value operate_on_inputs(Vm *vm, Frame *frame, const Op *op, Operator kind)
+{
+    const Machine m = {vm, frame, NULL};
+    const Fields fields = fields_of(op);
+
+    if (kind != OPERATOR_POWER)
+        return operate_on_any(vm, frame, op, kind);
+
+    Value base = raw_input(&m, &fields, FIELD_B), exponent = raw_input(&m, &fields, FIELD_C);
+    if (base.tag != KIND_DOUBLE || base.number == 0 || !value_is(exponent, MAY_BE_NUMBER))
+        return operate_on_any(vm, frame, op, kind);
+    consume_both(&m, &fields);
+    return value_double(pow(base.number, as_double(exponent)));
 }
 
 bool update_number(Context *cx, Operator kind, Value *place, Value right)
@@ -165,7 +180,7 @@ Value choose_number(Context *cx, Value left, Value right, bool larger)
 
 /* Comparisons */
 
-Outcome compare_inputs(Vm *vm, Frame *frame, const Op *op, Operator kind)
+static NOINLINE Outcome compare_any(Vm *vm, Frame *frame, const Op *op, Operator kind)
 {
     const KindMask plain = MAY_BE_NULL | MAY_BE_BOOL | MAY_BE_INT | MAY_BE_STRING;
     const Machine m = {vm, frame, NULL};
@@ -181,6 +196,19 @@ Outcome compare_inputs(Vm *vm, Frame *frame, const Op *op, Operator kind)
     else
         return OUTCOME_SLOW;
     return truth_unless_thrown(consume_both(&m, &fields), holds);
+}
+
+/* Strings that cannot both be numeric are the most common by far, and mostly differ at once. */
+Outcome compare_inputs(Vm *vm, Frame *frame, const Op *op, Operator kind)
+{
+    const Value *left = frame_cell(frame, op->b), *right = frame_cell(frame, op->c);
+
+    if (kind == OPERATOR_EQUAL && op_source(op, FIELD_B) == SOURCE_CELL && op_source(op, FIELD_C) == SOURCE_CELL &&
+        value_kind(*left) == KIND_STRING && value_kind(*right) == KIND_STRING &&
+        ((uint8_t)left->string->data[0] > '9' || (uint8_t)right->string->data[0] > '9'))
+        return (Outcome)(left->string->length == right->string->length &&
+                         string_equal_by_words(left->string, right->string));
+    return compare_any(vm, frame, op, kind);
 }
 
 Outcome contents_are_same(Value left, Value right)

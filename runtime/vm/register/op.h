@@ -71,6 +71,7 @@ typedef union Datum {
     const Array *table;
     Routine *routine;
     struct StaticCall *static_call;
+    struct StaticMember *static_member;
 } Datum;
 
 struct Op {

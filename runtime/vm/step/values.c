@@ -3,6 +3,7 @@
 #include "runtime/vm/object.h"
 #include "runtime/vm/output.h"
 #include "runtime/vm/step/run.h"
+#include "value/array_splice.h"
 #include "value/string_builder.h"
 
 Value step_binary(Execution *run, Operator kind)
@@ -149,18 +150,15 @@ Value step_add_element(Execution *run, bool has_key)
     return step_input_take(run);
 }
 
-static void spread_array(Vm *vm, Array *array, const Array *source)
+static void spread_array(Vm *vm, Value *built, const Array *source)
 {
-    /* The literal mostly has a few more elements to come. */
-    array_reserve(vm->cx, array, MIN((size_t)source->count + 2, ARRAY_MAX_COUNT));
-    if (array_is_packed(source) && array_can_append_quickly(array)) {
-        Value *to = &array->values[array->used];
-        for (uint32_t i = 0, count = source->count; i < count; i++)
-            value_store(&to[i], value_dup_element(value_load(&source->values[i])));
-        array->used += source->count;
-        array->count += source->count;
+    Array *array = built->array;
+
+    if (array_is_packed(source) && array_is_packed(array) && array->next_index <= array->used) {
+        array_append_list(vm->cx, built, source);
         return;
     }
+    array_reserve(vm->cx, array, MIN((size_t)source->count + 2, ARRAY_MAX_COUNT));
     ARRAY_EACH (position, source) {
         Key key = array_key_at(source, position);
         Value value = value_dup_element(source->values[position]);
@@ -229,7 +227,7 @@ Value step_spread(Execution *run)
     bool is_object = value_kind(source) == KIND_OBJECT;
 
     if (array && value_kind(source) == KIND_ARRAY)
-        spread_array(vm, array, source.array);
+        spread_array(vm, step_input(run), source.array);
     else if (array && is_object && (source.object->class->traits & IS_TRAVERSABLE))
         spread_traversable(vm, array, source);
     else if (array)
