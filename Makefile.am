@@ -724,7 +724,8 @@ COMMON_LIBS = libcommon.a libsystem.a -lm
 COMPILER_LIBS = libcompiler.a $(JUDY_LIBS)
 RUNTIME_LIBS = libruntime.a $(RUNTIME_DEPS_LIBS) $(UNISTRING_LIBS)
 
-# The commands.
+# The commands. Linked whole, the runtime keeps the order of its folders, so a run maps fewer pages of code.
+RUNTIME_IN_ORDER = -Wl,--whole-archive,libruntime.a,libcommon.a,--no-whole-archive
 noinst_PROGRAMS += kiln-bootstrap
 kiln_bootstrap_SOURCES = tools/bootstrap.c
 kiln_bootstrap_LDADD = $(COMPILER_LIBS) libcommon.a -lm
@@ -733,7 +734,7 @@ kiln_bootstrap_DEPENDENCIES = libcompiler.a libcommon.a
 bin_PROGRAMS += kiln
 kiln_LDADD = $(BEGIN_ARCHIVES) $(RUNTIME_LIBS) $(COMPILER_LIBS) $(END_ARCHIVES) $(DWARF_LIBS) $(COMMON_LIBS)
 # The profiler unwinds the C stack, which must not bring another shared library.
-kiln_LDFLAGS = -static-libgcc
+kiln_LDFLAGS = -static-libgcc $(RUNTIME_IN_ORDER)
 kiln_DEPENDENCIES = $(noinst_LIBRARIES)
 if DWARF
 dwarf_source = inspect/dwarf.c
@@ -781,6 +782,7 @@ kiln_SOURCES += tools/symbolize.c
 bin_PROGRAMS += kiln-run
 kiln_run_SOURCES = tools/command.c tools/kiln_run.c
 kiln_run_LDADD = $(BEGIN_ARCHIVES) $(RUNTIME_LIBS) $(END_ARCHIVES) $(COMMON_LIBS)
+kiln_run_LDFLAGS = $(RUNTIME_IN_ORDER)
 kiln_run_DEPENDENCIES = libruntime.a libcommon.a libsystem.a
 
 # The runtimes of "kiln build --exe" (tools/runtimes.h).

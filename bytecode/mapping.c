@@ -1,6 +1,7 @@
 #include "bytecode/mapping.h"
 
 #include "base/memory.h"
+#include "bytecode/partial_reads.h"
 
 const char *section_name(SectionId section)
 {
@@ -122,6 +123,12 @@ bool repo_read_header(Repo *repo, Diagnostic *error)
     repo->entry_unit = header->entry_unit;
     repo->checked_pages = must_calloc(page_count(repo->size), sizeof *repo->checked_pages);
     return true;
+}
+
+void repo_skip_checksums(Repo *repo)
+{
+    for (size_t page = 0; page < page_count(repo->size); page++)
+        atomic_init(&repo->checked_pages[page], true);
 }
 
 const void *repo_check_span(Repo *repo, SectionId section, uint64_t offset, uint64_t size, Diagnostic *error)

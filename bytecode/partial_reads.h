@@ -12,3 +12,6 @@ const String *repo_read_comment(Repo *repo, const String *comment, Diagnostic *e
 
 /* Of a function that has a body, without decoding that. 0 for damage, which unit_read_body will describe. */
 uint32_t unit_count_instructions(const StoredUnit *unit, uint32_t function);
+
+/* For a repo that is part of the program's own image, or that it has just made. */
+void repo_skip_checksums(Repo *repo);

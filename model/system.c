@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "bytecode/partial_reads.h"
+
 extern const char system_image[], system_image_end[];
 
 /* Written once. */
@@ -18,6 +20,7 @@ static void open_image(void)
         fprintf(stderr, "kiln: the system library is damaged: %s\n", error.message);
         abort();
     }
+    repo_skip_checksums(opened);
 }
 
 Repo *system_repo(void)

@@ -1,4 +1,5 @@
 /* runtime/loader/classes.c: finding, autoloading and declaring classes. */
+#include "base/hash.h"
 #include "runtime/loader/autoload.h"
 #include "runtime/loader/tables.h"
 #include "runtime/vm/errors.h"
@@ -15,11 +16,17 @@ static Function *make_method(void *vm, SourceUnit *unit, uint32_t index)
     return unit_make_function(vm, unit, index);
 }
 
+static Class *link_builtin_class(Vm *vm, Slice name);
+
 static Class *find_any_class(void *context, Slice name)
 {
     Vm *vm = context;
-    Class *class = name_map_find(&vm->declarations->classes, name);
-    return class ? class : builtin_class_find(vm, name);
+    uint32_t hash = hash_text_folded(name);
+    Class *class = name_map_find_hashed(&vm->declarations->classes, name, hash);
+
+    if (!class)
+        class = name_map_find_hashed(&vm->declarations->builtin_classes, name, hash);
+    return class ? class : link_builtin_class(vm, name);
 }
 
 static bool initializers_agree(void *context, Class *scope, const Initializer *a, SourceUnit *a_unit,
@@ -84,23 +91,22 @@ static void note_known_class(Vm *vm, Class *class)
     }
 }
 
-Class *builtin_class_find(Vm *vm, Slice name)
+static Class *link_builtin_class(Vm *vm, Slice name)
 {
     Declarations *tables = vm->declarations;
-    Class *class = name_map_find(&tables->builtin_classes, name);
     uint32_t index;
-    SourceUnit *unit = class ? NULL : system_symbol(vm, SYMBOL_CLASS, name, &index);
+    SourceUnit *unit = system_symbol(vm, SYMBOL_CLASS, name, &index);
     LinkRequest request;
 
     if (!unit)
-        return class;
+        return NULL;
     if (!make_request(vm, &request, unit, unit_class_info(vm, unit, index), builtin_dependency))
         fatal_error(vm->cx, "The builtin class %.*s needs a class that does not exist", SLICE_ARGS(name));
     request.is_builtin = true;
 
     Link link = class_link(&tables->linker, &request);
     raise_messages(vm, &link.messages);
-    class = unit->classes[index] = link.class;
+    Class *class = unit->classes[index] = link.class;
     if (request.info->flags & CLASS_NATIVE)
         class->native = system_native_class(unit->stored->index, index);
     else if (class->parent)
@@ -108,6 +114,12 @@ Class *builtin_class_find(Vm *vm, Slice name)
     *name_map_place(&vm->arena, &tables->builtin_classes, string_slice(class->name)) = class;
     note_known_class(vm, class);
     return class;
+}
+
+Class *builtin_class_find(Vm *vm, Slice name)
+{
+    Class *class = name_map_find(&vm->declarations->builtin_classes, name);
+    return class ? class : link_builtin_class(vm, name);
 }
 
 static bool runs_system_code(const Vm *vm)

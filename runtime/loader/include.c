@@ -1,5 +1,6 @@
 /* runtime/loader/include.c: running a unit: as the entry, by include and require, or by eval. */
 #include "base/parallel.h"
+#include "bytecode/partial_reads.h"
 #include "runtime/lib/streams/context.h"
 #include "runtime/lib/streams/wrapper.h"
 #include "runtime/loader/held_files.h"
@@ -104,7 +105,8 @@ static Value run_unit(Vm *vm, SourceUnit *unit, Frame *includer, bool is_eval)
 
 void unit_note_included(Vm *vm, SourceUnit *unit)
 {
-    name_map_enter(&vm->arena, &vm->declarations->included, string_slice(unit->path), string_hash(unit->path))->value = unit;
+    name_map_enter(&vm->arena, &vm->declarations->included, string_slice(unit->path), string_hash(unit->path))->value =
+        unit;
 }
 
 uint32_t unit_read_entry(Vm *vm)
@@ -173,6 +175,7 @@ static SourceUnit *compile_afresh(Vm *vm, const String *path, Slice source, bool
     buffer_free(&bytes);
     if (!repo)
         fatal_damage(vm, &error);
+    repo_skip_checksums(repo);
     VEC_PUSH(&vm->arena, vm->declarations->late_repos, repo);
     return source_unit_read(vm, repo, 0);
 }

@@ -58,7 +58,8 @@ bool local_status(Vm *vm, const char *path, int flags, struct stat *status)
     return held.kind != HELD_NOTHING;
 }
 
-/* Most paths are real already, which the kernel can confirm in one walk; realpath() makes one for each component. */
+/* Most paths are real already, which the kernel can confirm in one walk; realpath() makes one for each component. It
+ * gives ENOENT only if it met no link before a part that is missing. */
 static bool is_real_path(const char *path)
 {
     struct open_how how = {.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
@@ -79,9 +80,10 @@ String *local_real_path(Vm *vm, const char *path)
 
     if (held.kind != HELD_NOTHING)
         return string_new(vm->cx, held.path);
+    errno = 0;
     if (is_real_path(held.disk_path))
         return string_new(vm->cx, slice_of(held.disk_path));
-    return realpath(held.disk_path, real) ? string_new(vm->cx, slice_of(real)) : NULL;
+    return errno != ENOENT && realpath(held.disk_path, real) ? string_new(vm->cx, slice_of(real)) : NULL;
 }
 
 static void add_disk_names(Vm *vm, DIR *directory, Array *names, const Array *known)
