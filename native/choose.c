@@ -57,20 +57,23 @@ static double observed_heat(const Specimen *specimen)
     return runs / specimen->code.ops.count;
 }
 
-/* Without a run, a loop or a call of itself is all that suggests heat. Stitched code learns which calls are of getters
- * and inlines those, so it would be the faster for a function that may have one. */
+/* Without a run, a loop or a call of itself with numbers is all that suggests a gain. Stitched code has its inline
+ * caches as constants, and inlines getters, so it is the faster for a function whose callees are not known. */
 static double guessed_heat(const Specimen *specimen)
 {
     const PortableCode *code = &specimen->code;
+    bool takes_numbers = false;
     double runs = 0;
 
     for (uint32_t index = 0; index < code->ops.count; index++) {
         const PortableOp *op = &code->ops.items[index];
-        if (op->kind == R_Call && !op->c)
+        if (op->kind == R_Call && !specimen->observations.items[index].callee)
             return -1;
+        takes_numbers |=
+            op->kind == R_CheckKind && (op->options & OPTION_PROLOGUE) && (1U << (op->d & 15) & MAY_BE_NUMBER);
         if (branch_target(code, index) <= index)
             runs += LOOP_WEIGHT * (index - branch_target(code, index) + 1.0);
-        if (specimen->observations.items[index].callee == specimen->key)
+        if (takes_numbers && specimen->observations.items[index].callee == specimen->key)
             runs += LOOP_WEIGHT * (double)code->ops.count;
     }
     return runs ? LEAST_HEAT + runs / code->ops.count : 0;
@@ -123,8 +126,8 @@ static void set_least_runs(const SpecimenList *specimens, Arena *arena)
 
     VEC_EACH (specimen, *specimens) {
         VEC_EACH (seen, specimen->observations) {
-            if (seen->runs)
-                VEC_PUSH(arena, runs, seen->runs);
+            if (seen->heat)
+                VEC_PUSH(arena, runs, (uint32_t)seen->heat);
         }
     }
     if (runs.count <= INLINE_BUDGET)

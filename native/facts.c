@@ -544,7 +544,7 @@ void plan_op(const Specimen *specimen, uint32_t index, const Facts *facts, OpPla
     plan_choice(plan, seen);
     plan_arithmetic(plan, seen);
     plan_increment(plan);
-    plan->is_plain = seen->runs < specimen->least_runs && !plan->stays_inline && !is_small(plan);
+    plan->is_plain = seen->heat < specimen->least_runs && !plan->stays_inline && !is_small(plan);
     if (!plan->is_plain)
         plan_read(plan, seen);
     apply_op(&specimen->code, plan);

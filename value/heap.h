@@ -68,6 +68,8 @@ ALWAYS_INLINE void *heap_alloc_class(Heap *heap, SizeClass size_class)
         return heap_alloc_slowly(heap, size_class);
     FreeBlock *block = heap->free_lists[size_class];
     heap->free_lists[size_class] = block->next;
+    /* Once a program has run for a while its free blocks are scattered, and the next would be a cache miss. */
+    __builtin_prefetch(block->next, 1);
     return block;
 }
 

@@ -64,22 +64,11 @@ Class *autoload_call_all(Vm *vm, String *name)
     return NULL;
 }
 
-static bool is_class_name(const String *name)
-{
-    for (uint32_t i = 0; i < name->length; i++) {
-        char byte = ascii_lower(name->data[i]);
-        if (!(byte >= 'a' && byte <= 'z') && !(byte >= '0' && byte <= '9') && byte != '_' && byte != '\\' &&
-            (uint8_t)byte < 0x80)
-            return false;
-    }
-    return name->length > 0;
-}
-
 Class *autoload_class(Vm *vm, String *name)
 {
     Declarations *tables = vm->declarations;
 
-    if (!is_class_name(name))
+    if (!name->length || !is_class_name(string_slice(name)))
         return NULL;
     VEC_EACH (loading, tables->autoloading) {
         if (slice_equal_folded(string_slice(*loading), string_slice(name)))

@@ -127,6 +127,17 @@ static bool runs_system_code(const Vm *vm)
     return vm->frame && vm->frame->function->is_builtin && !vm->frame->function->native;
 }
 
+bool is_class_name(Slice name)
+{
+    /* Digits; letters, the backslash and the underscore; and all that is not ASCII. */
+    static const uint64_t allowed[] = {0x03ff000000000000U, 0x07fffffe97fffffeU, UINT64_MAX, UINT64_MAX};
+    uint64_t is_name = 1;
+
+    for (size_t i = 0; i < name.length; i++)
+        is_name &= allowed[(uint8_t)name.data[i] / 64] >> (uint8_t)name.data[i] % 64;
+    return is_name;
+}
+
 Class *class_find(Vm *vm, Slice name)
 {
     Class *class = find_any_class(vm, name);

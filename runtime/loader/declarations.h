@@ -92,3 +92,6 @@ const Value *constant_find(Vm *vm, const String *name);
 
 /* Warns and returns false if it exists. `unit`, which may be NULL, has its attributes. */
 bool constant_declare(Vm *vm, SourceUnit *unit, String *name, Value value);
+
+/* Whether it has only the bytes that the name of a class may have. */
+bool is_class_name(Slice name);

@@ -9,17 +9,6 @@
 #include "runtime/vm/native.h"
 #include "runtime/vm/settings.h"
 
-bool is_class_name(Slice name)
-{
-    for (size_t i = 0; i < name.length; i++) {
-        uint8_t byte = (uint8_t)name.data[i];
-        if (byte < 0x80 && byte != '_' && byte != '\\' && (unsigned)(byte - '0') > 9 &&
-            (unsigned)((byte | 0x20) - 'a') > 25)
-            return false;
-    }
-    return true;
-}
-
 static Class *load_unnested(Vm *vm, String *name)
 {
     Nesting *nesting = nesting_of(vm);
@@ -194,7 +183,20 @@ bool object_restore_properties(Vm *vm, Object *object, const Array *properties)
     return true;
 }
 
-static bool read_property(Reader *reader, Object *object)
+/* Properties mostly come in the order of their slots. `*slot` is the one after that of the last. */
+static bool find_next_home(Vm *vm, Object *object, const String *key, uint32_t *slot, Home *home)
+{
+    const Property *next = *slot < object->class->slot_count ? object->class->slots[*slot] : NULL;
+
+    if (next && !(next->modifiers & MOD_HIDDEN) && string_equal(property_mangled_name(vm, next), key))
+        *home = (Home){value_object(object), key_name(key), next};
+    else if (!find_home(vm, object, key, home))
+        return false;
+    *slot = home->property ? home->property->slot + 1 : *slot;
+    return true;
+}
+
+static bool read_property(Reader *reader, Object *object, uint32_t *slot)
 {
     Vm *vm = reader->vm;
     Value key = reader_key(reader), value = VALUE_UNINIT;
@@ -204,7 +206,7 @@ static bool read_property(Reader *reader, Object *object)
         return false;
     if (key.tag == KIND_INT)
         key = value_string(string_from_int(vm->cx, key.integer));
-    if (find_home(vm, object, key.string, &home))
+    if (find_next_home(vm, object, key.string, slot, &home))
         value = reader_value(reader, home);
 
     bool is_stored = value.tag != KIND_UNINIT && exchange_property(vm, home, &value);
@@ -230,7 +232,7 @@ static bool read_properties(Reader *reader, Object *object, int64_t count)
     bool wakes = class_find_method(object->class, SLICE("__wakeup")), is_complete = reader_descend(reader);
 
     if (is_complete) {
-        while (count && read_property(reader, object))
+        for (uint32_t slot = 0; count && read_property(reader, object, &slot);)
             count--;
         reader->state->limits.depth--;
         is_complete = !count;

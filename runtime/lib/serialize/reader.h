@@ -78,9 +78,6 @@ bool reader_elements(Reader *reader, Array *array, int64_t count);
 /* Around the members of an array or an object that has some. False past the limit. */
 bool reader_descend(Reader *reader);
 
-/* Whether it has only the bytes that the name of a class may have. */
-bool is_class_name(Slice name);
-
 Value reader_object(Reader *reader);
 Value reader_enum_case(Reader *reader);
 

@@ -1,5 +1,6 @@
 /* runtime/lib/serialize/unserialize.c: unserialize: its options, its numbered values and the calls that it delays. */
 #include "runtime/lib/serialize/reader.h"
+#include "runtime/loader/declarations.h"
 #include "runtime/vm/member/typed_ref.h"
 #include "runtime/vm/native.h"
 #include "runtime/vm/object.h"

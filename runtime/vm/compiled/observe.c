@@ -176,6 +176,16 @@ static void choose_hints(const Code *code, uint8_t *hints)
     }
 }
 
+/* A step may have had other Ops for most of the run: those of a call, before it was known to be of a getter. */
+static uint32_t runs_of_step(const Code *code, uint32_t step)
+{
+    uint32_t runs = 0;
+
+    for (const StepOp *op = code->observed ? code->observed[step].ops : NULL; op; op = op->next)
+        runs = MAX(runs, op->seen.runs);
+    return runs;
+}
+
 static uint64_t bound_callee_key(const Code *code, const Op *op)
 {
     const Function *callee = register_op_form(op->kind) == FORM_CALL ? code->steps[op->step].site->function : NULL;
@@ -202,6 +212,7 @@ Specimen specimen_of(Vm *vm, Function *function, Arena *arena)
         const Op *op = &hinted.ops[i];
         const StepOp *found = code->observed ? *find_step_op(code, hinted.ops, op) : NULL;
         specimen.observations.items[i] = found ? found->seen : (Observation){.callee = bound_callee_key(code, op)};
+        specimen.observations.items[i].heat = runs_of_step(code, op->step);
         specimen.lines.items[i] =
             op_is_in_prologue(op) || !i ? function->info->line : code->body->code.items[op->step].range.line;
     }

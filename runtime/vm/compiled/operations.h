@@ -63,7 +63,9 @@
 
 /* Builds with sanitizers test what the generator has inferred, and so does CC='cc -DKILN_CHECKS_FACTS'. */
 #if defined(KILN_PLAIN_MALLOC) || defined(KILN_CHECKS_FACTS)
-#define CHECK_RESULT(kinds) if (!value_is(result, kinds)) __builtin_trap();
+#define CHECK_RESULT(kinds)                                                                                            \
+    if (!value_is(result, kinds))                                                                                      \
+        __builtin_trap();
 #else
 #define CHECK_RESULT(kinds)
 #endif
@@ -154,6 +156,11 @@ ALWAYS_INLINE Outcome run_plainly(Machine *m, RegisterOp kind, const Op *op)
 ALWAYS_INLINE bool overwrite(const Machine *m, const Fields *op, KindMask old_kinds, Value result)
 {
     Value *cell = frame_cell(FRAME(m), op->a);
+    if (old_kinds == MAY_BE_STRING) {
+        Value old = value_load(cell);
+        value_store(cell, result);
+        return drop_string(m, old);
+    }
     return assign_over(m, op, cell, value_with_kinds(value_load(cell), old_kinds), result);
 }
 
@@ -161,7 +168,7 @@ ALWAYS_INLINE bool overwrite(const Machine *m, const Fields *op, KindMask old_ki
 ALWAYS_INLINE bool release_known(const Machine *m, const Fields *op, intptr_t offset, KindMask kinds)
 {
     Value value = value_with_kinds(value_load(frame_cell(FRAME(m), offset)), kinds);
-    return release_on_return(m, op, &value);
+    return kinds == MAY_BE_STRING ? drop_string(m, value) : release_on_return(m, op, &value);
 }
 
 ALWAYS_INLINE Value leave(const Machine *m, bool released, Value result)

@@ -293,6 +293,14 @@ ALWAYS_INLINE bool drop(const Machine *m, const Fields *op, Value value)
            LIKELY(destroy_at(VM(m), FRAME(m), AT(op), value.header));
 }
 
+/* The same for what is known to be a string. */
+ALWAYS_INLINE bool drop_string(const Machine *m, Value value)
+{
+    if (value_is_counted(value) && !--value.header->count)
+        heap_free_class(&VM(m)->cx->heap, value.header, value.header->size_class);
+    return true;
+}
+
 /* Releases an input that has been read, if it is a temporary. False if that threw. */
 ALWAYS_INLINE bool consume(const Machine *m, const Fields *op, Field field)
 {
@@ -300,7 +308,7 @@ ALWAYS_INLINE bool consume(const Machine *m, const Fields *op, Field field)
         return true;
     Value value = value_with_kinds(value_load(frame_cell(FRAME(m), field_offset(op, field))), KNOWN_KINDS(op, field));
     unset_if_moved(m, op, field);
-    return drop(m, op, value);
+    return KNOWN_KINDS(op, field) == MAY_BE_STRING ? drop_string(m, value) : drop(m, op, value);
 }
 
 ALWAYS_INLINE bool consume_both(const Machine *m, const Fields *op)

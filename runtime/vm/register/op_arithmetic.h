@@ -29,6 +29,7 @@ ALWAYS_INLINE bool operate_on_ints(Operator kind, int64_t left, int64_t right, i
     case OPERATOR_BIT_XOR: *result = left ^ right; return true;
     case OPERATOR_SHIFT_LEFT: *result = (int64_t)((uint64_t)left << (right & 63)); return (uint64_t)right < 64;
     case OPERATOR_SHIFT_RIGHT: *result = left >> (right & 63); return (uint64_t)right < 64;
+    case OPERATOR_POWER: return right == 2 && !__builtin_mul_overflow(left, left, result);
     case OPERATOR_MODULO:
         if (UNLIKELY(right <= 0))
             return false;
