@@ -17,7 +17,8 @@ struct Repo {
     size_t size;
     bool is_mapped;   /* by repo_open, so closing unmaps it */
     int64_t modified; /* its file's time, or 0 */
-    size_t file_offset;
+    Slice prefix;     /* mapped */
+    uint64_t prefix_hash;
     const struct CompiledImage *image;
     uint32_t entry_unit;
     SectionHeader sections[SECTION_COUNT];

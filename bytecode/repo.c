@@ -39,20 +39,34 @@ static bool fail_to_open(Diagnostic *error)
     return fail(error, "cannot open the repo: %s", strerror(errno));
 }
 
-/* Narrows the whole file down to the repo, if a trailer says where that starts. */
-static bool follow_trailer(int file, size_t *offset, size_t *size, Diagnostic *error)
+/* Narrows the whole file down to the repo, if a trailer says where that starts. Otherwise `*trailer` stays zero. */
+static bool follow_trailer(int file, RepoTrailer *trailer, size_t *size, Diagnostic *error)
 {
-    RepoTrailer trailer;
-    size_t end = *size - sizeof trailer;
+    RepoTrailer last;
+    size_t end = *size - sizeof last;
 
-    if (*size < sizeof trailer || pread(file, &trailer, sizeof trailer, (off_t)end) != sizeof trailer ||
-        memcmp(trailer.magic, TRAILER_MAGIC, sizeof trailer.magic) != 0)
+    if (*size < sizeof last || pread(file, &last, sizeof last, (off_t)end) != sizeof last ||
+        memcmp(last.magic, TRAILER_MAGIC, sizeof last.magic) != 0)
         return true;
-    if (trailer.repo_offset >= end || trailer.repo_offset % PREFIX_ALIGNMENT)
+    if (last.prefix_size >= end || align_up(last.prefix_size, PREFIX_ALIGNMENT) >= end)
         return fail(error, "damaged repo: trailer, offset %zu: a repo cannot start where it says", end);
-    *offset = trailer.repo_offset;
-    *size = end - *offset;
+    *trailer = last;
+    *size = end - align_up(last.prefix_size, PREFIX_ALIGNMENT);
     return true;
+}
+
+static Repo *map_prefix(Repo *repo, int file, const RepoTrailer *trailer, Diagnostic *error)
+{
+    const char *bytes = mmap(NULL, trailer->prefix_size, PROT_READ, MAP_PRIVATE, file, 0);
+
+    if (bytes == MAP_FAILED) {
+        fail_to_open(error);
+        repo_close(repo);
+        return NULL;
+    }
+    repo->prefix = (Slice){bytes, trailer->prefix_size};
+    repo->prefix_hash = trailer->prefix_hash;
+    return repo;
 }
 
 /* An empty file has no mapping. The address is only a hint: see repo_literal.c for a repo that lands elsewhere. */
@@ -67,21 +81,21 @@ static Repo *map_file(int file, Diagnostic *error)
         fail(error, "cannot open the repo: it is not a regular file");
         return NULL;
     }
-    size_t offset = 0, size = (size_t)status.st_size;
-    if (!follow_trailer(file, &offset, &size, error))
+    RepoTrailer trailer = {0};
+    size_t size = (size_t)status.st_size;
+    if (!follow_trailer(file, &trailer, &size, error))
         return NULL;
 
+    size_t offset = align_up(trailer.prefix_size, PREFIX_ALIGNMENT);
     void *bytes = size ? mmap((void *)REPO_PREFERRED_ADDRESS, size, PROT_READ, MAP_PRIVATE, file, (off_t)offset) : NULL;
     if (bytes == MAP_FAILED) {
         fail_to_open(error);
         return NULL;
     }
     Repo *repo = repo_new(bytes, size, size > 0, error);
-    if (repo) {
+    if (repo)
         repo->modified = status.st_mtime;
-        repo->file_offset = offset;
-    }
-    return repo;
+    return repo && offset ? map_prefix(repo, file, &trailer, error) : repo;
 }
 
 Repo *repo_open(const char *path, Diagnostic *error)
@@ -101,9 +115,19 @@ const struct CompiledImage **repo_image(Repo *repo)
     return &repo->image;
 }
 
-size_t repo_file_offset(const Repo *repo)
+Slice repo_prefix(const Repo *repo)
 {
-    return repo->file_offset;
+    return repo->prefix;
+}
+
+bool repo_check_prefix(const Repo *repo, Diagnostic *error)
+{
+    if (!repo->prefix.length)
+        return true;
+
+    bool is_whole = hash_content(repo->prefix.data, repo->prefix.length) == repo->prefix_hash;
+    madvise((void *)repo->prefix.data, repo->prefix.length, MADV_DONTNEED);
+    return is_whole || fail(error, "damaged repo: the machine code at its start does not match its checksum");
 }
 
 void repo_close(Repo *repo)
@@ -112,6 +136,8 @@ void repo_close(Repo *repo)
         return;
     if (repo->is_mapped)
         munmap((void *)repo->bytes, repo->size);
+    if (repo->prefix.length)
+        munmap((void *)repo->prefix.data, repo->prefix.length);
     pthread_mutex_destroy(&repo->lock);
     arena_free(&repo->arena);
     free(repo->checked_pages);

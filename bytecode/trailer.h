@@ -15,12 +15,13 @@ enum {
 };
 
 typedef struct RepoTrailer {
-    uint64_t repo_offset;
+    uint64_t prefix_size, prefix_hash; /* of the ELF file; see hash_content */
     char magic[8];
 } RepoTrailer;
 
-/* Where the repo starts in its file: 0 if nothing comes before it. */
-size_t repo_file_offset(const Repo *repo);
+/* The ELF file before the repo, which may be empty. Its pages are not read until it is checked. */
+Slice repo_prefix(const Repo *repo);
+bool repo_check_prefix(const Repo *repo, Diagnostic *error);
 
 /* Where the runtime keeps the native code that it has loaded from there. NULL at first. */
 const struct CompiledImage **repo_image(Repo *repo);

@@ -34,9 +34,10 @@ static bool write_contents(int file, Slice prefix, Slice repo)
     if (!prefix.length)
         return write_in_pieces(file, repo);
 
-    RepoTrailer trailer = {.repo_offset = align_up(prefix.length, PREFIX_ALIGNMENT)};
+    RepoTrailer trailer = {prefix.length, hash_content(prefix.data, prefix.length), {0}};
     memcpy(trailer.magic, TRAILER_MAGIC, sizeof trailer.magic);
-    return write_in_pieces(file, prefix) && lseek(file, (off_t)trailer.repo_offset, SEEK_SET) >= 0 &&
+    return write_in_pieces(file, prefix) &&
+           lseek(file, (off_t)align_up(prefix.length, PREFIX_ALIGNMENT), SEEK_SET) >= 0 &&
            write_in_pieces(file, repo) && file_write_all(file, (Slice){(const char *)&trailer, sizeof trailer});
 }
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "bytecode/trailer.h"
 #include "inspect/extension_reference.h"
 #include "inspect/highlight.h"
 #include "inspect/opcode_reference.h"
@@ -117,7 +118,7 @@ int kiln_verify(Arguments *arguments)
     if (!repo)
         return command_fail(&error);
 
-    if (verify_repo(repo, &error))
+    if (repo_check_prefix(repo, &error) && verify_repo(repo, &error))
         heap_verify(repo, &error);
     return finish(repo, arguments->operands[0], &error);
 }

@@ -221,12 +221,12 @@ Test(repo, follows_other_bytes_in_a_file)
 
     Repo *repo = repo_open(path, &error);
     cr_assert(repo, "%s", error.message);
-    cr_expect_eq(repo_file_offset(repo), PREFIX_ALIGNMENT);
+    cr_expect(repo_prefix(repo).length && repo_check_prefix(repo, &error));
     cr_expect_lt((uintptr_t)shared_array(repo, &arena) - REPO_PREFERRED_ADDRESS, repo->size);
     repo_close(repo);
 
     cr_assert(file_read(path, &whole));
-    whole.data[whole.length - sizeof(RepoTrailer)] = 1;
+    whole.data[whole.length - sizeof(RepoTrailer) + 3] = 1;
     cr_assert(emit_replace_file(path, buffer_slice(&whole), &error));
     cr_expect_null(repo_open(path, &error));
     cr_expect(strstr(error.message, "damaged repo: trailer"), "%s", error.message);

@@ -51,6 +51,16 @@ test_native_objects_are_cached() {
     cmp app.kiln again.kiln
 }
 
+test_damaged_native_code_is_refused() {
+    script main.php 'for ($i = $sum = 0; $i < $argc * 100; $i++) $sum += $i; echo $sum, "\n";'
+    expect 0 kiln build --native main.php -o app.kiln
+    printf damage | dd of=app.kiln bs=1 seek=4400 conv=notrunc status=none
+    for command in run verify; do
+        expect 1 kiln "$command" app.kiln
+        holds err 'kiln: app.kiln: damaged repo: the machine code at its start does not match its checksum'
+    done
+}
+
 test_native_code_takes_no_text_as_code() {
     local name='a"b\c $(touch x) */ ??/.php'
     script "$name" 'class é { static function ü($n) { for ($s = ""; $n--;) $s .= "\"; abort(); /*"; return strlen($s); } }

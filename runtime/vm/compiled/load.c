@@ -49,5 +49,5 @@ bool compiled_image_open(Repo *repo, const char *path, Diagnostic *error)
 
 bool compiled_image_attach(Repo *repo, const char *path, Diagnostic *error)
 {
-    return !repo_file_offset(repo) || compiled_image_open(repo, path, error);
+    return !repo_prefix(repo).length || (repo_check_prefix(repo, error) && compiled_image_open(repo, path, error));
 }

@@ -94,7 +94,7 @@ ALWAYS_INLINE bool read_element(const Machine *m, const Fields *op, bool is_quie
     if (EXPECTED_KINDS(op) && key.tag == KIND_INT && !expects(op, CHOICE_STRING_OFFSET) &&
         settle_as(&base, KIND_ARRAY) && LIKELY(!base.array->keys))
         return LIKELY((uint64_t)key.integer < base.array->used) &&
-               read_found(op, false, &base.array->values[key.integer], result);
+               (*result = value_load(&base.array->values[key.integer]), settle_result(op, result));
     if (expects(op, CHOICE_STRING_OFFSET) && LIKELY(value_kind(base) == KIND_STRING))
         return read_byte(op, base.string, key, is_quiet, result);
     if (settle_as(&base, KIND_ARRAY)) {
