@@ -82,6 +82,7 @@ libcommon_a_SOURCES += value/folder.c
 libcommon_a_SOURCES += value/heap.c
 libcommon_a_SOURCES += value/keys.c
 libcommon_a_SOURCES += value/keys_salted.c
+libcommon_a_SOURCES += value/mapped_blocks.c
 libcommon_a_SOURCES += value/number_text.c
 libcommon_a_SOURCES += value/operators.c
 libcommon_a_SOURCES += value/static_value.c

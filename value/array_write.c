@@ -10,12 +10,17 @@
 #include "value/keys.h"
 
 enum {
-    SMALLEST_GROWTH = 8
+    SMALLEST_GROWTH = 8,
+    SMALLEST_ROUND_GROWTH = 256
 };
 
+/* A large array grows to a power of two, as in PHP, so that at no count does it take more than there. */
 static void grow_for(Context *cx, Array *array, size_t needed)
 {
     size_t doubled = MIN(MAX((size_t)2 * array->capacity, SMALLEST_GROWTH), ARRAY_MAX_COUNT);
+
+    if (doubled >= SMALLEST_ROUND_GROWTH)
+        doubled = (size_t)1 << (63 - __builtin_clzll(doubled));
     array_grow(cx, array, MAX(needed, doubled));
 }
 

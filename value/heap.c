@@ -1,6 +1,7 @@
 /* value/heap.c: the slow paths of the heap: runs of small blocks, and large blocks.
  *
- * Invariant: each large block starts with a Link and is in the heap's one ring, so the heap can free them all.
+ * Invariant: each large block that is not a mapping starts with a Link and is in the heap's one ring, so the heap can
+ * free them all.
  */
 #include "value/heap.h"
 
@@ -9,6 +10,7 @@
 #include "base/memory.h"
 #include "base/reservoir.h"
 #include "value/heap_spares.h"
+#include "value/mapped_blocks.h"
 
 enum {
     FIRST_RUN_SIZE = 2048, /* small, so that a short program touches few pages */
@@ -16,6 +18,7 @@ enum {
     BATCH_SIZE = 16384,
     STEP_BITS = 3, /* there are 2^STEP_BITS large classes to each doubling */
     SMALL_LIMIT_BITS = 10,
+    HEADER_ROOM = 32,
     /* A few freed blocks of each class up to 16 KiB are kept, as malloc takes a while over those. */
     KEPT_CLASSES = 4 << STEP_BITS,
     KEPT_PER_CLASS = 2
@@ -37,6 +40,7 @@ typedef struct Batch {
 typedef struct HeapBacking {
     Link ring;
     Reservoir reservoir;
+    MappedBlocks mapped;
     Batch *spares[HEAP_SMALL_CLASSES];
     size_t spare_size;
     uint8_t doublings[HEAP_SMALL_CLASSES];
@@ -68,6 +72,7 @@ void heap_destroy(Heap *heap)
         next = link->next;
         free(link);
     }
+    mapped_blocks_free_all(&heap->backing->mapped);
     reservoir_free(&heap->backing->reservoir);
     free(heap->backing);
     *heap = (Heap){0};
@@ -78,10 +83,10 @@ Reservoir *heap_reservoir(const Heap *heap)
     return &heap->backing->reservoir;
 }
 
-/* The steps count the link too, so that they are round sizes for malloc. */
+/* Each class has room for a round size and a small header, as that is what growing arrays ask for. */
 SizeClass heap_large_class(size_t size)
 {
-    size_t last_byte = MIN(size, ABSURD_SIZE) + sizeof(Link) - 1;
+    size_t last_byte = MAX(MIN(size, ABSURD_SIZE) - HEADER_ROOM - 1, (size_t)HEAP_SMALL_LIMIT);
     unsigned top_bit = 63 - (unsigned)__builtin_clzll(last_byte);
     size_t step = (last_byte >> (top_bit - STEP_BITS)) - (1 << STEP_BITS);
     return (SizeClass)(HEAP_SMALL_CLASSES + ((top_bit - SMALL_LIMIT_BITS) << STEP_BITS) + step);
@@ -91,7 +96,7 @@ size_t heap_large_class_size(SizeClass size_class)
 {
     unsigned rank = size_class - HEAP_SMALL_CLASSES;
     size_t steps = (1 << STEP_BITS) + rank % (1 << STEP_BITS) + 1;
-    return (steps << (SMALL_LIMIT_BITS - STEP_BITS + (rank >> STEP_BITS))) - sizeof(Link);
+    return (steps << (SMALL_LIMIT_BITS - STEP_BITS + (rank >> STEP_BITS))) + HEADER_ROOM;
 }
 
 /* Even an empty block must hold the link of a free list. */
@@ -165,8 +170,22 @@ static void count_growth(Heap *heap, size_t extra)
         heap->grown(heap);
 }
 
-static void *alloc_linked(Heap *heap, size_t size)
+/* Makes a block if `block` is NULL. */
+static void *resize_mapped(Heap *heap, void *block, size_t size)
 {
+    HeapBacking *backing = heap->backing;
+
+    block = mapped_block_resize(&backing->mapped, block, size, backing->reservoir.wants_huge_pages);
+    if (UNLIKELY(!block))
+        refuse(heap, size);
+    return block;
+}
+
+static void *alloc_large(Heap *heap, size_t size)
+{
+    if (UNLIKELY(size >= SMALLEST_MAPPED_BLOCK))
+        return resize_mapped(heap, NULL, size);
+
     Link *ring = &heap->backing->ring, *link = malloc(sizeof(Link) + size);
     if (UNLIKELY(!link))
         refuse(heap, size);
@@ -235,7 +254,7 @@ void *heap_alloc_slowly(Heap *heap, SizeClass size_class)
     size_t size = block_size(size_class);
     check_limit(heap, size, size);
     struct Kept *kept = kept_of(heap, size_class);
-    void *block = kept && kept->count ? kept->blocks[--kept->count] : alloc_linked(heap, size);
+    void *block = kept && kept->count ? kept->blocks[--kept->count] : alloc_large(heap, size);
     count_growth(heap, size);
     return block;
 }
@@ -250,20 +269,41 @@ void heap_free_slowly(Heap *heap, void *block, SizeClass size_class)
         kept->blocks[kept->count++] = block;
         return;
     }
+    if (UNLIKELY(block_size(size_class) >= SMALLEST_MAPPED_BLOCK)) {
+        mapped_block_free(&heap->backing->mapped, block);
+        return;
+    }
     link->previous->next = link->next;
     link->next->previous = link->previous;
     free(link);
 }
 
-static void *grow_large(Heap *heap, void *block, size_t from, size_t to)
+static void *resize_linked(Heap *heap, void *block, size_t size)
 {
-    check_limit(heap, to - from, to);
-    Link *link = realloc((Link *)block - 1, sizeof(Link) + to);
+    Link *link = realloc((Link *)block - 1, sizeof(Link) + size);
     if (UNLIKELY(!link))
-        refuse(heap, to);
+        refuse(heap, size);
     link->previous->next = link->next->previous = link;
-    count_growth(heap, to - from);
     return link + 1;
+}
+
+static void *grow_large(Heap *heap, void *block, SizeClass from_class, size_t to, size_t kept)
+{
+    size_t from = heap_large_class_size(from_class);
+    void *grown;
+
+    check_limit(heap, to - from, to);
+    if (to < SMALLEST_MAPPED_BLOCK) {
+        grown = resize_linked(heap, block, to);
+    } else if (from >= SMALLEST_MAPPED_BLOCK) {
+        grown = resize_mapped(heap, block, to);
+    } else {
+        grown = memcpy(resize_mapped(heap, NULL, to), block, MIN(kept, from));
+        heap_free_slowly(heap, block, from_class);
+        from = 0;
+    }
+    count_growth(heap, to - from);
+    return grown;
 }
 
 void *heap_resize_class(Heap *heap, void *block, SizeClass from, SizeClass to, size_t kept)
@@ -271,7 +311,7 @@ void *heap_resize_class(Heap *heap, void *block, SizeClass from, SizeClass to, s
     if (from == to)
         return block;
     if (from >= HEAP_SMALL_CLASSES && to > from)
-        return grow_large(heap, block, heap_large_class_size(from), heap_large_class_size(to));
+        return grow_large(heap, block, from, heap_large_class_size(to), kept);
     void *moved = memcpy(heap_alloc_class(heap, to), block, MIN(kept, heap_class_size(to)));
     heap_free_class(heap, block, from);
     return moved;

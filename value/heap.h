@@ -1,4 +1,4 @@
-/* value/heap.h: the allocator behind PHP values: free lists by size class, on top of malloc (which is mimalloc).
+/* value/heap.h: the allocator behind PHP values: free lists by size class, on top of malloc.
  *
  * Frees are sized, so blocks carry no header. Destroying the heap frees every block at once, which is what lets a
  * fatal error abandon any operation. Allocation never fails: past the limit it calls `exhausted`, which does not

@@ -143,3 +143,18 @@ test_bad_repos_get_one_line_from_every_command() {
         done
     done
 }
+
+test_a_damaged_doc_comment_is_found_when_reflection_reads_it() {
+    local padding offset
+    printf -v padding '%1100s' ''
+    script main.php "/** $padding marker $padding */ function documented(): string { return 'ran'; }"'
+        echo documented(), "\n"; if ($argc > 1) echo strlen(new ReflectionFunction($argv[1])->getDocComment()), "\n";'
+    kiln build --quiet main.php -o app.kiln
+    expect 0 kiln run app.kiln documented
+    holds out ran 2215
+    offset=$(grep -abo marker app.kiln | cut -d: -f1)
+    printf M | dd of=app.kiln bs=1 seek="$offset" conv=notrunc status=none
+    expect 0 kiln run app.kiln
+    expect 1 kiln run app.kiln documented
+    grep -q 'damaged repo: strings section' err
+}

@@ -27,6 +27,30 @@ Test(heap, keeps_bytes_through_resizes_and_counts_what_lives)
     heap_destroy(&heap);
 }
 
+Test(heap, keeps_the_largest_blocks_apart_as_they_grow_and_are_reused)
+{
+    size_t sizes[] = {3 << 20, 5 << 20, 20 << 20};
+    char *blocks[3];
+    Heap heap;
+
+    heap_init(&heap);
+    for (int round = 0; round < 3; round++) {
+        for (int i = 0; i < 3; i++) {
+            blocks[i] = heap_alloc(&heap, sizes[i]);
+            blocks[i][0] = blocks[i][sizes[i] - 1] = (char)('a' + i);
+        }
+        for (int i = 0; i < 3; i++)
+            blocks[i] = heap_resize(&heap, blocks[i], sizes[i], 2 * sizes[i]);
+        for (int turn = 0; turn < 3; turn++) {
+            int i = (round + turn) % 3;
+            cr_expect(blocks[i][0] == 'a' + i && blocks[i][sizes[i] - 1] == 'a' + i);
+            heap_free(&heap, blocks[i], 2 * sizes[i]);
+        }
+        cr_expect_eq(heap_live_bytes(&heap), 0);
+    }
+    heap_destroy(&heap);
+}
+
 static void expect_refusal(size_t limit, size_t size, const char *message)
 {
     static Fixture fixture;
