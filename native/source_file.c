@@ -6,7 +6,7 @@
 #include "runtime/vm/compiled/load.h"
 
 enum {
-    OPS_PER_FILE = 1500,
+    OPS_PER_FILE = 1000,
     MOST_FILES = 32
 };
 
@@ -48,16 +48,22 @@ static void name_source(Buffer *out, uint32_t number, const char *path)
     buffer_format(out, "\\\"\");\n");
 }
 
-static uint32_t file_count_for(const SpecimenList *specimens)
+static uint32_t files_for_ops(uint64_t op_count)
 {
-    uint64_t op_count = 0;
     uint32_t count = 1;
 
-    VEC_EACH (specimen, *specimens)
-        op_count += specimen->code.ops.count;
     while (count < MOST_FILES && (uint64_t)count * OPS_PER_FILE < op_count)
         count *= 2;
     return count;
+}
+
+static uint32_t file_count_for(const SpecimenList *specimens)
+{
+    uint64_t op_count = 0;
+
+    VEC_EACH (specimen, *specimens)
+        op_count += specimen->code.ops.count;
+    return files_for_ops(op_count);
 }
 
 typedef struct FileWriter {
@@ -105,13 +111,32 @@ static void write_function(FileWriter *file, const Specimen *specimen)
     generate_function(file->out, specimen, &(Generation){source_number(file, specimen->path), file->inlining});
 }
 
-static void write_functions(Buffer *out, const Inlining *inlining, uint32_t which, uint32_t count, bool has_lines)
+/* An edit moves the lines of many functions of its source, so those share a file, or a few if they are large. */
+static uint32_t *assign_files(const SpecimenList *specimens, uint32_t count, Arena *arena)
+{
+    uint32_t *files = ARENA_ARRAY(arena, uint32_t, specimens->count + 1), *file = files;
+    NameMap sizes = {0};
+
+    VEC_EACH (specimen, *specimens) {
+        uint64_t **size = (uint64_t **)name_map_place(arena, &sizes, slice_of(specimen->path));
+        *size = *size ?: ARENA_NEW(arena, uint64_t);
+        **size += specimen->code.ops.count;
+    }
+    VEC_EACH (specimen, *specimens) {
+        const uint64_t *size = name_map_find(&sizes, slice_of(specimen->path));
+        *file++ = (uint32_t)((hash_text(slice_of(specimen->path)) + specimen->key % files_for_ops(*size)) % count);
+    }
+    return files;
+}
+
+static void write_functions(Buffer *out, const Inlining *inlining, const uint32_t *files, uint32_t which,
+                            bool has_lines)
 {
     FileWriter file = {out, inlining, has_lines, .arena = {0}};
 
     file.is_inlined = ARENA_ARRAY(&file.arena, bool, inlining->specimens->count + 1);
     VEC_EACH (specimen, *inlining->specimens) {
-        if (specimen->key % count == which)
+        if (files[specimen - inlining->specimens->items] == which)
             write_function(&file, specimen);
     }
     arena_free(&file.arena);
@@ -162,10 +187,11 @@ SourceFiles write_source_files(const SpecimenList *specimens, uint32_t first_wai
     SourceFiles files = {0};
     uint32_t count = file_count_for(specimens);
     const Inlining inlining = plan_inlining(specimens, arena);
+    const uint32_t *assigned = assign_files(specimens, count, arena);
     Buffer text = {0};
 
     for (uint32_t which = 0; which < count; which++) {
-        write_functions(&text, &inlining, which, count, has_lines);
+        write_functions(&text, &inlining, assigned, which, has_lines);
         /* The tables change with any function, so they only share a file with all of them. */
         if (text.length && count > 1) {
             VEC_PUSH(arena, files, text);
