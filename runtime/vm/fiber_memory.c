@@ -7,13 +7,13 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "runtime/vm/c_stack.h"
 #include "runtime/vm/settings.h"
 
 enum {
     DEFAULT_C_STACK = 2 << 20,
-    C_STACK_RESERVE = 192 << 10, /* below the floor: for what runs between two checks, and for throwing */
-    ROOMY_FRAMES = 256 << 20,    /* more than the default memory_limit, which should be what ends a recursion */
-    SCARCE_FRAMES = 1 << 20,     /* where the address space is limited */
+    ROOMY_FRAMES = 256 << 20, /* more than the default memory_limit, which should be what ends a recursion */
+    SCARCE_FRAMES = 1 << 20,  /* where the address space is limited */
     MAX_SPARE = 1024,
     MAX_SPARE_DEPTH = 64 << 10 /* one that has grown deeper gives its pages back */
 };

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/reservoir.h"
 #include "runtime/loader/declarations.h"
+#include "runtime/vm/c_stack.h"
 #include "runtime/vm/collector.h"
 #include "runtime/vm/errors.h"
 #include "runtime/vm/evaluation.h"
@@ -20,8 +21,7 @@
 enum {
     DEFAULT_MEMORY_LIMIT = 128 << 20,
     DEFAULT_PRECISION = 14,
-    STACK_RESERVE = 192 << 10, /* for what runs between two checks, and for throwing */
-    LARGEST_STACK = 256 << 20  /* assumed of a stack that has no limit */
+    LARGEST_STACK = 256 << 20 /* assumed of a stack that has no limit */
 };
 
 static const char *class_name_of(UNUSED Context *cx, const Object *object)
@@ -69,7 +69,7 @@ static const char *find_stack_floor(void)
     getrlimit(RLIMIT_STACK, &limit);
     size_t size = MIN(limit.rlim_cur, LARGEST_STACK);
     if ((uintptr_t)top - (uintptr_t)here < size)
-        return top - size + MIN(STACK_RESERVE, size / 2);
+        return top - size + MIN(C_STACK_RESERVE, size / 2);
 
     pthread_attr_t attributes;
     void *bottom;
@@ -77,7 +77,7 @@ static const char *find_stack_floor(void)
         out_of_memory();
     pthread_attr_getstack(&attributes, &bottom, &size);
     pthread_attr_destroy(&attributes);
-    return (const char *)bottom + MIN(STACK_RESERVE, size / 2);
+    return (const char *)bottom + MIN(C_STACK_RESERVE, size / 2);
 }
 
 void vm_adopt_thread(Vm *vm)
