@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "native/traits.h"
 #include "native/writer.h"
 #include "runtime/vm/compiled/run.h"
 #include "runtime/vm/register/all.h"
@@ -40,6 +41,15 @@ static void write_outcome_tests(Writer *w)
 
 /* Results */
 
+static bool consumes_input(const OpPlan *plan)
+{
+    bool consumes = false;
+
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        consumes |= plan->inputs[field].form == INPUT_TEMP || plan->inputs[field].form == INPUT_MOVE;
+    return consumes;
+}
+
 static void write_result(Writer *w)
 {
     const OpPlan *plan = &w->plan;
@@ -57,7 +67,7 @@ static void write_result(Writer *w)
     if (plan->overwritten & COUNTED_KINDS) {
         exit_unless(w, arena_format(&w->arena, "overwrite(&m, &op, %#x, result)", plan->overwritten));
     } else if (kinds_are_unboxed(known) && facts_at(&plan->before_results, plan->op.a) == known &&
-               (uint32_t)plan->op.a < w->specimen->code.frame.starts[AREA_EXTRAS] && !(plan->op.sources & 0x15)) {
+               (uint32_t)plan->op.a < w->specimen->code.frame.starts[AREA_EXTRAS] && !consumes_input(plan)) {
         SAY(w, "CELL(%d)->%s = result.%s;\n", plan->op.a, payload_member(known), payload_member(known));
     } else {
         SAY(w, "value_store(CELL(%d), value_with_kinds(result, %#x));\n", plan->op.a, plan->result);
@@ -71,8 +81,7 @@ static void reload_variables(const Writer *w)
     RegisterOp kind = plan->op.kind;
     Facts reloaded = plan->after;
 
-    if (register_op_form(kind) == FORM_CALL || kind == R_CallSlowly ||
-        (kind >= R_CallNative && kind <= R_CallBuiltin5)) {
+    if (op_has_trait(kind, CALLS)) {
         if (w->saving.defers_result)
             reloaded.cells[plan->op.a / sizeof(Value)] = ANY_KINDS;
         load_variables(w, &reloaded);

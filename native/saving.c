@@ -1,26 +1,16 @@
 #include "native/saving.h"
 
+#include "native/traits.h"
+
 static bool has_unboxed_pair(const OpPlan *plan)
 {
     const InputPlan *left = &plan->inputs[FIELD_B], *right = &plan->inputs[FIELD_C];
     return kinds_are_unboxed(left->kinds) && (left->kinds == right->kinds || left->is_widened || right->is_widened);
 }
 
-/* Whether the Op reads no cell but its inputs, and those only through its Fields. To leave one out only costs speed. */
+/* See IGNORES_FRAME. Some operations only do for some inputs. */
 static bool ignores_frame(const OpPlan *plan)
 {
-    static const uint8_t kinds[] = {R_Abs,          R_AddDouble,    R_AddInt,         R_AddTo,        R_Append,
-                                    R_CallGetter,   R_CheckKind,    R_CheckKinds,     R_Chr,          R_Concat,
-                                    R_ConcatTo,     R_Copy,         R_Count,          R_GetElement,   R_GetField,
-                                    R_GetProperty,  R_GetStatic,    R_Heat,           R_IncDec,       R_InitProperty,
-                                    R_InstanceOf,   R_Intdiv,       R_IsKind,         R_IsNull,       R_IssetElement,
-                                    R_IssetField,   R_IsTrue,       R_Jump,           R_KeyExists,    R_Literal,
-                                    R_Max,          R_Min,          R_MultiplyDouble, R_Ord,          R_PeekElement,
-                                    R_PeekField,    R_PeekProperty, R_PeekStatic,     R_PlaceElement, R_PlaceProperty,
-                                    R_PlaceStatic,  R_Return,       R_SameInt,        R_SameString,   R_SetOwnProperty,
-                                    R_SetProperty,  R_SetStatic,    R_Sqrt,           R_StringLength, R_SubtractDouble,
-                                    R_SubtractFrom, R_SubtractInt,  R_Switch,         R_ToDouble,     R_Update};
-
     switch (plan->op.kind) {
     case R_Less:
     case R_LessOrEqual:
@@ -30,7 +20,7 @@ static bool ignores_frame(const OpPlan *plan)
     case R_Same: return (plan->inputs[FIELD_B].kinds | plan->inputs[FIELD_C].kinds) == MAY_BE_INT;
     case R_SetElement:
         return plan->inputs[FIELD_B].kinds == MAY_BE_ARRAY || kinds_are_unboxed(plan->inputs[FIELD_D].kinds);
-    default: return plan->stays_inline || memchr(kinds, plan->op.kind, sizeof kinds);
+    default: return plan->stays_inline || op_has_trait(plan->op.kind, IGNORES_FRAME);
     }
 }
 
