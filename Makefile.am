@@ -714,8 +714,8 @@ stencil_table.c: kiln-stencils$(EXEEXT) $(STENCIL_OBJECTS)
 EXTRA_DIST += runtime/vm/compiled/prelude.awk
 CLEANFILES += prelude.txt prelude.d imports.def
 prelude.txt: runtime/vm/compiled/prelude.awk
-	$(AM_V_GEN)$(AWK) -v root=$(srcdir) -v header=runtime/vm/compiled/operations.h -v prelude=$@ -v imports=imports.tmp \
-		-v depends=prelude.d -f $< && echo "#define PRELUDE_HASH 0x$$(sha256sum <$@ | cut -c1-16)U" >>imports.tmp \
+	$(AM_V_GEN)$(AWK) -f $< $(srcdir) runtime/vm/compiled/operations.h $@ imports.tmp prelude.d \
+		&& echo "#define PRELUDE_HASH 0x$$(sha256sum <$@ | cut -c1-16)U" >>imports.tmp \
 		&& mv imports.tmp imports.def
 imports.def: prelude.txt ;
 -include $(wildcard prelude.d)

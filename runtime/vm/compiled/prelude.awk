@@ -1,9 +1,9 @@
 # runtime/vm/compiled/prelude.awk: joins a header and all of Kiln's that it includes into the text that generated C
 # starts with, so that building native code needs no installed headers.
 #
-#     awk -v root=SOURCES -v header=HEADER -v prelude=FILE -v imports=FILE -v depends=FILE -f prelude.awk
+#     awk -f prelude.awk ROOT HEADER PRELUDE IMPORTS DEPENDS
 #
-# `imports` lists what that text declares and uses but does not define. `depends` is for make.
+# It writes the last three. IMPORTS lists what the text declares and uses but does not define. DEPENDS is for make.
 
 function include(name,    line, path, lines, count, i) {
     if (name ~ /\.h$/ && name in included)
@@ -53,11 +53,17 @@ function declared_name(line) {
 }
 
 BEGIN {
+    if (ARGC != 6)
+        exit
+    root = ARGV[1]
+    prelude = ARGV[3]
+    imports = ARGV[4]
+    depends = ARGV[5]
     split("", included)
     split("", declared)
     split("", used)
     declared_count = 0
-    include(header)
+    include(ARGV[2])
     for (position = 1; position <= declared_count; position++) {
         if (order[position] in used)
             print "IMPORT(" order[position] ")" >imports
