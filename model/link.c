@@ -180,6 +180,25 @@ static void set_interfaces(Linking *linking, Class *const *direct, uint32_t coun
         add_ancestors_of(linking, direct[i]);
 }
 
+/* Growing would leave the smaller tables behind in the arena. Without methods of its own, a class copies its parent's.
+ */
+static void reserve_members(Linking *linking)
+{
+    Class *class = linking->class;
+    const ClassInfo *info = class->info;
+    const Class *parent = class->parent;
+    uint32_t properties = info->properties.count + (parent ? parent->properties.entries.count : 0);
+    uint32_t constants = info->constants.count + (parent ? parent->constants.entries.count : 0);
+
+    if (info->methods.count)
+        name_map_reserve(linking->arena, &class->methods,
+                         info->methods.count + (parent ? parent->methods.entries.count : 0));
+    if (properties)
+        name_map_reserve(linking->arena, &class->properties, properties);
+    if (constants)
+        name_map_reserve(linking->arena, &class->constants, constants);
+}
+
 static void declare_own_members(Linking *linking)
 {
     Class *class = linking->class;
@@ -365,6 +384,7 @@ Link class_link(Linker *linker, const LinkRequest *request)
     if (class->parent && !check_parent(&linking, class->parent))
         return linking.link;
     set_ancestors(&linking);
+    reserve_members(&linking);
     link_members(&linking, request);
     if (linking.failed)
         return linking.link;

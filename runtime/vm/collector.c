@@ -28,8 +28,9 @@ enum {
 
 enum {
     MIN_OBJECT_GROWTH = 20000,
-    MIN_HEAP_GROWTH = 2 << 20,
-    DESTRUCTOR_ROUNDS = 2 /* garbage that the last round's destructors leave waits for the next run */
+    MIN_HEAP_GROWTH = 1 << 20,
+    SMALL_HEAP_SIZE = 8 << 20, /* below which a run is cheap */
+    DESTRUCTOR_ROUNDS = 2      /* garbage that the last round's destructors leave waits for the next run */
 };
 
 typedef struct Nodes {
@@ -377,7 +378,8 @@ static void schedule(Collector *collector, size_t used_before)
     uint32_t ids = collector->vm->objects.count;
     size_t used = heap_set_spares_aside(heap);
     size_t room = heap->limit > heap->used ? heap->limit - heap->used : 0;
-    size_t growth = MAX(used_before > used + used / 8 ? used / 2 : used, MIN_HEAP_GROWTH);
+    bool comes_soon = used < SMALL_HEAP_SIZE || used_before > used + used / 8;
+    size_t growth = MAX(comes_soon ? used / 2 : used, MIN_HEAP_GROWTH);
 
     collector->status.threshold = (uint64_t)ids + MAX(ids, MIN_OBJECT_GROWTH);
     heap->watermark = heap->used + MIN(growth, MAX(room / 2, used / 16));
