@@ -174,10 +174,20 @@ static Value *push_next(Context *cx, Array *array)
     return push_index(cx, array, index == INT64_MIN ? 0 : index);
 }
 
-Value *array_add(Context *cx, Array *array, Key key)
+static NOINLINE Value *add_slowly(Context *cx, Array *array, Key key)
 {
     Value *place = push_key(cx, array, key);
     value_store(place, VALUE_NULL);
+    return place;
+}
+
+Value *array_add(Context *cx, Array *array, Key key)
+{
+    if (!map_has_room(array))
+        return add_slowly(cx, array, key);
+
+    Value *place = &array->values[array->used];
+    map_push_take(array, entry_of(key), VALUE_NULL);
     return place;
 }
 

@@ -50,8 +50,21 @@ ALWAYS_INLINE uint64_t read_word(uint64_t word)
     return (uint32_t)(word * 10000 + (word >> 32));
 }
 
+static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+
 char *int_put_slowly(char *out, int64_t integer)
 {
+    if (integer > 0 && integer < 10000) {
+        uint16_t high, low;
+        memcpy(&high, pairs + 2 * ((size_t)integer / 100), sizeof high);
+        memcpy(&low, pairs + 2 * ((size_t)integer % 100), sizeof low);
+        int zeros = (integer < 1000) + (integer < 100) + (integer < 10);
+        memcpy(out, &(uint32_t){(high | (uint32_t)low << 16) >> 8 * zeros}, sizeof(uint32_t));
+        return out + sizeof(uint32_t) - zeros;
+    }
     if (integer < 1 || integer >= WORD_OF_DIGITS) {
         char buffer[INT_TEXT_SIZE];
         Slice text = int_to_text(buffer, integer);
@@ -67,10 +80,6 @@ char *int_put_slowly(char *out, int64_t integer)
 
 Slice int_to_text(char buffer[INT_TEXT_SIZE], int64_t integer)
 {
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                                "25262728293031323334353637383940414243444546474849"
-                                "50515253545556575859606162636465666768697071727374"
-                                "75767778798081828384858687888990919293949596979899";
     char *end = buffer + INT_TEXT_SIZE - 1, *start = end;
     uint64_t rest = integer < 0 ? -(uint64_t)integer : (uint64_t)integer;
 

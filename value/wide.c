@@ -57,6 +57,7 @@ AVX2 size_t encode_base64(char *out, Slice bytes)
         _mm_setr_epi8('A', 'a' - 26, -4, -4, -4, -4, -4, -4, -4, -4, -4, -4, '+' - 62, '/' - 63, 0, 0));
     size_t at = 0;
 
+#pragma GCC unroll 4
     for (; at + WIDE_BLOCK <= bytes.length; at += WIDE_BLOCK * 3 / 4, out += WIDE_BLOCK) {
         __m256i halves =
             _mm256_loadu2_m128i((const __m128i *)(bytes.data + at + 12), (const __m128i *)(bytes.data + at));
@@ -97,6 +98,15 @@ AVX2 size_t skip_to_pair(Slice text, uint8_t head, uint8_t tail, size_t distance
 {
     size_t at = 0;
 
+    /* Up to the first head, larger strides pay. */
+    for (; at + 4 * WIDE_BLOCK <= text.length; at += 4 * WIDE_BLOCK) {
+        Block heads = {0};
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 4; i++)
+            heads |= (Block)((load(text.data + at + i * WIDE_BLOCK) | ignored) == head);
+        if (high_bits(heads))
+            break;
+    }
     for (; at + 2 * WIDE_BLOCK <= text.length; at += 2 * WIDE_BLOCK) {
         const char *place = text.data + at;
         Block first = (Block)((load(place) | ignored) == head);

@@ -32,7 +32,7 @@ uint32_t held_unit(Vm *vm, const String *path);
  * and their units are then out of date. */
 bool held_allow_change(Vm *vm, const char *path);
 
-/* The names in a directory, with "." and "..", as keys. */
+/* The names in a directory, with "." and "..", as keys. The value is true for a plain file. */
 Array *held_names(Vm *vm, HeldFile directory);
 
 /* The working directory may be one that only the repo has. These two fail as getcwd() and chdir() do. */

@@ -5,7 +5,7 @@
 class DirectoryIterator extends SplFileInfo implements SeekableIterator
 {
     /** @var ?resource */
-    #[Hidden] private mixed $handle = null;
+    #[Hidden] protected mixed $handle = null;
     /** A glob:// URL, whose matches take the place of a handle. */
     #[Hidden] protected ?string $pattern = null;
     /** @var list<string> */
@@ -229,10 +229,13 @@ class RecursiveDirectoryIterator extends FilesystemIterator implements Recursive
     #[Tentative]
     public function hasChildren(bool $allowLinks = false): bool
     {
-        if ($this->entry === '' || parent::isDot() || !is_dir($this->pathname)) {
+        if ($this->entry === '' || parent::isDot()) {
             return false;
         }
-        return $allowLinks || ($this->flags & self::FOLLOW_SYMLINKS) || !is_link($this->pathname);
+        return ($this->handle ? spl_entry_is_directory($this->handle) : null) ?? (
+            is_dir($this->pathname)
+            && ($allowLinks || ($this->flags & self::FOLLOW_SYMLINKS) || !is_link($this->pathname))
+        );
     }
 
     #[Tentative]
@@ -273,3 +276,10 @@ class GlobIterator extends FilesystemIterator implements Countable
         return count($this->matches);
     }
 }
+
+/**
+ * Of the entry last read. Null for a link, and where the listing did not tell.
+ * @param resource $directory
+ */
+#[Native('reads_external', 'calls_back'), Hidden]
+function spl_entry_is_directory(mixed $directory): ?bool {}

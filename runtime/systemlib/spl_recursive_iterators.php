@@ -27,6 +27,8 @@ class RecursiveIteratorIterator implements OuterIterator
     #[Hidden] private int $mode = 0;
     #[Hidden] protected int $flags = 0;
     #[Hidden] private bool $isIterating = false;
+    /** Only a subclass can give the methods that are called along the way something to do. */
+    #[Hidden] private bool $hasHooks = true;
 
     public function __construct(
         Traversable $iterator,
@@ -196,6 +198,7 @@ class RecursiveIteratorIterator implements OuterIterator
         $this->mode = $mode;
         $this->flags = $flags;
         $this->isIterating = false;
+        $this->hasHooks = static::class !== self::class;
     }
 
     #[Hidden]
@@ -212,7 +215,7 @@ class RecursiveIteratorIterator implements OuterIterator
     {
         $this->tasks[$this->depth] = self::MOVE_ON;
         try {
-            $hasChildren = $this->callHasChildren();
+            $hasChildren = $this->hasHooks ? $this->callHasChildren() : $this->top->hasChildren();
         } catch (Throwable $error) {
             self::tolerate($error);
             $hasChildren = false;
@@ -227,7 +230,7 @@ class RecursiveIteratorIterator implements OuterIterator
             }
         }
         try {
-            $this->nextElement();
+            $this->hasHooks && $this->nextElement();
         } catch (Throwable $error) {
             self::tolerate($error);
         }
@@ -238,7 +241,7 @@ class RecursiveIteratorIterator implements OuterIterator
     private function descend(): void
     {
         try {
-            $children = $this->callGetChildren();
+            $children = $this->hasHooks ? $this->callGetChildren() : $this->top->getChildren();
         } catch (Throwable $error) {
             self::tolerate($error);
             $this->tasks[$this->depth] = self::MOVE_ON;
@@ -254,7 +257,7 @@ class RecursiveIteratorIterator implements OuterIterator
         $this->tasks[$this->depth] = self::EXAMINE;
         $children->rewind();
         try {
-            $this->beginChildren();
+            $this->hasHooks && $this->beginChildren();
         } catch (Throwable $error) {
             self::tolerate($error);
         }
@@ -268,7 +271,7 @@ class RecursiveIteratorIterator implements OuterIterator
             return false;
         }
         try {
-            $this->endChildren();
+            $this->hasHooks && $this->endChildren();
         } catch (Throwable $error) {
             self::tolerate($error);
         }

@@ -271,11 +271,19 @@ uint32_t backtrace_error_options(Vm *vm)
 static void format_string(Vm *vm, StringBuilder *out, const String *string)
 {
     size_t shown = MIN(string->length, (size_t)setting_int(vm, "zend.exception_string_param_max_len"));
-    Buffer escaped = {0};
+    size_t plain = 0;
 
-    buffer_append_escaped(&escaped, (Slice){string->data, shown});
-    builder_format(out, "'%s%s'", buffer_text(&escaped), shown < string->length ? "..." : "");
-    buffer_free(&escaped);
+    while (plain < shown && string->data[plain] >= ' ' && string->data[plain] <= '~' && string->data[plain] != '\\')
+        plain++;
+    builder_append_byte(out, '\'');
+    builder_append(out, (Slice){string->data, plain});
+    if (plain < shown) {
+        Buffer escaped = {0};
+        buffer_append_escaped(&escaped, (Slice){string->data + plain, shown - plain});
+        builder_append(out, buffer_slice(&escaped));
+        buffer_free(&escaped);
+    }
+    builder_append(out, shown < string->length ? SLICE("...'") : SLICE("'"));
 }
 
 static void format_double(Vm *vm, StringBuilder *out, double number)
@@ -285,6 +293,17 @@ static void format_double(Vm *vm, StringBuilder *out, double number)
     builder_append_double(out, number, vm->cx->precision);
     if (isfinite(number) && !memchr(builder_slice(out).data + start, '.', out->length - start))
         builder_append(out, SLICE(".0"));
+}
+
+static void format_object(StringBuilder *out, const Object *object)
+{
+    if (object->class->kind == CLASS_ENUM) {
+        builder_format(out, "%s::%s", object->class->name->data, object->slots[0].string->data);
+        return;
+    }
+    builder_append(out, SLICE("Object("));
+    builder_append(out, slice_of(object->class->name->data));
+    builder_append_byte(out, ')');
 }
 
 void backtrace_format_value(Vm *vm, StringBuilder *out, Value value)
@@ -297,12 +316,7 @@ void backtrace_format_value(Vm *vm, StringBuilder *out, Value value)
     case KIND_STRING: format_string(vm, out, value.string); break;
     case KIND_ARRAY: builder_append(out, SLICE("Array")); break;
     case KIND_RESOURCE: builder_format(out, "Resource id #%" PRId64, value.resource->id); break;
-    case KIND_OBJECT:
-        if (value.object->class->kind == CLASS_ENUM)
-            builder_format(out, "%s::%s", value.object->class->name->data, value.object->slots[0].string->data);
-        else
-            builder_format(out, "Object(%s)", value.object->class->name->data);
-        break;
+    case KIND_OBJECT: format_object(out, value.object); break;
     default: builder_append(out, SLICE("NULL"));
     }
 }

@@ -113,10 +113,8 @@ static void write_to_log(Vm *vm, const LastError *error)
     builder_discard(&out);
 }
 
-static bool is_ignored_repeat(Vm *vm, const LastError *error)
+static bool is_ignored_repeat(Vm *vm, const LastError *last, const LastError *error)
 {
-    const LastError *last = &vm_handlers(vm)->last_error;
-
     return last->message && string_equal(last->message, error->message) && setting_bool(vm, "ignore_repeated_errors") &&
            (setting_bool(vm, "ignore_repeated_source") ||
             (last->line == error->line && string_equal(last->file, error->file)));
@@ -136,14 +134,16 @@ static void report(Vm *vm, const LastError *error)
         vm->exit_status = FATAL_STATUS;
         output_abandon_handler(vm);
     }
-    if (is_ignored_repeat(vm, error))
+
+    LastError *last = &vm_handlers(vm)->last_error;
+    if (is_ignored_repeat(vm, last, error))
         return;
 
     LastError kept = *error;
     kept.message = string_dup(error->message);
     kept.file = string_dup(error->file);
     last_error_clear(vm);
-    vm_handlers(vm)->last_error = kept;
+    *last = kept;
     if (!((vm->error_reporting | E_CORE_ERROR | E_CORE_WARNING) & error->level))
         return;
     if (setting_bool(vm, "log_errors"))

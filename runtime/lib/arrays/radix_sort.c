@@ -139,13 +139,14 @@ static void sort_strings_from(Order *order, SortItem *items, SortItem *spare, ui
 static void sort_strings(const Order *given, SortItem *items, SortItem *spare, uint32_t count)
 {
     size_t size = ((size_t)items[count - 1].position + 1) * sizeof(String *);
-    const String **strings = heap_alloc(&given->vm->cx->heap, size);
+    const String *few[INSERTION_LIMIT], **strings = size <= sizeof few ? few : heap_alloc(&given->vm->cx->heap, size);
     Order order = {.vm = given->vm, .compare = compare_by_position, .descends = given->descends, .context = strings};
 
     for (uint32_t i = 0; i < count; i++)
         strings[items[i].position] = item_peek(&items[i]).string;
     sort_strings_from(&order, items, spare, count, 0);
-    heap_free(&given->vm->cx->heap, strings, size);
+    if (strings != few)
+        heap_free(&given->vm->cx->heap, strings, size);
 }
 
 /* Only two numeric strings compare as numbers. */
@@ -203,7 +204,8 @@ void items_sort(Order *order, SortItem *items, uint32_t count)
         return;
     }
 
-    SortItem *spare = heap_alloc(&order->vm->cx->heap, count * sizeof *spare);
+    /* Insertion uses no spare items. */
+    SortItem *spare = count <= INSERTION_LIMIT ? items : heap_alloc(&order->vm->cx->heap, count * sizeof *spare);
     if (kind == KIND_STRING) {
         sort_strings(order, items, spare, count);
     } else {
@@ -216,5 +218,6 @@ void items_sort(Order *order, SortItem *items, uint32_t count)
         }
         sort_by_rank(items, spare, count);
     }
-    items_free(order->vm->cx, spare, count);
+    if (spare != items)
+        items_free(order->vm->cx, spare, count);
 }

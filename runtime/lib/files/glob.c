@@ -32,7 +32,7 @@ typedef struct Listing {
 
 static void *open_listing(const char *path)
 {
-    Array *names = local_listing(matching_vm, path);
+    Array *names = local_listing(matching_vm, path, NULL);
     Listing *listing = names ? heap_alloc(&matching_vm->cx->heap, sizeof *listing) : NULL;
 
     if (listing)

@@ -15,6 +15,7 @@
 #include "runtime/lib/files/status.h"
 #include "runtime/lib/streams/kinds.h"
 #include "runtime/loader/held_files.h"
+#include "value/string_builder.h"
 #include "runtime/vm/output.h"
 
 enum {
@@ -86,16 +87,18 @@ String *local_real_path(Vm *vm, const char *path)
     return errno != ENOENT && realpath(held.disk_path, real) ? string_new(vm->cx, slice_of(real)) : NULL;
 }
 
-static void add_disk_names(Vm *vm, DIR *directory, Array *names, const Array *known)
+static void add_disk_names(Vm *vm, DIR *directory, Array *names, StringBuilder *types, const Array *known)
 {
     for (const struct dirent *entry; (entry = readdir(directory));) {
-        if (!array_find_slice(known, slice_of(entry->d_name)))
-            array_append_take(vm->cx, names, value_text(vm->cx, slice_of(entry->d_name)));
+        if (array_find_slice(known, slice_of(entry->d_name)))
+            continue;
+        array_append_take(vm->cx, names, value_text(vm->cx, slice_of(entry->d_name)));
+        builder_append_byte(types, (char)entry->d_type);
     }
     closedir(directory);
 }
 
-Array *local_listing(Vm *vm, const char *path)
+Array *local_listing(Vm *vm, const char *path, String **types)
 {
     HeldFile held = held_find(vm, path);
     DIR *directory = held.kind == HELD_FILE ? NULL : opendir(held.disk_path);
@@ -107,10 +110,16 @@ Array *local_listing(Vm *vm, const char *path)
 
     Array *known = held.kind == HELD_DIRECTORY ? held_names(vm, held) : array_empty();
     Array *names = array_new(vm->cx, known->count);
-    ARRAY_EACH (i, known)
+    StringBuilder found = {.cx = vm->cx};
+    ARRAY_EACH (i, known) {
         array_append_take(vm->cx, names, value_dup(key_value(array_key_at(known, i))));
+        builder_append_byte(&found, known->values[i].tag == KIND_TRUE ? DT_REG : DT_UNKNOWN);
+    }
     if (directory)
-        add_disk_names(vm, directory, names, known);
+        add_disk_names(vm, directory, names, &found, known);
+    if (types)
+        *types = builder_finish(&found);
+    builder_discard(&found);
     array_release(vm->cx, known);
     return names;
 }
@@ -180,11 +189,14 @@ static Stream *open_local(Request *request, const char *mode, int flags)
 /* Rewinding lists the directory again, so the stream keeps a path that outlasts a chdir. */
 static Stream *open_local_directory(Request *request)
 {
-    Array *names = local_listing(request->vm, request->path);
+    String *types = NULL;
+    Array *names = local_listing(request->vm, request->path, &types);
     Stream *stream = names ? listing_stream_new_take(request->vm, names, "dir") : NULL;
 
-    if (stream)
+    if (stream) {
         stream->opened_path = held_absolute_path(request->vm, request->path);
+        stream->contents = types;
+    }
     return stream;
 }
 

@@ -1,5 +1,8 @@
-/* runtime/lib/spl/file_support.c: what SplFileObject needs of its stream, and no public function gives. */
+/* runtime/lib/spl/file_support.c: what the SPL needs of its streams, and no public function gives. */
+#include <dirent.h>
+
 #include "runtime/lib/streams/stream.h"
+#include "runtime/lib/streams/kinds.h"
 #include "runtime/lib/strings/csv.h"
 
 NATIVE(spl_read_csv)
@@ -25,4 +28,12 @@ NATIVE(spl_keep_open)
     if (stream)
         stream->busy++;
     return VALUE_NULL;
+}
+
+NATIVE(spl_entry_is_directory)
+{
+    const Stream *stream = stream_argument(vm, args, 0);
+    int type = stream ? listing_entry_type(stream) : DT_UNKNOWN;
+
+    return type == DT_UNKNOWN || type == DT_LNK ? VALUE_NULL : value_bool(type == DT_DIR);
 }

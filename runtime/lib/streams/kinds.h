@@ -30,3 +30,6 @@ Stream *listing_stream_new_take(Vm *vm, Array *names, const char *type_name);
 
 /* As the exit status of a command, as PHP gives it: the raw status where a signal ended it; or -1. */
 int child_wait(Vm *vm, pid_t child);
+
+/* What listing the directory told of the entry last read, as a DT_ constant. Any stream may be asked. */
+int listing_entry_type(const Stream *stream);

@@ -1,4 +1,6 @@
 /* runtime/lib/streams/memory.c: streams over bytes or names in memory. */
+#include <dirent.h>
+
 #include <unistd.h>
 
 #include "base/file.h"
@@ -172,9 +174,10 @@ static String *next_listed(Stream *stream)
 
 static bool rewind_listing(Stream *stream, UNUSED int64_t offset, UNUSED int whence)
 {
-    Array *fresh = stream->opened_path ? local_listing(stream->vm, stream->opened_path->data) : NULL;
-
     if (stream->opened_path) {
+        string_release(stream->vm->cx, stream->contents);
+        stream->contents = string_empty();
+        Array *fresh = local_listing(stream->vm, stream->opened_path->data, &stream->contents);
         array_release(stream->vm->cx, stream->entries);
         stream->entries = fresh ? fresh : array_empty();
     }
@@ -183,6 +186,12 @@ static bool rewind_listing(Stream *stream, UNUSED int64_t offset, UNUSED int whe
 }
 
 static const StreamOps listing_ops = {.seek = rewind_listing, .next_entry = next_listed};
+
+int listing_entry_type(const Stream *stream)
+{
+    const String *types = stream->ops == &listing_ops ? stream->contents : NULL;
+    return types && stream->offset - 1 < types->length ? types->data[stream->offset - 1] : DT_UNKNOWN;
+}
 
 Stream *listing_stream_new_take(Vm *vm, Array *names, const char *type_name)
 {

@@ -72,6 +72,14 @@ Value *offset_peek_for_write(Vm *vm, Object *object, Value key)
     return hooks && hooks->peek ? hooks->peek(vm, object, key, true) : NULL;
 }
 
+Value *offset_peek_for_change(Vm *vm, Object *object, Value key)
+{
+    const ElementHooks *hooks = element_hooks_for(object, MAGIC_OFFSET_GET);
+    bool is_there = hooks && hooks->find_place && hooks->peek && hooks->peek(vm, object, key, false);
+
+    return is_there ? hooks->peek(vm, object, key, true) : NULL;
+}
+
 bool offset_find_place(Vm *vm, Object *object, Value key, WriteMode mode, Place *place)
 {
     const ElementHooks *hooks = element_hooks_for(object, MAGIC_OFFSET_GET);

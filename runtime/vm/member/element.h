@@ -40,6 +40,9 @@ static inline const ElementHooks *element_hooks_for(const Object *object, Magic 
 const Value *offset_peek(Vm *vm, Object *object, Value key);
 Value *offset_peek_for_write(Vm *vm, Object *object, Value key);
 
+/* The plain case of offset_find_place: an element that is there. */
+Value *offset_peek_for_change(Vm *vm, Object *object, Value key);
+
 Value element_read(Vm *vm, Value base, Value key, bool quiet);
 
 /* Whether it exists and is not null, or with `needs_truth`, is true. */

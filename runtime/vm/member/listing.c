@@ -56,14 +56,16 @@ static const Property *first_declared_at(const Class *class, uint32_t position)
 }
 
 /* NULL where nothing is listed. */
-static const Property *declared_at(const Class *class, uint32_t position)
+ALWAYS_INLINE const Property *declared_at(const Class *class, uint32_t position)
 {
     const Property *property = class->traits & HAS_HOOKS ? first_declared_at(class, position) : class->slots[position];
     return property && !(property->modifiers & MOD_HIDDEN) ? property : NULL;
 }
 
-static bool is_listed_for(const Class *class, const Property *property, const Class *scope)
+ALWAYS_INLINE bool is_listed_for(const Class *class, const Property *property, const Class *scope)
 {
+    if (!scope && (property->modifiers & MOD_PUBLIC))
+        return true;
     if (!property_is_visible(property, scope))
         return false;
     return !scope || property_find_accessible(class, property->name, scope) == property;
@@ -77,7 +79,7 @@ static bool dynamic_is_listed_for(const Class *class, const String *name, const 
 }
 
 /* KIND_UNINIT if it has no value, or its hook threw. A reference stays. */
-static Value computed_value(Vm *vm, Object *object, const Property *property)
+ALWAYS_INLINE Value computed_value(Vm *vm, Object *object, const Property *property)
 {
     if (property->hooks[HOOK_GET]) {
         Value value = object_call(vm, object, property->hooks[HOOK_GET], NULL, 0);
@@ -305,7 +307,7 @@ static Value shared_value(Vm *vm, Object *object, const Property *property)
 }
 
 /* As object_next_property, but the name is borrowed and a reference stays one. */
-static bool next_visible(Vm *vm, Object *object, const Class *scope, uint32_t *position, bool by_ref, String **name,
+ALWAYS_INLINE bool next_visible(Vm *vm, Object *object, const Class *scope, uint32_t *position, bool by_ref, String **name,
                          Value *value)
 {
     const Class *class = object->class;

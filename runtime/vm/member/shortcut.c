@@ -73,7 +73,7 @@ bool shortcut_peek(const Execution *run, const Path *path, Value *found)
            shortcut_peek_property(path_scope(run), step.base->object, step.key.string, found);
 }
 
-static Value *dynamic_place(Vm *vm, Object *object, const String *name)
+Value *shortcut_dynamic_place(Vm *vm, Object *object, const String *name)
 {
     const Class *class = object->class;
 
@@ -85,7 +85,7 @@ static Value *dynamic_place(Vm *vm, Object *object, const String *name)
 
 bool shortcut_set_dynamic(Vm *vm, Object *object, const String *name, Value value)
 {
-    Value *place = dynamic_place(vm, object, name);
+    Value *place = shortcut_dynamic_place(vm, object, name);
 
     if (!place || place->tag == TAG_REF)
         return false;
@@ -96,7 +96,7 @@ bool shortcut_set_dynamic(Vm *vm, Object *object, const String *name, Value valu
 Value *shortcut_property_place(Vm *vm, const Class *scope, Object *object, const String *name, Value value)
 {
     const Property *property = find_declared(object->class, name);
-    Value *place = property ? NULL : dynamic_place(vm, object, name);
+    Value *place = property ? NULL : shortcut_dynamic_place(vm, object, name);
 
     if (property && is_plain_access(object, name) && !(property->modifiers & (MOD_READONLY | MOD_SET_VISIBILITY)) &&
         (!property_is_typed(property) || value_is(value, property->info->constraint.kinds)))

@@ -39,3 +39,6 @@ ALWAYS_INLINE bool shortcut_set_byte(const Value *place, Value key, Value value)
 
 /* The place of a local or of a global with a literal name; otherwise NULL. A missing global is made. */
 Value *shortcut_variable(Execution *run, const Path *path);
+
+/* For a name that the class does not declare: its place, which is added if need be. NULL where that takes more. */
+Value *shortcut_dynamic_place(Vm *vm, Object *object, const String *name);

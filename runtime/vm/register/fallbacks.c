@@ -117,30 +117,20 @@ static NOINLINE const Op *test_property(Vm *vm, Frame *frame, const Op *op)
 }
 
 /* The slot that the Op has cached, if all that keeps it from taking the value is that it was unset. */
-ALWAYS_INLINE Value *refilled_slot(const Attempt *at, const PropertyCache *cache)
+ALWAYS_INLINE Value *refilled_slot(Object *object, const PropertyCache *cache, Value value)
 {
-    Value base = peek(at, FIELD_B);
-
-    if (value_kind(base) != KIND_OBJECT || base.object->class != cache->class || cache->is_readonly ||
-        cache->class->magic[MAGIC_SET] || cache->class->native || (base.object->flags & OBJECT_LAZY))
+    if (object->class != cache->class || cache->is_readonly || cache->class->magic[MAGIC_SET] || cache->class->native ||
+        (object->flags & OBJECT_LAZY))
         return NULL;
-    Value *slot = object_cell(base.object, cache->offset);
-    return slot->tag == KIND_UNINIT && slot->integer == SLOT_UNSET && value_is(peek(at, FIELD_D), cache->kinds) ? slot
-                                                                                                                : NULL;
+    Value *slot = object_cell(object, cache->offset);
+    return slot->tag == KIND_UNINIT && slot->integer == SLOT_UNSET && value_is(value, cache->kinds) ? slot : NULL;
 }
 
-static NOINLINE const Op *set_property(Vm *vm, Frame *frame, const Op *op)
+static NOINLINE const Op *write_member(Vm *vm, Frame *frame, const Op *op)
 {
     const Attempt at = attempt_at(vm, frame, op);
-    Value *slot = refilled_slot(&at, op->x.property);
     Member member;
 
-    if (slot) {
-        Value value = take(&at, FIELD_D);
-        value_store(slot, value_dup(value));
-        consume(&at.m, &at.fields, FIELD_B);
-        return finish_with_stored(&at, op, value);
-    }
     if (peek(&at, FIELD_D).tag == KIND_UNINIT || !open_member(&at, op, op->x.property->name, &member))
         return op;
     Value value = take(&at, FIELD_D);
@@ -149,6 +139,26 @@ static NOINLINE const Op *set_property(Vm *vm, Frame *frame, const Op *op)
     else if (member.property || !shortcut_set_dynamic(vm, member.object, member.name, value))
         member_write(&member, &value);
     object_release(vm, member.object);
+    return finish_with_stored(&at, op, value);
+}
+
+static NOINLINE const Op *set_property(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    Value base = peek(&at, FIELD_B), value = peek(&at, FIELD_D), *slot;
+
+    if (value_kind(base) != KIND_OBJECT || value.tag == KIND_UNINIT)
+        return op;
+    save_position(&at.m, &at.fields);
+    if (base.object->class->properties.entries.count)
+        slot = refilled_slot(base.object, op->x.property, value);
+    else
+        slot = shortcut_dynamic_place(vm, base.object, op->x.property->name);
+    if (!slot || value_is_counted(*slot))
+        return write_member(vm, frame, op);
+    value = take(&at, FIELD_D);
+    value_store(slot, value_dup(value));
+    consume(&at.m, &at.fields, FIELD_B);
     return finish_with_stored(&at, op, value);
 }
 
@@ -632,4 +642,13 @@ Value *place_new_array_at(Vm *vm, Frame *frame, const Op *op, Array *array, Valu
     Value *element = array_add(vm->cx, array, key.tag == KIND_INT ? key_index(key.integer) : key_text(key.string));
     value_store(element, value_array(array_empty()));
     return element;
+}
+
+Value *place_native_element_at(Vm *vm, Frame *frame, const Op *op, const Value *holder, Value key)
+{
+    Value base = value_deref(value_load(holder));
+
+    frame->position = op;
+    vm->frame = frame;
+    return value_kind(base) == KIND_OBJECT ? offset_peek_for_change(vm, base.object, value_deref(key)) : NULL;
 }

@@ -193,14 +193,19 @@ ALWAYS_INLINE Array *writable_array(const Machine *m, const Fields *op, Value *h
  */
 Value *place_new_array_at(Vm *vm, Frame *frame, const Op *op, Array *array, Value key);
 
+/* The element that a native object has already, if it lends it for a change in place. Otherwise NULL. */
+Value *place_native_element_at(Vm *vm, Frame *frame, const Op *op, const Value *holder, Value key);
+
 /* Separating the array is not something that a program can see. */
 ALWAYS_INLINE Outcome run_place_element(Machine *m, const Fields *op)
 {
     Value *holder = array_holder(m, op), *element;
 
-    if (!holder || !find_element(op, writable_array(m, op, holder), raw_input(m, op, FIELD_C), &element))
+    if (UNLIKELY(!holder))
+        element = place_native_element_at(VM(m), FRAME(m), AT(op), written_cell(m, op), raw_input(m, op, FIELD_C));
+    else if (!find_element(op, writable_array(m, op, holder), raw_input(m, op, FIELD_C), &element))
         return OUTCOME_SLOW;
-    if (UNLIKELY(!element))
+    else if (UNLIKELY(!element))
         element = place_new_array_at(VM(m), FRAME(m), AT(op), holder->array, raw_input(m, op, FIELD_C));
     PLACE(m) = element;
     return done_if(element);
