@@ -122,8 +122,9 @@ static bool is_ignored_repeat(Vm *vm, const LastError *last, const LastError *er
 
 static void refuse_at_build_time(Vm *vm, const LastError *error)
 {
-    evaluation_refuse(vm, OBSTACLE_ERROR, "raises \"%.*s\"", (int)strcspn(error->message->data, "\n"),
-                      error->message->data);
+    if (vm->options.evaluation)
+        evaluation_refuse(vm, OBSTACLE_ERROR, "raises \"%.*s\"", (int)strcspn(error->message->data, "\n"),
+                          error->message->data);
 }
 
 /* It owns the error's trace, and borrows its strings. */
