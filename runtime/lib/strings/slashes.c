@@ -50,26 +50,10 @@ static char *write_c_escape(char *out, uint8_t byte)
     return out;
 }
 
-/* For up to 64 bytes. Finding all the escapes first lets the runs between them be copied whole. */
-static char *write_c_escaped(char *out, Slice text, const ByteSet *set)
-{
-    uint64_t escaped = 0;
-    size_t done = 0;
-
-    for (size_t at = text.length; at--;)
-        escaped = 2 * escaped + byte_set_has(set, text.data[at]);
-    for (; escaped; escaped &= escaped - 1) {
-        size_t at = (size_t)__builtin_ctzll(escaped);
-        out = write_c_escape(write_slice(out, (Slice){text.data + done, at - done}), (uint8_t)text.data[at]);
-        done = at + 1;
-    }
-    return write_slice(out, slice_from(text, done));
-}
-
 NATIVE(addcslashes)
 {
     enum {
-        PIECE = 64,
+        PIECE = 256,
         LONGEST_ESCAPE = 4
     };
     Slice text = string_slice(args[0].string);
@@ -86,9 +70,17 @@ NATIVE(addcslashes)
 
     StringBuilder result = {.cx = vm->cx};
     builder_append(&result, (Slice){text.data, first});
-    for (size_t at = first; at < text.length; at += PIECE) {
-        Slice piece = {text.data + at, MIN(text.length - at, (size_t)PIECE)};
-        builder_close_at(&result, write_c_escaped(builder_open(&result, LONGEST_ESCAPE * piece.length), piece, &set));
+    for (size_t at = first; at < text.length;) {
+        size_t end = MIN(at + PIECE, text.length);
+        char *start = builder_extend(&result, LONGEST_ESCAPE * (end - at)), *out = start;
+        result.length -= LONGEST_ESCAPE * (end - at);
+        for (; at < end; at++) {
+            if (byte_set_has(&set, text.data[at]))
+                out = write_c_escape(out, (uint8_t)text.data[at]);
+            else
+                *out++ = text.data[at];
+        }
+        result.length += (size_t)(out - start);
     }
     return value_string(builder_finish(&result));
 }
