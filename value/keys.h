@@ -1,4 +1,4 @@
-/* value/keys.h: the hash index behind maps. Private to this layer.
+/* value/keys.h: the hash index behind maps. Outside this layer, only sorting uses it directly.
  *
  * Keys hold a count of the string in each of their entries. An entry whose value was removed stays as it is while the
  * Keys are shared, and otherwise becomes a *tombstone*, which is in no bucket and equals no key.
@@ -63,7 +63,8 @@ ALWAYS_INLINE KeyEntry entry_dup(KeyEntry entry)
 
 ALWAYS_INLINE bool entry_equal(KeyEntry a, KeyEntry b)
 {
-    return a.hash == b.hash && (a.index == b.index || (a.hash & HASH_TEXT_BIT && string_equal_by_words(a.string, b.string)));
+    return a.hash == b.hash &&
+           (a.index == b.index || (a.hash & HASH_TEXT_BIT && string_equal_by_words(a.string, b.string)));
 }
 
 ALWAYS_INLINE bool entry_is_tombstone(const KeyEntry *entry)

@@ -199,6 +199,9 @@ Function *function_named(Vm *vm, const String *name)
     Function **recent = &vm->declarations->recent_functions[string_hash(name) % RECENT_NAMES];
 
     if (!*recent || !string_equal((*recent)->name, name)) {
+        /* "Class::method" comes here first too, and a search that fails is the dearest. */
+        if (memchr(name->data, ':', name->length))
+            return NULL;
         Function *function = function_find(vm, slice_from(string_slice(name), name->data[0] == '\\'), false);
         if (!function)
             return NULL;

@@ -1,6 +1,8 @@
 /* runtime/vm/register/attempt.h: what fallbacks and routines read their Op's inputs with. */
 #pragma once
 
+#include "runtime/vm/member/access.h"
+#include "runtime/vm/register/caches.h"
 #include "runtime/vm/register/machine.h"
 
 /* An Op that is being run outside the interpreter. */
@@ -29,4 +31,26 @@ ALWAYS_INLINE Value take(const Attempt *at, Field field)
     save_position(&at->m, &at->fields);
     take_input(&at->m, &at->fields, field, &value);
     return UNLIKELY(value.tag == TAG_REF) ? value_unbox_take(at->m.vm->cx, value) : value;
+}
+
+/* False unless `b` is an object of which the property's name alone says what it means. */
+ALWAYS_INLINE bool open_member(const Attempt *at, const Op *op, String *name, Member *member)
+{
+    Value base = peek(at, FIELD_B);
+    const Property *property = NULL;
+
+    if (value_kind(base) != KIND_OBJECT || base.object->class->native)
+        return false;
+    if ((base.object->class->properties.entries.count || !name->data[0]) &&
+        !cache_meaning(at->m.vm, at->m.frame, op, base.object->class, name, &property))
+        return false;
+    *member = (Member){at->m.vm, take(at, FIELD_B).object, name, at->m.frame->function->scope, .property = property};
+    member->runs_hooks =
+        property && property_is_hooked(property) && !property_hook_is_running(at->m.vm, base.object, property);
+    return true;
+}
+
+static inline String *read_name(const Op *op)
+{
+    return ((const Value *)((const char *)op + op->d))->string;
 }
