@@ -24,7 +24,6 @@ libcommon_a_SOURCES += base/buffer.c
 libcommon_a_SOURCES += base/diagnostic.c
 libcommon_a_SOURCES += base/file.c
 libcommon_a_SOURCES += base/hash.c
-libcommon_a_SOURCES += base/huge_pages.c
 libcommon_a_SOURCES += base/memory.c
 libcommon_a_SOURCES += base/name_map.c
 libcommon_a_SOURCES += base/parallel.c
@@ -681,7 +680,7 @@ runtime/lib/date/scanner.c: runtime/lib/date/scanner.re
 if STENCILS
 noinst_PROGRAMS += kiln-stencils
 kiln_stencils_SOURCES = tools/stencils.c
-kiln_stencils_LDADD = libcommon.a
+kiln_stencils_LDADD = libcommon.a $(MIMALLOC_LIBS)
 nodist_libruntime_a_SOURCES += stencil_table.c
 CLEANFILES += stencil_table.c stencils-*
 else
@@ -722,7 +721,7 @@ imports.def: prelude.txt ;
 -include $(wildcard prelude.d)
 runtime/vm/compiled/load.$(OBJEXT) native/source_file.$(OBJEXT): prelude.txt imports.def
 
-COMMON_LIBS = libcommon.a libsystem.a -lm
+COMMON_LIBS = libcommon.a libsystem.a $(MIMALLOC_LIBS) -lm
 COMPILER_LIBS = libcompiler.a $(JUDY_LIBS)
 RUNTIME_LIBS = libruntime.a $(RUNTIME_DEPS_LIBS) $(UNISTRING_LIBS)
 
@@ -730,7 +729,7 @@ RUNTIME_LIBS = libruntime.a $(RUNTIME_DEPS_LIBS) $(UNISTRING_LIBS)
 RUNTIME_IN_ORDER = -Wl,--whole-archive,libruntime.a,libcommon.a,--no-whole-archive
 noinst_PROGRAMS += kiln-bootstrap
 kiln_bootstrap_SOURCES = tools/bootstrap.c
-kiln_bootstrap_LDADD = $(COMPILER_LIBS) libcommon.a -lm
+kiln_bootstrap_LDADD = $(COMPILER_LIBS) libcommon.a $(MIMALLOC_LIBS) -lm
 kiln_bootstrap_DEPENDENCIES = libcompiler.a libcommon.a
 
 bin_PROGRAMS += kiln
@@ -789,7 +788,7 @@ kiln_run_LDADD = $(BEGIN_ARCHIVES) $(RUNTIME_LIBS) $(END_ARCHIVES) $(COMMON_LIBS
 kiln_run_LDFLAGS = $(RUNTIME_IN_ORDER)
 kiln_run_DEPENDENCIES = libruntime.a libcommon.a libsystem.a
 
-# The runtimes of "kiln build --exe" (tools/runtimes.h).
+# The runtimes of "kiln build --exe" (tools/runtimes.h). Debian has no archive of mimalloc, so they use glibc's malloc.
 runtimesdir = $(pkglibdir)
 runtimes_DATA = exe-plain exe-plain.o exe-compiler exe-compiler.o
 CLEANFILES += $(runtimes_DATA)
@@ -837,15 +836,17 @@ PUBLIC_FILES = $(PUBLIC_NAMES:%=lib%.so.$(SO_VERSION)) $(PUBLIC_NAMES:%=lib%.a)
 CLEANFILES += $(PUBLIC_FILES) $(PUBLIC_NAMES:%=%.pc)
 all-local: $(PUBLIC_FILES)
 
+# A library must not replace its host's malloc, so only the commands use mimalloc.
 libkiln.% kiln.pc: private OUTSIDE_LIBS = $(filter-out %.a,$(COMPILER_LIBS) $(COMMON_LIBS))
 libkiln-runtime.% kiln-runtime.pc: private OUTSIDE_LIBS = $(filter-out %.a,$(RUNTIME_LIBS) $(COMMON_LIBS))
+PUBLIC_LIBS = $(filter-out $(MIMALLOC_LIBS),$(OUTSIDE_LIBS))
 PUBLIC_ARCHIVES = -Wl,--whole-archive $(filter libapi-%,$^) -Wl,--no-whole-archive $(filter-out libapi-% %.map,$^)
 libkiln.so.$(SO_VERSION) libkiln.a: libapi-compiler.a libcompiler.a libcommon.a libsystem.a
 libkiln-runtime.so.$(SO_VERSION) libkiln-runtime.a: libapi-runtime.a libruntime.a libcommon.a libsystem.a
 
 libkiln.so.$(SO_VERSION) libkiln-runtime.so.$(SO_VERSION): api/exports.map
 	$(AM_V_GEN)$(CC) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -shared -o $@ -Wl,-soname,$@ -Wl,--no-undefined \
-		-Wl,--version-script=$(srcdir)/api/exports.map $(PUBLIC_ARCHIVES) $(OUTSIDE_LIBS)
+		-Wl,--version-script=$(srcdir)/api/exports.map $(PUBLIC_ARCHIVES) $(PUBLIC_LIBS)
 
 # An archive cannot hide what its members share, so it has just one member.
 libkiln.a libkiln-runtime.a:
@@ -860,7 +861,7 @@ kiln-runtime.pc: private PURPOSE = The Kiln loader and runtime, for hosts
 kiln.pc kiln-runtime.pc: api/kiln.pc.in
 	$(AM_V_GEN)sed -e 's|%name%|$(@:.pc=)|' -e 's|%purpose%|$(PURPOSE)|' -e 's|%version%|$(VERSION)|' \
 		-e 's|%libdir%|$(libdir)|' -e 's|%includedir%|$(includedir)|' \
-		-e 's|%sanitizers%|$(SANITIZER_CFLAGS)|' -e 's|%libs%|$(OUTSIDE_LIBS)|' $< >$@
+		-e 's|%sanitizers%|$(SANITIZER_CFLAGS)|' -e 's|%libs%|$(PUBLIC_LIBS)|' $< >$@
 
 install-exec-local: $(PUBLIC_FILES) $(PUBLIC_NAMES:%=%.pc)
 	$(MKDIR_P) '$(DESTDIR)$(libdir)/pkgconfig'
@@ -956,7 +957,7 @@ fuzz_replay_DEPENDENCIES = libapi-runtime.a libruntime.a libcompiler.a libcommon
 # It is built with the tests, so that it keeps building, and linked as a user's program would be.
 check_PROGRAMS += bench-api
 bench_api_SOURCES = bench/api.c
-bench_api_LDADD = libkiln.a libkiln-runtime.a $(filter-out %.a,$(COMPILER_LIBS) $(RUNTIME_LIBS) $(COMMON_LIBS))
+bench_api_LDADD = libkiln.a libkiln-runtime.a $(filter-out %.a $(MIMALLOC_LIBS),$(COMPILER_LIBS) $(RUNTIME_LIBS) $(COMMON_LIBS))
 bench_api_DEPENDENCIES = libkiln.a libkiln-runtime.a
 
 # Headers are found, not listed. A directory in EXTRA_DIST also brings what was built in it.

@@ -23,7 +23,9 @@ AS_CASE([$enable_sanitizers],
         [sanitizers=])
 AS_IF([test -n "$sanitizers"],
       [AC_SUBST([SANITIZER_CFLAGS], ["-fsanitize=$sanitizers -fno-sanitize-recover=all"])
-       AC_SUBST([STENCIL_CPPFLAGS], [-DKILN_PLAIN_MALLOC])])
+       AC_SUBST([STENCIL_CPPFLAGS], [-DKILN_PLAIN_MALLOC])],
+      [AC_CHECK_LIB([mimalloc], [mi_heap_new], [AC_SUBST([MIMALLOC_LIBS], [-lmimalloc])],
+                    [AC_MSG_ERROR([mimalloc is missing])])])
 
 # Stencils need gcc's global register variables, and are x86-64 ELF code. Without them the runtime only interprets.
 AC_COMPILE_IFELSE([AC_LANG_SOURCE([[

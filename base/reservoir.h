@@ -1,6 +1,8 @@
 /* base/reservoir.h: memory that is handed out in order and freed all at once, for the arenas and the heap of one owner.
  *
- * One that has outgrown its first block may turn the process to huge pages. A zeroed Reservoir is empty and ready.
+ * The first touch of a page costs a fault, and those add up to a third of a short program's time. So a reservoir that
+ * has outgrown its first block may ask for huge pages, which take one fault for every 512. Its users share it so that
+ * only one such page is ever partly used. A zeroed Reservoir is empty and ready.
  */
 #pragma once
 
@@ -11,7 +13,6 @@ typedef struct Reservoir {
     size_t room;
     struct ReservoirBlock *blocks; /* newest first */
     bool wants_huge_pages;
-    const void *end_of_huge_pages;
 } Reservoir;
 
 /* Unset, and aligned to 16 bytes. NULL if the system has no memory left. */

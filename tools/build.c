@@ -9,7 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/huge_pages.h"
+#ifndef KILN_PLAIN_MALLOC
+#include <mimalloc.h>
+#endif
+
 #include "driver/embed.h"
 #include "tools/arguments.h"
 #include "tools/command.h"
@@ -110,6 +113,15 @@ static int build_to_file(const Arguments *arguments, Build *build)
     return arguments->dumps_after ? dump_output(arguments) : EXIT_SUCCESS;
 }
 
+/* A build touches much fresh memory once, so faults of small pages would be a fifth of its time. */
+static void prefer_large_pages(void)
+{
+#ifndef KILN_PLAIN_MALLOC
+    mi_option_enable(mi_option_large_os_pages);
+    mi_option_set(mi_option_eager_commit_delay, 0); /* or else each worker starts with small ones */
+#endif
+}
+
 int kiln_build(Arguments *arguments)
 {
     if (!arguments->output)
@@ -119,9 +131,8 @@ int kiln_build(Arguments *arguments)
     Build build = {.options = &arguments->build,
                    .lists_needs = !arguments->quiet,
                    .progress.terminal = !arguments->quiet && isatty(STDERR_FILENO) ? stderr : NULL};
+    prefer_large_pages();
     signal(SIGXFSZ, SIG_IGN); /* so that the write fails, and says why */
-    /* A build touches much fresh memory once, so faults of small pages would be a fifth of its time. */
-    huge_pages_provide((size_t)512 << 20, NULL);
     lend_builtins(&arguments->build, &runner);
     int status = build_to_file(arguments, &build);
     builtin_runner_free(&runner);

@@ -28,7 +28,7 @@ test_executable_loads_no_library_later() {
     grep -q '^abxxB7HlIeckU 0cc175b9c0f1b6a831c399e269772661 ÉA$' out
     grep -qw libc out
     mv out libraries
-    expect 1 grep -E 'crypt|nettle|unistring|pcre|dwarf' libraries
+    expect 1 grep -E 'crypt|nettle|unistring|pcre|mimalloc|dwarf' libraries
 }
 
 test_executable_has_the_compiler_for_late_code() {
