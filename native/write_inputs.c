@@ -3,6 +3,11 @@
 
 #include "native/writer.h"
 
+enum {
+    MOST_UNROLLED_INPUTS = 8,
+    LEAST_HEAT_TO_UNROLL = 64
+};
+
 /* A test that the input has one of these kinds. */
 static void write_kind_test(const Writer *w, const InputPlan *input, KindMask kinds)
 {
@@ -71,16 +76,35 @@ static KindMask known_kinds(const InputPlan *input)
     return given_kinds(input) | (input->form == INPUT_SELF ? MAY_BE_BORROWED : 0);
 }
 
+/* Returns how many there are, or 0 if the Op leaves its list to shared code. */
+static uint32_t write_places(const Writer *w)
+{
+    const PortableOp *op = &w->plan.op;
+
+    if ((op->kind != R_NewArray && op->kind != R_Join) || !op->item_count || op->item_count > MOST_UNROLLED_INPUTS ||
+        w->specimen->observations.items[w->index].heat < LEAST_HEAT_TO_UNROLL)
+        return 0;
+    SAY(w, "static const struct ListedInput places[] = {");
+    for (uint32_t i = 0; i < op->item_count; i++) {
+        const PortableInput *item = &w->specimen->code.items.items[op->first_item + i];
+        SAY(w, "{%u, %d}, ", item->source, item->offset);
+    }
+    SAY(w, "};\n");
+    return op->item_count;
+}
+
 static void write_knowledge(const Writer *w)
 {
+    uint32_t place_count = write_places(w);
     const OpPlan *plan = &w->plan;
     const InputPlan *b = &plan->inputs[FIELD_B], *c = &plan->inputs[FIELD_C], *d = &plan->inputs[FIELD_D];
 
     SAY(w, "static const Knowledge known = {{'%c', '%c', '%c'}, {%#x, %#x, %#x}, {%u, %u, %u}, ", b->form, c->form,
         d->form, known_kinds(b), known_kinds(c), known_kinds(d), given_tag(plan, FIELD_B), given_tag(plan, FIELD_C),
         given_tag(plan, FIELD_D));
-    SAY(w, "%#x, %d, %d, {%" PRIu64 "U}};\n", plan->expected, !!(plan->op.flags & PORTABLE_X), plan->stays_inline,
+    SAY(w, "%#x, %d, %d, {%" PRIu64 "U}", plan->expected, !!(plan->op.flags & PORTABLE_X), plan->stays_inline,
         (uint64_t)plan->op.x);
+    SAY(w, ", %s, %u};\n", place_count ? "places" : "NULL", place_count);
 }
 
 void write_fields(const Writer *w)

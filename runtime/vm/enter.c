@@ -186,7 +186,7 @@ const Op *frame_enter(Vm *vm, Frame *frame)
     const Function *function = frame->function;
     uint32_t fixed_count = function->direct_min + function->direct_span - 1;
 
-    if (frame->argc <= fixed_count || !function->direct_span || function->is_builtin || function->compiled ||
+    if (frame->argc <= fixed_count || !function->direct_span || function->is_builtin ||
         (frame->flags & (FRAME_NAMED_EXTRAS | FRAME_EXTRA_ARGUMENTS)) || (const char *)frame >= vm->stack.limit)
         return enter_in_full(vm, frame);
 

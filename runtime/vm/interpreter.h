@@ -45,9 +45,14 @@ ALWAYS_INLINE Value run_frame_at_step(Vm *vm, Frame *frame, const Step *step)
 /* At the Op that frame_enter gave. */
 ALWAYS_INLINE Value run_frame_at(Vm *vm, Frame *frame, const Op *op)
 {
-    return op && frame->function->compiled && group_start(frame, op)->op == op
-               ? run_frame_at_step(vm, frame, group_start(frame, op))
-               : run_without_compiled_code(vm, frame, op);
+    const Function *function = frame->function;
+    Frame *caller = frame->caller;
+
+    if (op && function->compiled && group_start(frame, op)->op == op)
+        return run_frame_at_step(vm, frame, group_start(frame, op));
+    if (op == function->entry && function->compiled && machine_code_has_stack(vm))
+        return leave_machine_code(vm, caller, function->compiled(vm, frame, START_SPARE_CALL));
+    return run_without_compiled_code(vm, frame, op);
 }
 
 /* For a frame that may start at its function's `entry`. */

@@ -111,6 +111,8 @@ for ($round = 0; $round < 4; $round++) {
     echo json_encode(work($values, $argv[1] === 'int' || $round % 2 ? 'Tracked' : 'Other')), "\n";
 }
 echo md5(serialize(array_map(fn($value) => unite([$value], [1 => new Other($value)]), $values))), Tracked::$alive, "\n";
+$spare = fn($value, $unit = 1) => "$value:" . func_num_args();
+echo md5(implode(array_map(fn($value) => @$spare($value, 2, [$value]), $values))), "\n";
 $fiber = new Fiber(work(...));
 for ($key = $fiber->start($values, 'Tracked'); !$fiber->isTerminated();) {
     $key = $fiber->resume($key % 3);

@@ -12,6 +12,7 @@
 typedef enum CompiledStart {
     START_CALL,         /* the record is complete, as for Function.entry */
     START_CHECKED_CALL, /* and its arguments have their declared types */
+    START_SPARE_CALL,   /* it has more arguments than parameters, and those have been moved away */
     START_AT_OP         /* plus the index of an Op at which a frame that is under way may come in */
 } CompiledStart;
 

@@ -75,7 +75,8 @@
     __builtin_unreachable()
 
 #define ENTER(least, span)                                                                                             \
-    if (!frame_may_enter_directly(vm, frame, least, span) || !machine_code_has_stack(vm))                              \
+    if ((!frame_may_enter_directly(vm, frame, least, span) || !machine_code_has_stack(vm)) &&                          \
+        start != START_SPARE_CALL)                                                                                     \
         return compiled_enter_slowly(vm, frame);
 
 #define ENTER_INLINED(least, span)                                                                                     \

@@ -39,6 +39,8 @@ typedef struct Knowledge {
     KindMask expected;           /* of what it reads, or 0 */
     bool has_x, stays_inline;
     Datum x;
+    const struct ListedInput *places; /* see listed.h; or NULL */
+    uint32_t place_count;
 } Knowledge;
 
 #ifdef MAKES_STENCILS
@@ -67,6 +69,7 @@ typedef struct Knowledge {
 #define KNOWN_KINDS(op, field) ((op)->known->kinds[field])
 #define EXPECTED_KINDS(op) ((op)->known->expected)
 #define STAYS_INLINE(op) ((op)->known->stays_inline)
+#define KNOWN_PLACES(op) (op)->known->places, (op)->known->place_count
 #else
 #define IS_STENCIL(op) ((op)->is_stencil)
 #define HAS_FORM(op, field, form) ((op)->forms[field] == (form))
@@ -77,6 +80,7 @@ typedef struct Knowledge {
 #define DATUM_X(op) ((op)->at->x)
 #endif
 #define KNOWN_KINDS(op, field) 0
+#define KNOWN_PLACES(op) NULL, 0
 #define EXPECTED_KINDS(op) 0
                                  /* Whether it gives up on what its inline code does not cover, so that the kind of its result is known. */
 #define STAYS_INLINE(op) false

@@ -7,7 +7,7 @@
 
 #include "runtime/vm/iterate.h"
 #include "runtime/vm/member/element.h"
-#include "runtime/vm/register/machine.h"
+#include "runtime/vm/register/listed.h"
 
 /* Takes the inputs, as a list or under `list->keys`. NULL, with nothing done, if one has no value. */
 Array *collect_inputs(Vm *vm, Frame *frame, const InputList *list);
@@ -17,8 +17,12 @@ Value *array_find_text(const Array *array, const String *text);
 
 ALWAYS_INLINE Outcome run_new_array(Machine *m, const Fields *op, Value *result)
 {
+    const Listed inputs = {DATUM_X(op).list, KNOWN_PLACES(op)};
+
     save_position(m, op);
-    *result = (Value){.array = collect_inputs(VM(m), FRAME(m), DATUM_X(op).list), .tag = TAG_ARRAY};
+    *result = (Value){.array = inputs.places ? collect_listed(VM(m), FRAME(m), inputs)
+                                             : collect_inputs(VM(m), FRAME(m), inputs.list),
+                      .tag = TAG_ARRAY};
     return LIKELY(result->array) ? OUTCOME_DONE : OUTCOME_SLOW;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/vm/output.h"
-#include "runtime/vm/register/machine.h"
+#include "runtime/vm/register/listed.h"
 #include "value/number_text.h"
 
 /* NULL, with nothing done, where the steps are needed. It may throw. */
@@ -47,8 +47,10 @@ ALWAYS_INLINE Outcome run_concat(Machine *m, const Fields *op, Value *result)
 /* The inputs are `x`. */
 ALWAYS_INLINE Outcome run_join(Machine *m, const Fields *op, Value *result)
 {
+    const Listed inputs = {DATUM_X(op).list, KNOWN_PLACES(op)};
+
     save_position(m, op);
-    String *joined = join_inputs(VM(m), FRAME(m), DATUM_X(op).list);
+    String *joined = inputs.places ? join_listed(VM(m), FRAME(m), inputs) : join_inputs(VM(m), FRAME(m), inputs.list);
     if (UNLIKELY(!joined))
         return OUTCOME_SLOW;
     *result = value_string(joined);
