@@ -131,7 +131,7 @@ NATIVE(iconv_substr)
 
     const char *name = encoding_name(vm, args[3]);
     Slice part = utf8_select(string_slice(text), args[1].integer, length_or_all(args[2]));
-    Value result = names_utf8(name) ? value_part(vm, text, part) : text_or_false(convert(vm, part, "UTF-8", name));
+    Value result = names_utf8(name) ? value_part(vm->cx, text, part) : text_or_false(convert(vm, part, "UTF-8", name));
     string_release(vm->cx, text);
     return result;
 }

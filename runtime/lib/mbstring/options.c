@@ -196,7 +196,7 @@ Value encoded_value_take(Vm *vm, const Encoding *encoding, String *decoded)
 
 Value encoded_part(Vm *vm, const Encoding *encoding, const String *decoded, Slice part)
 {
-    Value result = value_part(vm, decoded, part);
+    Value result = value_part(vm->cx, decoded, part);
 
     if (encoding != ENCODING_UTF8 || !(decoded->header.flags & STRING_VALID_UTF8))
         return encoded_value_take(vm, encoding, result.string);

@@ -43,7 +43,8 @@ Value select_characters(Vm *vm, const Encoding *encoding, String *text, int64_t 
         /* A stray byte at the end is not counted, but is kept where the length reaches it. */
         int64_t count = (int64_t)(text->length / width), first = start < 0 ? MAX(count + start, 0) : start;
         length = length < 0 ? MAX(MAX(count - first, 0) + length, 0) : length;
-        return value_part(vm, text, slice_select(string_slice(text), in_bytes(first, width), in_bytes(length, width)));
+        return value_part(vm->cx, text,
+                          slice_select(string_slice(text), in_bytes(first, width), in_bytes(length, width)));
     }
     String *decoded = encoding_decode(vm, encoding, text);
     Value part = encoded_part(vm, encoding, decoded, utf8_select(string_slice(decoded), start, length));
@@ -92,7 +93,7 @@ NATIVE(mb_strcut)
 
     size_t start = boundary_before(encoding, text, (size_t)(wanted.data - text.data));
     size_t end = boundary_before(encoding, text, start + MIN((size_t)length, text.length - start));
-    return value_part(vm, args[0].string, (Slice){text.data + start, MAX(end, start) - start});
+    return value_part(vm->cx, args[0].string, (Slice){text.data + start, MAX(end, start) - start});
 }
 
 /* PHP splits UTF-8 by its lead bytes alone, and so keeps what is malformed. */
@@ -128,7 +129,8 @@ NATIVE(mb_str_split)
         Slice part = {rest.data, width    ? MIN(count * width, rest.length)
                                  : is_raw ? span_by_lead_bytes(rest, count)
                                           : utf8_span(rest, count)};
-        array_append_take(vm->cx, parts, is_raw ? value_part(vm, text, part) : encoded_part(vm, encoding, text, part));
+        array_append_take(vm->cx, parts,
+                          is_raw ? value_part(vm->cx, text, part) : encoded_part(vm, encoding, text, part));
         rest = slice_from(rest, part.length);
     }
     string_release(vm->cx, text);

@@ -30,7 +30,7 @@ NATIVE(chr)
 NATIVE(substr)
 {
     const String *string = args[0].string;
-    return value_part(vm, string, slice_select(string_slice(string), args[1].integer, length_or_all(args[2])));
+    return value_part(vm->cx, string, slice_select(string_slice(string), args[1].integer, length_or_all(args[2])));
 }
 
 ALWAYS_INLINE Value trim(Vm *vm, const Value *args, bool left, bool right)
@@ -53,7 +53,7 @@ ALWAYS_INLINE Value trim(Vm *vm, const Value *args, bool left, bool right)
         start++;
     while (right && start < end && byte_set_has(set, end[-1]))
         end--;
-    return value_part(vm, string, slice_between(start, end));
+    return value_part(vm->cx, string, slice_between(start, end));
 }
 
 NATIVE(trim)

@@ -3,6 +3,7 @@
 
 #include "runtime/vm/native.h"
 #include "value/string_builder.h"
+#include "value/string_part.h"
 
 /* These go by ASCII, whatever the locale. */
 static inline bool byte_is_digit(char byte)
@@ -133,19 +134,6 @@ ALWAYS_INLINE size_t chunk_first(Chunk chunk)
     return (size_t)(words[0] ? __builtin_ctzll(words[0]) : 64 + __builtin_ctzll(words[1])) / 8;
 }
 
-/* The part of a string that a result is: the string itself if that is all of it. */
-ALWAYS_INLINE Value value_part(Vm *vm, const String *string, Slice part)
-{
-    if (part.length == string->length)
-        return value_dup(value_string(string));
-    if (part.length <= 1)
-        return (Value){.string = part.length ? string_of_byte((uint8_t)part.data[0]) : string_empty(),
-                       .tag = KIND_STRING};
-    String *copy = string_alloc(vm->cx, part.length);
-    copy_bytes(copy->data, part.data, part.length);
-    return (Value){.string = copy, .tag = TAG_STRING};
-}
-
 /* Ends a result from string_alloc that was written up to `end`. */
 static inline Value value_written_take(Vm *vm, String *string, const char *end)
 {
@@ -157,18 +145,4 @@ ALWAYS_INLINE String *element_to_string(Vm *vm, Value element)
 {
     return LIKELY(value_kind(element) == KIND_STRING) ? value_dup(element).string
                                                       : value_to_string(vm->cx, value_deref(element));
-}
-
-/* What substr selects: a negative offset counts from the end, and a negative length leaves that many bytes off. */
-ALWAYS_INLINE Slice slice_select(Slice text, int64_t offset, int64_t length)
-{
-    int64_t size = (int64_t)text.length;
-    int64_t start = offset < 0 ? MAX(size + offset, 0) : MIN(offset, size), rest = size - start;
-    return (Slice){text.data + start, (size_t)(length < 0 ? MAX(rest + length, 0) : MIN(length, rest))};
-}
-
-/* Of a `?int` length, where null means all that there is. */
-ALWAYS_INLINE int64_t length_or_all(Value length)
-{
-    return length.tag == KIND_INT ? length.integer : INT64_MAX;
 }

@@ -161,7 +161,7 @@ NATIVE(str_word_count)
             at++;
         if (at > start && words)
             array_set_take(vm->cx, words, key_index(format == LIST ? count : start - string->data),
-                           value_part(vm, string, slice_between(start, at)));
+                           value_part(vm->cx, string, slice_between(start, at)));
         count += at > start;
     }
     return words ? value_array(words) : value_int(count);

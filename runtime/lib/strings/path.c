@@ -34,7 +34,7 @@ NATIVE(basename)
 
     if (suffix.length < base.length && slice_ends_with(base, suffix))
         base.length -= suffix.length;
-    return value_part(vm, args[0].string, base);
+    return value_part(vm->cx, args[0].string, base);
 }
 
 NATIVE(dirname)

@@ -128,7 +128,7 @@ static Value part_or_false(Vm *vm, const String *haystack, const char *found, bo
 {
     if (!found)
         return VALUE_FALSE;
-    return value_part(vm, haystack,
+    return value_part(vm->cx, haystack,
                       before ? slice_between(haystack->data, found)
                              : slice_between(found, haystack->data + haystack->length));
 }

@@ -25,11 +25,11 @@ NATIVE(explode)
         const char *found = text_find(slice_between(at, end), separator);
         if (!found)
             break;
-        array_append_take(vm->cx, result, value_part(vm, string, slice_between(at, found)));
+        array_append_take(vm->cx, result, value_part(vm->cx, string, slice_between(at, found)));
         at = found + separator.length;
     }
     if (limit >= 0)
-        array_append_take(vm->cx, result, value_part(vm, string, slice_between(at, end)));
+        array_append_take(vm->cx, result, value_part(vm->cx, string, slice_between(at, end)));
     return value_array(result);
 }
 
@@ -120,7 +120,8 @@ NATIVE(str_split)
         return value_array(array_empty());
     Array *result = array_new(vm->cx, (length - 1) / step + 1);
     for (size_t at = 0; at < length; at += step)
-        array_append_take(vm->cx, result, value_part(vm, string, (Slice){string->data + at, MIN(step, length - at)}));
+        array_append_take(vm->cx, result,
+                          value_part(vm->cx, string, (Slice){string->data + at, MIN(step, length - at)}));
     return value_array(result);
 }
 
@@ -174,5 +175,5 @@ NATIVE(strtok)
     }
     token.length = text_span(token, separators, false);
     tokenizer->position = (size_t)(token.data - tokenizer->string->data) + token.length + 1;
-    return value_part(vm, tokenizer->string, token);
+    return value_part(vm->cx, tokenizer->string, token);
 }

@@ -21,7 +21,7 @@ typedef enum TokenField {
 
 static Value token_array(Vm *vm, const String *source, const Token *token)
 {
-    Value text = value_part(vm, source, token->text);
+    Value text = value_part(vm->cx, source, token->text);
 
     if (token->kind < T_LNUMBER)
         return text;
@@ -50,7 +50,7 @@ static Value token_object(Vm *vm, const String *source, const Token *token, Clas
     Object *object = class->is_plain ? object_new_plain(vm, class) : object_new_unchecked(vm, class, 0);
 
     fill_token(vm, object,
-               (Value[]){value_int(token->kind), value_part(vm, source, token->text), value_int(token->range.line),
+               (Value[]){value_int(token->kind), value_part(vm->cx, source, token->text), value_int(token->range.line),
                          value_int(token->text.data - source->data)});
     return value_object(object);
 }

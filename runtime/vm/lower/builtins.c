@@ -22,6 +22,8 @@ static RegisterOp find_intrinsic(const String *name, uint32_t argc)
         uint8_t argc, op;
     } intrinsics[] = {
         {"strlen", 1, R_StringLength},
+        {"substr", 2, R_Substring},
+        {"substr", 3, R_Substring},
         {"count", 1, R_Count},
         {"sizeof", 1, R_Count},
         {"ord", 1, R_Ord},
@@ -53,9 +55,12 @@ bool select_intrinsic(Lowering *l, const Function *builtin, uint32_t argc)
         absorb_pass_result(l);
         return select_kind_test(l, first, tested, false);
     }
-    Input second = argc == 2 ? stack_input(l, argument_cell(l, 1)) : cell_input(0);
+    Input second = argc >= 2 ? stack_input(l, argument_cell(l, 1)) : cell_input(0);
+    Input third = argc == 3 ? stack_input(l, argument_cell(l, 2)) : literal_input(VALUE_NULL);
     Draft *made = draft_with(l, kind, first);
     set_input(made, FIELD_C, second);
+    if (kind == R_Substring)
+        set_input(made, FIELD_D, third);
     absorb_pass_result(l);
     if (kind == R_KeyExists)
         draft_test(l, made, false);
@@ -106,7 +111,8 @@ Draft *draft_builtin_call(Lowering *l, Function *builtin, uint32_t argc)
         uint32_t type = stack_input(l, argument_cell(l, i)).type;
         KindMask admitted = native_parameter_kinds(param);
 
-        kinds[i / ARGUMENTS_PER_FIELD] |= (admitted & (MAY_BE_ANY | MAY_BE_REF)) << i % ARGUMENTS_PER_FIELD * ARGUMENT_KIND_BITS;
+        kinds[i / ARGUMENTS_PER_FIELD] |= (admitted & (MAY_BE_ANY | MAY_BE_REF))
+                                          << i % ARGUMENTS_PER_FIELD * ARGUMENT_KIND_BITS;
         if (type & TYPE_KINDS & ~admitted & ~MAY_BE_UNINIT)
             choice |= ARGUMENT_MAY_NOT_FIT << i * ARGUMENT_BITS;
         /* One that it checks for itself, it may also convert in place. */

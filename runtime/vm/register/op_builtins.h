@@ -1,10 +1,11 @@
-/* runtime/vm/register/op_builtins.h: the smallest builtins, for the arguments `b` and `c` that need no coercion.
+/* runtime/vm/register/op_builtins.h: the smallest builtins, for the arguments `b`, `c` and `d` that need no coercion.
  * For any others the steps call the builtin itself. */
 #pragma once
 
 #include <math.h>
 
 #include "runtime/vm/register/op_arrays.h"
+#include "value/string_part.h"
 
 ALWAYS_INLINE Outcome run_string_length(Machine *m, const Fields *op, Value *result)
 {
@@ -14,6 +15,21 @@ ALWAYS_INLINE Outcome run_string_length(Machine *m, const Fields *op, Value *res
         return OUTCOME_SLOW;
     *result = value_int(text.string->length);
     return done_unless_thrown(consume(m, op, FIELD_B));
+}
+
+ALWAYS_INLINE Outcome run_substring(Machine *m, const Fields *op, Value *result)
+{
+    Value text = raw_input(m, op, FIELD_B), offset = raw_input(m, op, FIELD_C), length = raw_input(m, op, FIELD_D);
+
+    if (!settle_as(&text, KIND_STRING) || !settle_as(&offset, KIND_INT) ||
+        (!settle_as(&length, KIND_INT) && length.tag != KIND_NULL))
+        return OUTCOME_SLOW;
+    save_position(m, op);
+    *result = value_part(VM(m)->cx, text.string,
+                         slice_select(string_slice(text.string), offset.integer, length_or_all(length)));
+    consume_both(m, op);
+    consume(m, op, FIELD_D);
+    return OUTCOME_DONE;
 }
 
 ALWAYS_INLINE Outcome run_count(Machine *m, const Fields *op, Value *result)

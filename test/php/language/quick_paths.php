@@ -126,7 +126,7 @@ show(fn(): array => iterator_to_array(new RecursiveIteratorIterator(new Recursiv
 show(fn(): array => [implode(', ', [0, 9, 10, -1, 99999999, 100000000, PHP_INT_MIN]), implode('', [1, '2', 3.5, 40])]);
 show(fn(): array => [addcslashes("a\n\"z\x80~", "\0..\37\"z\x80"), stripos('a few words: KILN', 'kiln'), "$names[0]" ^ "$names[1]"]);
 show(fn(): array => [md5(addcslashes(str_repeat("ab\"\t\xff", 200), "a\"\t\xff")), stripos(str_repeat('.', 700) . 'kiLn', 'KILN')]);
-show(fn(): string => strstr((fn(): string => (new Error())->getTraceAsString())("a\\b\n'é", 'a string that is cut', new Base()), "\n", true));
+show(fn(): string => str_replace(__DIR__, '', strstr((fn(): string => (new Error())->getTraceAsString())("a\\b\n'é", 'a string that is cut', new Base()), "\n", true)));
 show(fn(): mixed => unserialize('a:2:{i:0;a:3:{s:0:"";i:1;s:5:"a1b2c";i:2;s:5:"a3b4c";i:3;}i:1;a:2:{s:5:"a1b2c";i:4;s:5:"a1b2c";i:5;}}'));
 $constant = 'LATER' . count($names);
 show(fn(): array => [defined($constant), defined($constant) || define($constant, 1), defined('nUll')]);
