@@ -100,6 +100,7 @@ frontend/php/lexer.c: frontend/php/lexer.re
 
 # The compiler.
 libcompiler_a_SOURCES =
+libcompiler_a_SOURCES += analysis/excerpt.c
 libcompiler_a_SOURCES += analysis/fixed_point.c
 libcompiler_a_SOURCES += analysis/flow.c
 libcompiler_a_SOURCES += analysis/hierarchy.c
@@ -117,6 +118,7 @@ libcompiler_a_SOURCES += analysis/passes/construct.c
 libcompiler_a_SOURCES += analysis/passes/dead_code.c
 libcompiler_a_SOURCES += analysis/passes/fold.c
 libcompiler_a_SOURCES += analysis/passes/inline.c
+libcompiler_a_SOURCES += analysis/passes/inline.h
 libcompiler_a_SOURCES += analysis/passes/last_use.c
 libcompiler_a_SOURCES += analysis/passes/liveness.c
 libcompiler_a_SOURCES += analysis/passes/liveness.h
@@ -127,6 +129,7 @@ libcompiler_a_SOURCES += analysis/passes/rewriter.c
 libcompiler_a_SOURCES += analysis/passes/shake.c
 libcompiler_a_SOURCES += analysis/passes/shake.h
 libcompiler_a_SOURCES += analysis/passes/specialize.c
+libcompiler_a_SOURCES += analysis/passes/splice.c
 libcompiler_a_SOURCES += analysis/passes/tails.c
 libcompiler_a_SOURCES += analysis/passes/thread.c
 libcompiler_a_SOURCES += analysis/range.c
@@ -227,6 +230,8 @@ libcompiler_a_SOURCES += repr/builder.c
 libcompiler_a_SOURCES += repr/cfg.c
 libcompiler_a_SOURCES += repr/complete.c
 libcompiler_a_SOURCES += repr/declaration_check.c
+libcompiler_a_SOURCES += repr/edit.c
+libcompiler_a_SOURCES += repr/edit.h
 libcompiler_a_SOURCES += repr/repr.c
 
 # The runtime.

@@ -187,6 +187,8 @@ static void visit_block(Flow *flow, uint32_t index)
         walk_step(walk, instruction);
         impact |= walk->impact;
     }
+    if (impact && flow->ends_at_impact)
+        return;
     for (uint32_t which = 0; (successor = block_successor(block, which)) != NO_INDEX; which++) {
         Edge edge;
         if (!walk_enter_edge(walk, block->code.count ? &VEC_LAST(block->code) : &nothing, which, &edge))
@@ -289,7 +291,7 @@ static bool try_to_solve(Flow *flow, Workspace *workspace, const IndexedFunc *fu
                             .solving = solving},
                    .order = cfg_reverse_postorder(func->func, arena),
                    .blocks = ARENA_ARRAY(arena, BlockFlow, func->func->blocks.count),
-                   .regions = ARENA_ARRAY(arena, Region, func->func->nodes.count)};
+                   .regions = ARENA_ARRAY(arena, Region, func->func->nodes.count), .ends_at_impact = entry.ends_at_impact};
     for (uint32_t rank = 0; rank < flow->order.count; rank++)
         flow->blocks[flow->order.items[rank]].rank = rank;
     start_walk(&flow->walk, flow->order.count, most_tracked);

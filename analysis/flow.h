@@ -26,6 +26,7 @@ typedef struct Flow {
     BlockFlow *blocks;
     Region *regions;       /* for each exception node */
     uint32_t first_queued; /* no block of a lower rank is queued */
+    bool ends_at_impact;
 } Flow;
 
 /* What is known as a function is entered, beyond its declaration. Either list may be NULL. */
@@ -33,6 +34,7 @@ typedef struct Entry {
     const Type *arguments; /* one for each parameter */
     const Type *captures;
     bool is_replayed; /* the caller will walk each block itself, so those that lead nowhere are left to it */
+    bool ends_at_impact; /* control never gets past a block that has any */
 } Entry;
 
 /* Scratch memory, and what outlives one function's flow. It has one user at a time, and must not move. */

@@ -53,6 +53,7 @@ typedef struct IndexedFunc {
     bool is_ambiguous;                    /* a call may reach it without being resolved to it */
     uint32_t creator_count;               /* of a closure: how many instructions make one */
     VEC(PropertyStore) stores;            /* of a constructor that does nothing else, and otherwise empty */
+    const struct IndexedFunc *excerpt;    /* what a caller may inline; or NULL */
     Fact returns;
     Fact *params; /* for each, what any caller passes; NULL unless all callers are known */
 
@@ -209,3 +210,14 @@ FoundMember index_find_property(const Index *index, Type instances, const String
 
 /* Fills in what can be told from the unit alone. */
 void unit_survey(const Index *index, IndexedUnit *unit);
+
+/* analysis/excerpt.c */
+
+enum {
+    MOST_EXCERPT_LOCALS = 8,
+    /* The block of an excerpt that stands for all those that it lacks. */
+    EXCERPT_CUT = 0
+};
+
+/* A function of its own, with fewer than 32 blocks and only a count of locals. NULL where no path could be inlined. */
+const IndexedFunc *function_excerpt(Arena *arena, const IndexedFunc *indexed);

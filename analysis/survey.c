@@ -170,6 +170,8 @@ static void survey_function(const Index *index, IndexedUnit *unit, const Func *f
         VEC_EACH (instruction, (*block)->code)
             survey_instruction(index, unit, indexed, instruction);
     }
+    if (index->options.level == OPTIMIZE_PROGRAM)
+        indexed->excerpt = function_excerpt(&unit->arena, indexed);
 }
 
 static void survey_class(IndexedUnit *unit, IndexedClass *class, const ClassInfo *info)

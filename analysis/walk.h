@@ -145,6 +145,11 @@ typedef enum Passing {
 /* `name` is NULL for a positional argument. */
 Passing callee_passing(const Callee *callee, uint32_t position, const String *name);
 
+static inline bool call_is_positional(const Instruction *call)
+{
+    return !call->imm[2].keys && !(call->imm[1].index & CALL_SPREADS);
+}
+
 /* Whether the latest instruction, a Call, passed positional arguments that its callee takes as they are. */
 bool walk_arguments_fit(const Walk *walk, const Instruction *call);
 

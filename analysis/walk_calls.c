@@ -191,17 +191,12 @@ void walk_pass(Walk *walk, const Instruction *instruction)
 
 /* Calls */
 
-static bool is_positional(const Instruction *call)
-{
-    return !call->imm[2].keys && !(call->imm[1].index & CALL_SPREADS);
-}
-
 bool walk_arguments_fit(const Walk *walk, const Instruction *call)
 {
     const FuncInfo *info = walk->callee.info;
     uint32_t argc = walk->inputs.count;
 
-    if (!info || !is_positional(call) || argc < info->required_count ||
+    if (!info || !call_is_positional(call) || argc < info->required_count ||
         (argc > info->params.count && !function_is_variadic(info)))
         return false;
     for (uint32_t i = 0; i < argc; i++) {
@@ -214,7 +209,7 @@ bool walk_arguments_fit(const Walk *walk, const Instruction *call)
 
 static void contribute_arguments(Walk *walk, const Instruction *call, const IndexedFunc *func)
 {
-    if (!is_positional(call)) {
+    if (!call_is_positional(call)) {
         pass_anything(walk, func);
         return;
     }
@@ -252,7 +247,7 @@ static void walk_known_call(Walk *walk, const Instruction *call)
     if (callee->func) {
         contribute_arguments(walk, call, callee->func);
         walk->impact |= is_quiet ? callee->func->returns.impact : IMPACT_ANY;
-    } else if (is_positional(call)) {
+    } else if (call_is_positional(call)) {
         walk_builtin(walk, callee->info, is_quiet);
     } else {
         walk->impact = IMPACT_ANY;

@@ -53,25 +53,13 @@ static const Value *pushed_literal(const Rewriter *rewriter, uint32_t at, KindMa
     return push->op == OP_Push && operand_is_literal(push->imm[0].operand, kinds) ? push->imm[0].operand.literal : NULL;
 }
 
-/* Whether no instruction between this place and the end of the code pops the cell that it pushes. */
-static bool stays_on_stack(const Rewriter *rewriter, uint32_t at)
-{
-    for (uint32_t above = 0; ++at < rewriter->code.count;) {
-        const Instruction *instruction = &rewriter->code.items[at].instruction;
-        if (instruction_pops(instruction) > above)
-            return false;
-        above += instruction_pushes(instruction) - instruction_pops(instruction);
-    }
-    return true;
-}
-
 static bool replace_sprintf(Rewriter *rewriter, const Instruction *call)
 {
     uint32_t first = rewriter->push + 1;
     const Value *format = pushed_literal(rewriter, first, MAY_BE_STRING);
     OperandList parts = {0};
 
-    if (!format || !stays_on_stack(rewriter, first) ||
+    if (!format || rewriter_producer(rewriter, rewriter->walk->inputs.count - 1) != first ||
         !split_format(rewriter, call, string_slice(format->string), &parts) || parts.count < 2)
         return false;
     rewriter->code.items[first].instruction.op = OP_Nop;

@@ -1,180 +1,216 @@
-/* analysis/passes/inline.c: copies small functions of the same unit into their callers.
+/* analysis/passes/inline.c: chooses the calls in whose place a function's quiet paths are copied.
  *
- * A call is inlined only where the callee, analyzed with that call's arguments, has no impact at all. Nothing can then
- * look at the stack while it runs, so traces and line numbers stay exact without any record of the inlining.
+ * The callee's excerpt is analyzed with the arguments of the one call. A block is copied if it has no impact and leads
+ * to a return, and every way out of those makes the real call after all, which starts afresh. So the test at the start
+ * of a recursion is inlined though the rest is not. Nothing can look at the stack while copied code runs, so traces and
+ * line numbers stay exact without any record of the inlining.
  */
-#include "analysis/passes/passes.h"
-#include "model/function.h"
+#include "analysis/passes/inline.h"
+
+#include "repr/cfg.h"
 
 enum {
-    MOST_INSTRUCTIONS = 32,
-    MOST_LOCALS = 8,
     /* The caller's locals must stay few enough to be tracked. */
     MOST_CALLER_LOCALS = 96,
-    /* In place of a Call's flags. */
-    INLINED_CALL = 1 << 8
+    /* A call that is made after all has paid for these in vain. */
+    MOST_WASTED_INSTRUCTIONS = 12,
+    MOST_WASTED_COPIES = 2
 };
 
-typedef struct Inspection {
-    bool shares_scope;
-    bool needs_own_frame;
-} Inspection;
+/* Arguments */
 
-static void inspect_operand(void *context, Operand *operand, ImmediateKind role)
+typedef struct Search {
+    uint32_t local;
+    bool is_found;
+} Search;
+
+static void find_local(void *context, uint32_t *local)
 {
-    Inspection *inspection = context;
-    OperandKind kind = operand_kind(*operand);
-
-    inspection->needs_own_frame |=
-        kind == OPERAND_THIS || kind == OPERAND_STATIC || (role == IMM_CLASS && !inspection->shares_scope);
+    Search *search = context;
+    search->is_found |= *local == search->local;
 }
 
-static bool is_small_and_plain(const Func *callee, const Func *caller, uint32_t argc)
+/* Whether the rewritten instruction at this place pushes a variable that still has that value as the call is made. */
+static bool pushes_lasting_local(const Rewriter *rewriter, uint32_t at)
 {
-    const uint32_t refused = FUNC_GENERATOR | FUNC_RETURNS_REF | FUNC_VARIABLES_BY_NAME | FUNC_READS_ARGUMENTS;
-    Inspection inspection = {.shares_scope = callee->class == caller->class && function_is_named(&caller->info)};
-    uint32_t size = 0;
+    const Rewritten *push = &rewriter->code.items[at];
+    Operand operand = push->instruction.imm[0].operand;
 
-    if (callee == caller || callee->unit != caller->unit || (callee->info.flags & refused) || callee->nodes.count ||
-        callee->iterator_count || callee->info.statics.count || callee->locals.count > MOST_LOCALS ||
-        callee->blocks.count > MOST_INSTRUCTIONS || argc != callee->info.params.count ||
-        function_is_variadic(&callee->info))
+    if (push->instruction.op != OP_Push || !push->is_pure || operand_kind(operand) != OPERAND_LOCAL)
         return false;
-    VEC_EACH (block, callee->blocks) {
-        VEC_EACH (instruction, (*block)->code) {
-            size += !op_is_assertion(instruction->op);
-            if (size > MOST_INSTRUCTIONS)
-                return false;
-            instruction_visit_operands(instruction, inspect_operand, &inspection);
-            inspection.needs_own_frame |= instruction->op == OP_Closure;
-        }
+    Search search = {.local = operand_local(operand)};
+    for (const Rewritten *later = push + 1; later < rewriter->code.items + rewriter->code.count; later++) {
+        if (later->writes_variable)
+            instruction_visit_locals(&later->instruction, find_local, &search);
     }
-    return !inspection.needs_own_frame;
+    return !search.is_found && !type_may_be(walk_local(rewriter->walk, search.local), MAY_BE_REF | MAY_BE_UNINIT);
 }
 
-static bool runs_without_impact(Rewriter *rewriter, InlineSite *site)
+/* Narrows the type to what a test can let through. False if that is nothing. */
+static bool make_fit(InlineArgument *argument, Type *type, const Constraint *constraint)
+{
+    if (type_meets_constraint(*type, constraint))
+        return true;
+    argument->tested = constraint->kinds & kinds_of(*type) & ~MAY_BE_RESOURCE;
+    *type = type_only(*type, argument->tested);
+    return argument->tested;
+}
+
+/* Releasing a copy could run a destructor, which would be missing the call from its trace. */
+static bool choose_arguments(const Rewriter *rewriter, InlineSite *site, Type *types)
 {
     const Walk *walk = rewriter->walk;
-    Type arguments[MOST_LOCALS];
+
+    for (uint32_t i = 0; i < walk->inputs.count; i++) {
+        InlineArgument *argument = &site->arguments[i];
+        uint32_t producer = rewriter_producer(rewriter, walk->inputs.count - 1 - i);
+
+        types[i] = walk->inputs.items[i].type;
+        *argument = (InlineArgument){.local = NO_INDEX, .is_counted = type_is_counted(types[i])};
+        if (pushes_lasting_local(rewriter, producer))
+            argument->local = operand_local(rewriter->code.items[producer].instruction.imm[0].operand);
+        else if (type_release_is_visible(types[i]))
+            return false;
+        if (!make_fit(argument, &types[i], &site->excerpt->info.params.items[i].constraint))
+            return false;
+    }
+    return true;
+}
+
+/* Blocks */
+
+static void find_scoped_operand(void *is_found, UNUSED Operand *operand, ImmediateKind role)
+{
+    *(bool *)is_found |= role == IMM_CLASS;
+}
+
+/* A return only has the impact of releasing the callee's variables, which is looked at apart. */
+static bool runs_quietly(Flow *flow, uint32_t block, bool shares_scope)
+{
+    bool needs_scope = false;
+
+    flow_enter_block(flow, block);
+    VEC_EACH (instruction, flow->walk.func->blocks.items[block]->code) {
+        walk_step(&flow->walk, instruction);
+        if (instruction->op != OP_InstanceOf || operand_kind(instruction->imm[1].operand) != OPERAND_LITERAL)
+            instruction_visit_operands(instruction, find_scoped_operand, &needs_scope);
+        if (flow->walk.impact && instruction->op != OP_Return)
+            return false;
+    }
+    return shares_scope || !needs_scope;
+}
+
+/* Whether the block returns, or goes on to one that is chosen. The others that it may go to must be able to give way
+ * to the call, and so start with nothing on the stack. */
+static bool leads_to_return(const Flow *flow, uint32_t index, uint32_t chosen)
+{
+    const Block *block = flow->walk.func->blocks.items[index];
+    bool leads = block_successor(block, 0) == NO_INDEX;
+    uint32_t next;
+
+    for (uint32_t which = 0; (next = block_successor(block, which)) != NO_INDEX; which++) {
+        const State *entry = &flow->blocks[next].entry;
+        if (chosen >> next & 1)
+            leads = true;
+        else if (entry->stack.count || entry->calls.count)
+            return false;
+    }
+    return leads;
+}
+
+/* Later blocks are judged first, so one that is gone back to is not chosen yet. */
+static uint32_t choose_blocks(Flow *flow, bool shares_scope)
+{
+    uint32_t chosen = 0, next;
+
+    for (uint32_t rank = flow->order.count; rank-- > 0;) {
+        uint32_t index = flow->order.items[rank];
+        const Block *block = flow->walk.func->blocks.items[index];
+        if (!flow->blocks[index].is_reached)
+            continue;
+        for (uint32_t which = 0; (next = block_successor(block, which)) != NO_INDEX; which++) {
+            if (flow->blocks[next].rank <= rank)
+                return 0;
+        }
+        if (leads_to_return(flow, index, chosen) && runs_quietly(flow, index, shares_scope))
+            chosen |= 1U << index;
+    }
+    return chosen;
+}
+
+static bool note_locals(InlineSite *site, const Walk *callee)
+{
+    for (uint32_t local = callee->func->info.params.count; local < callee->tracked_locals; local++) {
+        const LocalUse *use = &callee->uses[local];
+        if (type_release_is_visible(use->stored))
+            return false;
+        site->locals_to_unset |= (uint32_t)(use->is_read_unset || type_is_counted(use->stored)) << local;
+    }
+    return true;
+}
+
+static bool is_worthwhile(const InlineSite *site)
+{
+    uint32_t size = 0, copies = 0;
+
+    for (uint32_t block = 0; block < site->excerpt->blocks.count; block++)
+        size += site->blocks >> block & 1 ? site->excerpt->blocks.items[block]->code.count : 0;
+    for (uint32_t i = 0; i < site->excerpt->info.params.count; i++)
+        copies += site->arguments[i].local == NO_INDEX;
+    return size <= MOST_WASTED_INSTRUCTIONS && copies <= MOST_WASTED_COPIES;
+}
+
+static bool plan_site(const Rewriter *rewriter, InlineSite *site)
+{
+    const Walk *walk = rewriter->walk;
+    const IndexedFunc *excerpt = walk->callee.func->excerpt;
+    Type arguments[MOST_EXCERPT_LOCALS];
+    bool is_partial = false;
     Flow flow;
 
-    for (uint32_t i = 0; i < walk->inputs.count; i++)
-        arguments[i] = walk->inputs.items[i].type;
-    flow_solve(&flow, &rewriter->optimizer->workspace, walk->callee.func, (Entry){.arguments = arguments}, NULL);
-    for (uint32_t local = 0; local < flow.walk.tracked_locals; local++) {
-        const LocalUse *use = &flow.walk.uses[local];
-        if (use->is_read_unset || type_is_counted(use->stored))
-            site->locals_to_unset |= UINT64_C(1) << local;
-    }
-    return !flow.walk.total_impact;
+    if (!choose_arguments(rewriter, site, arguments))
+        return false;
+    flow_solve(&flow, &rewriter->optimizer->workspace, excerpt, (Entry){.arguments = arguments, .ends_at_impact = true}, NULL);
+    site->blocks = choose_blocks(&flow, excerpt->class == walk->indexed->class && function_is_named(&walk->func->info));
+    VEC_EACH (block, flow.order)
+        is_partial |= flow.blocks[*block].is_reached && !(site->blocks >> *block & 1);
+    return (site->blocks >> excerpt->func->main_entry & 1) && note_locals(site, &flow.walk) &&
+           (!is_partial || is_worthwhile(site));
+}
+
+static bool may_inline(const Rewriter *rewriter, const Instruction *call)
+{
+    const Optimizer *optimizer = rewriter->optimizer;
+    const Walk *walk = rewriter->walk;
+
+    return call->op == OP_Call && optimizer->may_inline && rewriter->push != NO_INDEX && walk->callee.func &&
+           walk->callee.func->excerpt && call_is_positional(call) &&
+           walk->inputs.count == walk->callee.info->params.count && walk->tracked_locals == walk->func->locals.count &&
+           walk->func->locals.count + optimizer->inline_sites.count * MOST_EXCERPT_LOCALS <= MOST_CALLER_LOCALS &&
+           !optimizer->func->blocks.items[rewriter->block]->cold;
 }
 
 bool note_inline_site(Rewriter *rewriter, const Instruction *instruction)
 {
-    Optimizer *optimizer = rewriter->optimizer;
-    const Walk *walk = rewriter->walk;
-
-    if (instruction->op != OP_Call || rewriter->push == NO_INDEX || !walk->callee.func || !optimizer->may_inline ||
-        (walk->callee.info->flags & (FUNC_DEPRECATED | FUNC_NO_DISCARD)) || !walk_arguments_fit(walk, instruction) ||
-        walk->tracked_locals < walk->func->locals.count ||
-        walk->func->locals.count + optimizer->inline_sites.count * MOST_LOCALS > MOST_CALLER_LOCALS)
-        return false;
-    InlineSite site = {.block = rewriter->block, .callee = walk->callee.func->func};
-    if (!is_small_and_plain(site.callee, walk->func, walk->inputs.count) || !runs_without_impact(rewriter, &site))
+    if (!may_inline(rewriter, instruction))
         return false;
 
-    /* A call without a push stands for the site until inline_calls. */
-    rewriter->code.items[rewriter->push].instruction.op = OP_Nop;
-    rewriter_append(rewriter, (Instruction){.op = OP_Call, .imm = {instruction->imm[0], {.index = INLINED_CALL}}},
+    Instruction *push = &rewriter->code.items[rewriter->push].instruction;
+    InlineSite site = {
+        .block = rewriter->block, .excerpt = rewriter->walk->callee.func->excerpt->func, .push = *push, .call = *instruction};
+    uint32_t cells = 0;
+
+    if (!plan_site(rewriter, &site))
+        return false;
+    push->op = OP_Nop;
+    for (uint32_t i = rewriter->walk->inputs.count; i-- > 0;) {
+        if (site.arguments[i].local == NO_INDEX)
+            cells++;
+        else
+            rewriter->code.items[rewriter_producer(rewriter, cells)].instruction.op = OP_Nop;
+    }
+    rewriter_append(rewriter, (Instruction){.op = OP_Call, .imm = {{.index = cells}, {.index = INLINED_CALL}}},
                     instruction, false);
-    VEC_PUSH(walk->arena, optimizer->inline_sites, site);
-    return count_change(optimizer, PASS_INLINE);
-}
-
-/* Splicing */
-
-typedef struct Splice {
-    Func *caller;
-    const InlineSite *site;
-    const Instruction *call;
-    uint32_t first_local, first_block, continuation;
-} Splice;
-
-static void shift_local(void *splice, uint32_t *local)
-{
-    *local += ((const Splice *)splice)->first_local;
-}
-
-static void append(const Splice *splice, Block *block, Instruction instruction)
-{
-    instruction.range = splice->call->range;
-    VEC_PUSH(&splice->caller->unit->arena, block->code, instruction);
-}
-
-static void append_exit(const Splice *splice, Block *block)
-{
-    for (uint32_t local = 0; local < splice->site->callee->locals.count; local++) {
-        if (splice->site->locals_to_unset >> local & 1)
-            append(splice, block, (Instruction){.op = OP_UnsetLocal, .imm = {{.index = splice->first_local + local}}});
-    }
-    block->fallthrough = splice->continuation;
-}
-
-/* The callee's checks have no impact where they are reached, and so do nothing. */
-static void copy_block(Splice *splice, const Block *original, Block *copy)
-{
-    uint32_t *target;
-
-    copy->fallthrough = original->fallthrough == NO_INDEX ? NO_INDEX : splice->first_block + original->fallthrough;
-    VEC_EACH (each, original->code) {
-        Instruction instruction = *each;
-        if (instruction.op == OP_Return)
-            append_exit(splice, copy);
-        if (instruction.op == OP_Return || instruction.op == OP_CheckReturn || instruction.op == OP_CheckParameter ||
-            op_is_assertion(instruction.op))
-            continue;
-        instruction_unshare(&splice->caller->unit->arena, &instruction);
-        instruction_visit_locals(&instruction, shift_local, splice);
-        for (uint32_t which = 0; (target = instruction_target(&instruction, which)); which++)
-            *target += splice->first_block;
-        append(splice, copy, instruction);
-    }
-}
-
-static void splice_last_site(Func *caller, const InlineSite *site)
-{
-    Block *block = caller->blocks.items[site->block];
-    uint32_t position = block->code.count - 1;
-
-    while (block->code.items[position].op != OP_Call || block->code.items[position].imm[1].index != INLINED_CALL)
-        position--;
-    Instruction call = block->code.items[position];
-    Splice splice = {.caller = caller, .site = site, .call = &call, .first_local = caller->locals.count};
-    splice.continuation = func_add_block(caller, block->funclet, block->node);
-    splice.first_block = splice.continuation + 1;
-
-    Block *continuation = caller->blocks.items[splice.continuation];
-    for (uint32_t at = position + 1; at < block->code.count; at++)
-        VEC_PUSH(&caller->unit->arena, continuation->code, block->code.items[at]);
-    continuation->fallthrough = block->fallthrough;
-    continuation->cold = block->cold;
-    block->code.count = position;
-    block->fallthrough = splice.first_block + site->callee->main_entry;
-
-    for (uint32_t local = 0; local < site->callee->locals.count; local++)
-        func_add_local(caller, NULL);
-    for (uint32_t param = site->callee->info.params.count; param-- > 0;)
-        append(&splice, block,
-               (Instruction){.op = OP_SetLocal,
-                             .imm = {{.index = splice.first_local + param}, {.operand = STACK_OPERAND}}});
-    VEC_EACH (original, site->callee->blocks) {
-        uint32_t copy = func_add_block(caller, block->funclet, block->node);
-        copy_block(&splice, *original, caller->blocks.items[copy]);
-    }
-}
-
-void inline_calls(Optimizer *optimizer)
-{
-    while (optimizer->inline_sites.count)
-        splice_last_site(optimizer->func, &VEC_POP(optimizer->inline_sites));
+    VEC_PUSH(rewriter->walk->arena, rewriter->optimizer->inline_sites, site);
+    return count_change(rewriter->optimizer, PASS_INLINE);
 }

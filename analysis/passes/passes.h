@@ -49,6 +49,7 @@ static inline bool count_change(Optimizer *optimizer, Pass pass)
 typedef struct Rewritten {
     Instruction instruction;
     bool is_pure;  /* it does nothing but turn what it pops into one result */
+    bool writes_variable;
     uint32_t push; /* of a pure call: the place of the push that began it */
     uint32_t first_finding, end_finding;
 } Rewritten;
@@ -85,6 +86,10 @@ Array *rewriter_keys(Rewriter *rewriter, const Value *keys, uint32_t count, Valu
 /* The latest instruction that is not a Nop, or NULL. */
 Rewritten *rewriter_last(Rewriter *rewriter);
 
+/* The place of the instruction that left the cell this far below the top of the stack, or NO_INDEX if that is not in
+ * this block. */
+uint32_t rewriter_producer(const Rewriter *rewriter, uint32_t depth);
+
 /* Whether the instruction that has just been stepped could be left out if its result were not needed. */
 bool rewriter_step_is_pure(const Rewriter *rewriter, const Instruction *instruction);
 
@@ -112,12 +117,6 @@ bool remove_dead_code(Rewriter *rewriter, const Instruction *instruction);
 void note_findings(Rewriter *rewriter, Rewritten *rewritten);
 
 /* Passes over the whole function */
-
-typedef struct InlineSite {
-    uint32_t block;
-    const Func *callee;
-    uint64_t locals_to_unset;
-} InlineSite;
 
 void copy_tails(Optimizer *optimizer);
 void mark_cold_blocks(Optimizer *optimizer);

@@ -6,7 +6,7 @@ void rewriter_append(Rewriter *rewriter, Instruction instruction, const Instruct
 {
     instruction.range = like->range;
     VEC_PUSH(rewriter->walk->arena, rewriter->code,
-             (Rewritten){.instruction = instruction, .is_pure = is_pure, .push = rewriter->push});
+             (Rewritten){.instruction = instruction, .is_pure = is_pure, .writes_variable = rewriter->walk->writes_variable, .push = rewriter->push});
 }
 
 Operand rewriter_literal(Rewriter *rewriter, Value literal)
@@ -38,6 +38,17 @@ Rewritten *rewriter_last(Rewriter *rewriter)
     while (rewriter->code.count && VEC_LAST(rewriter->code).instruction.op == OP_Nop)
         rewriter->code.count--;
     return rewriter->code.count ? &VEC_LAST(rewriter->code) : NULL;
+}
+
+uint32_t rewriter_producer(const Rewriter *rewriter, uint32_t depth)
+{
+    for (uint32_t at = rewriter->code.count; at-- > 0;) {
+        const Instruction *instruction = &rewriter->code.items[at].instruction;
+        if (depth < instruction_pushes(instruction))
+            return at;
+        depth += instruction_pops(instruction) - instruction_pushes(instruction);
+    }
+    return NO_INDEX;
 }
 
 bool rewriter_step_is_pure(const Rewriter *rewriter, const Instruction *instruction)
