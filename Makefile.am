@@ -117,6 +117,7 @@ libcompiler_a_SOURCES += analysis/passes/cold.c
 libcompiler_a_SOURCES += analysis/passes/construct.c
 libcompiler_a_SOURCES += analysis/passes/dead_code.c
 libcompiler_a_SOURCES += analysis/passes/fold.c
+libcompiler_a_SOURCES += analysis/passes/guard.c
 libcompiler_a_SOURCES += analysis/passes/inline.c
 libcompiler_a_SOURCES += analysis/passes/inline.h
 libcompiler_a_SOURCES += analysis/passes/last_use.c

@@ -163,6 +163,7 @@ void flow_enter_block(Flow *flow, uint32_t block)
     VEC_EACH (callee, entry->calls)
         VEC_PUSH(walk->arena, walk->state.calls, *callee);
     walk->region = node == NO_INDEX ? NULL : &flow->regions[node];
+    walk->assumed = flow->entry.assumptions ? flow->entry.assumptions[block] : (Assumption){0};
     walk->test.count = 0;
     walk->copied_local = NO_INDEX;
 }
@@ -187,7 +188,7 @@ static void visit_block(Flow *flow, uint32_t index)
         walk_step(walk, instruction);
         impact |= walk->impact;
     }
-    if (impact && flow->ends_at_impact)
+    if (impact && flow->entry.ends_at_impact)
         return;
     for (uint32_t which = 0; (successor = block_successor(block, which)) != NO_INDEX; which++) {
         Edge edge;
@@ -283,7 +284,7 @@ static bool try_to_solve(Flow *flow, Workspace *workspace, const IndexedFunc *fu
     Arena *arena = &workspace->arena;
 
     *flow = (Flow){.walk = {.index = workspace->index,
-                            .unit = workspace->unit,
+                            .unit = func->unit,
                             .indexed = func,
                             .func = func->func,
                             .arena = arena,
@@ -291,7 +292,7 @@ static bool try_to_solve(Flow *flow, Workspace *workspace, const IndexedFunc *fu
                             .solving = solving},
                    .order = cfg_reverse_postorder(func->func, arena),
                    .blocks = ARENA_ARRAY(arena, BlockFlow, func->func->blocks.count),
-                   .regions = ARENA_ARRAY(arena, Region, func->func->nodes.count), .ends_at_impact = entry.ends_at_impact};
+                   .regions = ARENA_ARRAY(arena, Region, func->func->nodes.count), .entry = entry};
     for (uint32_t rank = 0; rank < flow->order.count; rank++)
         flow->blocks[flow->order.items[rank]].rank = rank;
     start_walk(&flow->walk, flow->order.count, most_tracked);

@@ -20,22 +20,23 @@ typedef struct BlockFlow {
     bool is_reached, is_queued;
 } BlockFlow;
 
+/* What is known as a function is entered, beyond its declaration. Any list may be NULL. */
+typedef struct Entry {
+    const Type *arguments; /* one for each parameter */
+    const Type *captures;
+    const Assumption *assumptions; /* one for each block */
+    bool is_replayed; /* the caller will walk each block itself, so those that lead nowhere are left to it */
+    bool ends_at_impact; /* control never gets past a block that has any */
+} Entry;
+
 typedef struct Flow {
     Walk walk;
+    Entry entry;
     IndexList order;
     BlockFlow *blocks;
     Region *regions;       /* for each exception node */
     uint32_t first_queued; /* no block of a lower rank is queued */
-    bool ends_at_impact;
 } Flow;
-
-/* What is known as a function is entered, beyond its declaration. Either list may be NULL. */
-typedef struct Entry {
-    const Type *arguments; /* one for each parameter */
-    const Type *captures;
-    bool is_replayed; /* the caller will walk each block itself, so those that lead nowhere are left to it */
-    bool ends_at_impact; /* control never gets past a block that has any */
-} Entry;
 
 /* Scratch memory, and what outlives one function's flow. It has one user at a time, and must not move. */
 typedef struct Workspace {

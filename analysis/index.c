@@ -204,16 +204,21 @@ static void judge_world(Index *index)
     index->is_closed =
         options->level == OPTIMIZE_PROGRAM && options->system && !options->is_late &&
         (options->closed_world || (!index->opening.unit && !options->has_host && !may_rewrite_sources(index)));
+    if (options->level == OPTIMIZE_PROGRAM && options->system && !options->is_late)
+        declare_all(index);
     if (!index->is_closed)
         return;
-    declare_all(index);
     index->is_sealed = !options->has_host && !options->kept.count;
     VEC_EACH (unit, index->units) {
         index->is_sealed = index->is_sealed && keeps_seal(index, unit);
         index->has_aliases = index->has_aliases || extends_alias(index, unit);
     }
-    if (index->is_sealed)
-        declare_constants(index);
+    if (!index->is_sealed)
+        return;
+    declare_constants(index);
+    index->releases_quietly = true;
+    VEC_EACH (unit, index->units)
+        index->releases_quietly &= !unit->has_finalizers;
 }
 
 Index *index_new(Program *program, const OptimizeOptions *options)
@@ -260,9 +265,17 @@ FoundFunction index_find_function(const Index *index, const IndexedUnit *asker, 
         (found.builtin = name_map_find_hashed(&index->builtins, text, hash)))
         return found;
 
+    if (!index->is_closed)
+        return (FoundFunction){0};
     const IndexedFunc *first = name_map_find_hashed(&index->functions, text, hash);
-    return (FoundFunction){.func = first && !first->is_ambiguous ? first : NULL,
-                           .is_absent = index->is_closed && !first};
+    return (FoundFunction){.func = first && !first->is_ambiguous ? first : NULL, .is_absent = !first};
+}
+
+const IndexedFunc *index_likely_function(const Index *index, const IndexedUnit *asker, const String *name)
+{
+    const IndexedFunc *first = name_map_find(&index->functions, string_slice(name));
+
+    return first && !first->is_ambiguous && !index_find_function(index, asker, name).is_declared ? first : NULL;
 }
 
 /* A sealed world does not call `define`. A builtin that is hidden, or has attributes, is not what it seems to be. */
@@ -302,4 +315,11 @@ IndexedClass *index_find_class(const Index *index, const IndexedUnit *asker, con
 bool index_class_is_declared(const Index *index, const IndexedUnit *asker, const IndexedClass *class)
 {
     return class->info->hoisting == HOIST_ALWAYS && (class->unit == asker || class->unit == index->entry);
+}
+
+const IndexedClass *index_likely_class(const Index *index, const IndexedUnit *asker, const String *name)
+{
+    const IndexedClass *class = name_map_find(&index->classes, string_slice(name));
+
+    return class && !class->namesake && !index_class_is_declared(index, asker, class) ? class : NULL;
 }

@@ -47,6 +47,7 @@ typedef struct PropertyStore {
 
 typedef struct IndexedFunc {
     const Func *func;
+    const struct IndexedUnit *unit;
     const struct IndexedClass *class;     /* that declares it, or NULL */
     VEC(struct IndexedFunc *) overriders; /* in a closed world: all of them, unless the class has opaque heirs */
     bool uses_names;                      /* its locals may be reached by name */
@@ -101,6 +102,7 @@ typedef struct IndexedUnit {
     VEC(ConstantDefinition) defined_constants;
     Opening opening;
     bool makes_aliases;
+    bool has_finalizers; /* a destructor, or a generator that may run `finally` blocks as it is freed */
     bool is_reflective; /* it calls a function or reaches a property by a name that is not a literal */
 } IndexedUnit;
 
@@ -121,6 +123,7 @@ typedef struct Index {
     bool is_closed; /* there is no late code */
     bool has_aliases;
     bool is_sealed; /* closed, and every call and every write of a property names its target in the code */
+    bool releases_quietly; /* sealed, and freeing an object runs no code */
     uint32_t rounds;
 } Index;
 
@@ -170,6 +173,10 @@ IndexedClass *index_find_class(const Index *index, const IndexedUnit *asker, con
 
 /* Whether using the class by its name never runs an autoloader. */
 bool index_class_is_declared(const Index *index, const IndexedUnit *asker, const IndexedClass *class);
+
+/* The program's only declaration of a name, where that needs a guard to count as declared; or NULL. */
+const IndexedFunc *index_likely_function(const Index *index, const IndexedUnit *asker, const String *name);
+const IndexedClass *index_likely_class(const Index *index, const IndexedUnit *asker, const String *name);
 
 /* analysis/hierarchy.c */
 

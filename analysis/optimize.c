@@ -8,32 +8,37 @@ static void run_pass(Optimizer *optimizer, Pass pass, void (*run)(Optimizer *opt
         run(optimizer);
 }
 
-static void infer_types(Optimizer *optimizer)
+static void infer_types(Optimizer *optimizer, const Assumption *assumptions)
 {
     uint32_t index = optimizer->func->index;
 
     flow_solve(&optimizer->flow, &optimizer->workspace, &optimizer->workspace.unit->functions[index],
-               (Entry){.captures = optimizer->captures[index], .is_replayed = true}, NULL);
+               (Entry){.captures = optimizer->captures[index], .assumptions = assumptions, .is_replayed = true}, NULL);
+}
+
+static void rewrite_and_inline(Optimizer *optimizer)
+{
+    optimizer->may_inline = optimizer->workspace.index->options.level == OPTIMIZE_PROGRAM;
+    optimizer->guards.count = optimizer->guards.capacity = optimizer->inline_sites.capacity = 0;
+    infer_types(optimizer, pass_is_enabled(optimizer, PASS_GUARD) ? add_guards(optimizer) : NULL);
+    run_pass(optimizer, PASS_COLD, mark_cold_blocks);
+    rewrite_function(optimizer);
+    settle_guards(optimizer);
+    if (!optimizer->inline_sites.count)
+        return;
+    inline_calls(optimizer);
+    run_pass(optimizer, PASS_TAILS, copy_tails);
+    run_pass(optimizer, PASS_THREAD, thread_jumps);
+    run_pass(optimizer, PASS_THREAD, merge_blocks);
+    infer_types(optimizer, NULL);
+    optimizer->may_inline = false;
+    rewrite_function(optimizer);
 }
 
 static void optimize_function(Optimizer *optimizer)
 {
-    const OptimizeOptions *options = &optimizer->workspace.index->options;
-
     run_pass(optimizer, PASS_TAILS, copy_tails);
-    infer_types(optimizer);
-    run_pass(optimizer, PASS_COLD, mark_cold_blocks);
-    optimizer->may_inline = options->level == OPTIMIZE_PROGRAM;
-    optimizer->inline_sites.capacity = 0;
-    rewrite_function(optimizer);
-    if (optimizer->inline_sites.count) {
-        inline_calls(optimizer);
-        run_pass(optimizer, PASS_THREAD, thread_jumps);
-        run_pass(optimizer, PASS_THREAD, merge_blocks);
-        infer_types(optimizer);
-        optimizer->may_inline = false;
-        rewrite_function(optimizer);
-    }
+    rewrite_and_inline(optimizer);
     run_pass(optimizer, PASS_ASSERT, assert_types);
     run_pass(optimizer, PASS_REGIONS, remove_quiet_regions);
     run_pass(optimizer, PASS_THREAD, thread_jumps);
@@ -44,7 +49,7 @@ static void optimize_function(Optimizer *optimizer)
 
 static void assert_function(Optimizer *optimizer)
 {
-    infer_types(optimizer);
+    infer_types(optimizer, NULL);
     assert_everything(optimizer);
 }
 

@@ -159,9 +159,11 @@ static void survey_function(const Index *index, IndexedUnit *unit, const Func *f
     IndexedFunc *indexed = &unit->functions[func->index];
 
     indexed->func = func;
+    indexed->unit = unit;
     indexed->class = func->class == NO_INDEX ? NULL : &unit->classes[func->class];
     indexed->uses_names = func->info.flags & (FUNC_PSEUDOMAIN | FUNC_VARIABLES_BY_NAME);
     indexed->returns = (Fact){.type = ANY_VALUE, .impact = IMPACT_ANY};
+    unit->has_finalizers |= (indexed->class && is_named(func->info.name, "__destruct")) || ((func->info.flags & FUNC_GENERATOR) && func->nodes.count);
     if (func->info.flags & FUNC_HOISTED)
         add_name(unit, &unit->hoisted_functions, func->info.name, indexed);
     if (indexed->class && function_has_body(&func->info) && is_named(func->info.name, "__construct"))
@@ -187,6 +189,8 @@ static void survey_class(IndexedUnit *unit, IndexedClass *class, const ClassInfo
         add_name(unit, &class->properties, property->name, property);
     VEC_EACH (constant, info->constants)
         add_name(unit, &class->constants, constant->name, constant);
+    /* An alias could be a destructor. */
+    unit->has_finalizers |= info->trait_rules.count != 0;
 }
 
 void unit_survey(const Index *index, IndexedUnit *unit)

@@ -19,8 +19,7 @@ void walk_set_local(Walk *walk, uint32_t local, Type type)
 
 static void replace_local(Walk *walk, uint32_t local, Type type)
 {
-    if (type_release_is_visible(walk_local(walk, local)))
-        walk->impact = IMPACT_ANY;
+    walk->impact |= walk_release_impact(walk, walk_local(walk, local));
     walk_set_local(walk, local, type);
 }
 
@@ -101,8 +100,7 @@ static void take_inputs(Walk *walk, const Instruction *instruction)
         }
         input->type = pop_cell(&walk->state);
         input->cell = walk->state.stack.count;
-        if (type_release_is_visible(input->type))
-            walk->impact = IMPACT_ANY;
+        walk->impact |= walk_release_impact(walk, input->type);
     }
     VEC_EACH (input, walk->inputs) {
         if (input->operand && operand_kind(*input->operand) == OPERAND_MOVE)
@@ -178,10 +176,8 @@ static void walk_return(Walk *walk)
     walk->returned = type_join(walk->returned, walk_value(walk, 0));
     if (walk->tracked_locals < walk->func->locals.count || (walk->func->info.flags & FUNC_RETURNS_REF))
         walk->impact = IMPACT_ANY;
-    for (uint32_t local = 0; local < walk->tracked_locals && walk->impact != IMPACT_ANY; local++) {
-        if (type_release_is_visible(walk_local(walk, local)))
-            walk->impact = IMPACT_ANY;
-    }
+    for (uint32_t local = 0; local < walk->tracked_locals && walk->impact != IMPACT_ANY; local++)
+        walk->impact |= walk_release_impact(walk, walk_local(walk, local));
 }
 
 /* A reference stays one. */
@@ -256,6 +252,8 @@ static void execute(Walk *walk, const Instruction *instruction)
     case OP_SwitchInt:
     case OP_SwitchString:
     case OP_JumpIfStatic:
+    case OP_GuardFunction:
+    case OP_GuardClass:
     case OP_JumpNoAsserts: break;
     case OP_Push:
     case OP_JumpIfNull:
@@ -367,6 +365,7 @@ void walk_step(Walk *walk, const Instruction *instruction)
 
     take_inputs(walk, instruction);
     execute(walk, instruction);
+    walk->assumed = (Assumption){0};
     if (pushes == 2)
         VEC_PUSH(walk->arena, walk->state.stack, walk->inputs.items[0].type);
     if (pushes)

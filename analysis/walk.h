@@ -24,6 +24,12 @@ enum {
     CARRIED_CELLS = 64
 };
 
+/* The declaration that a guard has just found the name in a push to mean. At most one is set. */
+typedef struct Assumption {
+    const IndexedFunc *func;
+    const IndexedClass *class;
+} Assumption;
+
 /* The types of a frame between two instructions. */
 typedef struct State {
     Type *variables; /* the tracked locals, and then what each tracked iterator runs over */
@@ -72,6 +78,7 @@ typedef struct Walk {
     LocalUse *uses;
     State state;
     struct Region *region; /* the innermost that protects the current block, or NULL: see analysis/flow.h */
+    Assumption assumed; /* by the next instruction */
 
     /* Of the latest instruction. */
     VEC(Input) inputs;
@@ -116,6 +123,14 @@ static inline Type walk_iterated(const Walk *walk, uint32_t iterator)
 {
     uint32_t variable = walk->tracked_locals + iterator;
     return variable < walk->variable_count ? walk->state.variables[variable] : ANY_VARIABLE;
+}
+
+/* The impact of releasing such a value. Even without destructors it decides which id the next object gets. */
+static inline Impact walk_release_impact(const Walk *walk, Type type)
+{
+    if (!type_release_is_visible(type))
+        return 0;
+    return walk->index->releases_quietly && !type_may_be(type, MAY_BE_REF) ? IMPACT_LASTS : IMPACT_ANY;
 }
 
 /* The value that an input gives. */

@@ -23,7 +23,7 @@ static void pass_anything(Walk *walk, const IndexedFunc *func)
 
 static Callee resolve_function(Walk *walk, const String *name, const String *fallback)
 {
-    FoundFunction found = index_find_function(walk->index, walk->unit, name);
+    FoundFunction found = walk->assumed.func ? (FoundFunction){.func = walk->assumed.func, .is_declared = true} : index_find_function(walk->index, walk->unit, name);
 
     if (fallback && !found.is_declared) {
         FoundFunction second = index_find_function(walk->index, walk->unit, fallback);

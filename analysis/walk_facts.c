@@ -67,6 +67,8 @@ Type walk_class_operand(Walk *walk, uint32_t input)
     const IndexedClass *own = walk->scope.class;
     Type instances = type_of_kinds(MAY_BE_OBJECT);
 
+    if (walk->assumed.class)
+        return walk_class_type(walk, walk->assumed.class, true);
     if (own && (operand_kind(operand) == OPERAND_SELF || operand_kind(operand) == OPERAND_STATIC))
         return walk_class_type(walk, own, operand_kind(operand) == OPERAND_SELF);
     if (own && own->info->parent && operand_kind(operand) == OPERAND_PARENT)

@@ -69,7 +69,7 @@ static bool choose_arguments(const Rewriter *rewriter, InlineSite *site, Type *t
         *argument = (InlineArgument){.local = NO_INDEX, .is_counted = type_is_counted(types[i])};
         if (pushes_lasting_local(rewriter, producer))
             argument->local = operand_local(rewriter->code.items[producer].instruction.imm[0].operand);
-        else if (type_release_is_visible(types[i]))
+        else if (walk_release_impact(walk, types[i]) & IMPACT_REENTERS)
             return false;
         if (!make_fit(argument, &types[i], &site->excerpt->info.params.items[i].constraint))
             return false;

@@ -27,6 +27,7 @@ typedef struct Optimizer {
     Liveness liveness;     /* for the last passes */
     const Type **captures; /* for each closure whose only maker has been rewritten: what it captures */
     bool may_inline;
+    VEC(struct Guard) guards;
     VEC(struct InlineSite) inline_sites;
     VEC(Finding) findings; /* of the latest rewriting, in its order */
     OptimizeStats stats;
@@ -119,6 +120,11 @@ void note_findings(Rewriter *rewriter, Rewritten *rewritten);
 /* Passes over the whole function */
 
 void copy_tails(Optimizer *optimizer);
+
+/* What the first instruction of each block may assume; or NULL. They are settled after the first rewriting. */
+const Assumption *add_guards(Optimizer *optimizer);
+void settle_guards(Optimizer *optimizer);
+
 void mark_cold_blocks(Optimizer *optimizer);
 void inline_calls(Optimizer *optimizer);
 void remove_quiet_regions(Optimizer *optimizer);

@@ -282,12 +282,23 @@ static bool is_swappable(Opcode op)
            op == OP_NotSame || op == OP_Equal || op == OP_NotEqual;
 }
 
-/* PHP folds no conditional. */
+/* Of an expression that is folded here. PHP leaves conditionals and casts for run time, and all that is built on them. */
+static bool php_folds(const Ast *node)
+{
+    for (; node->kind == AST_BINARY; node = node->binary.left) {
+        if (!php_folds(node->binary.right))
+            return false;
+    }
+    if (node->kind == AST_UNARY)
+        return php_folds(node->unary.operand);
+    return node->kind != AST_TERNARY && node->kind != AST_CAST;
+}
+
 static int operand_rank(Operand operand, const Ast *node)
 {
-    if (node->kind == AST_TERNARY)
-        return 1;
-    return operand_kind(operand) == OPERAND_LITERAL ? 0 : operand_kind(operand) == OPERAND_LOCAL ? 2 : 1;
+    if (operand_kind(operand) == OPERAND_LITERAL)
+        return !php_folds(node);
+    return operand_kind(operand) == OPERAND_LOCAL && node->kind != AST_TERNARY ? 2 : 1;
 }
 
 static Operand apply_binary(Lowering *lower, Ast *node, Operand left)

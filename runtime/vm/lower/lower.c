@@ -5,6 +5,7 @@
 #include "runtime/vm/lower/lowering.h"
 #include "runtime/vm/register/call_fallbacks.h"
 #include "runtime/vm/register/fallbacks.h"
+#include "runtime/vm/step/run.h"
 
 enum {
     /* Op.lead is a byte, and deferred values and assertions add to it. */
@@ -340,6 +341,8 @@ static bool select_instruction(Lowering *l, const Instruction *instruction)
     case OP_JumpIfStatic:
     case OP_BindStatic: return select_static(l, op);
     case OP_JumpNoAsserts: return select_assertion_test(l);
+    case OP_GuardFunction:
+    case OP_GuardClass: return guard_holds(l->vm, l->function, instruction);
     case OP_Closure: return select_closure(l);
     case OP_Constant: return select_constant(l);
     case OP_ClassConstant: return select_class_constant(l);

@@ -14,6 +14,11 @@ void warn_undefined_key(Vm *vm, Key key)
         diagnose(vm->cx, E_WARNING, "Undefined array key %" PRId64, key.index);
 }
 
+Value refuse_elements(Vm *vm, const Class *class)
+{
+    return throw_error(vm->cx, "Error", "Cannot use object of type %s as array", class->name->data);
+}
+
 Value offset_call(Vm *vm, Object *object, Magic method, Value key, const Value *value)
 {
     Function *function = object->class->magic[method];
@@ -32,7 +37,7 @@ Value offset_call(Vm *vm, Object *object, Magic method, Value key, const Value *
 
     Value args[] = {key.tag == KIND_UNINIT ? VALUE_NULL : key, value ? *value : VALUE_NULL};
     if (UNLIKELY(!function))
-        return throw_error(vm->cx, "Error", "Cannot use object of type %s as array", object->class->name->data);
+        return refuse_elements(vm, object->class);
     return vm_call_function(vm, function, value_object(object), args, value ? 2 : 1);
 }
 

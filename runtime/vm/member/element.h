@@ -78,3 +78,6 @@ static inline bool string_offset_write_is_plain(Value key, Value value)
 {
     return key.tag == KIND_INT && value_kind(value) == KIND_STRING && value.string->length == 1;
 }
+
+/* Throws the Error for an object that is used as an array, and gives null. */
+Value refuse_elements(Vm *vm, const Class *class);

@@ -135,10 +135,15 @@ static Value operate_on_property(Walk *walk, Operator kind, Value right)
     return result;
 }
 
+/* PHP takes any failure to read for a sign that the object has no elements, unless a builtin class keeps them. */
 static Value operate_on_offset(Walk *walk, Operator kind, Value right)
 {
-    Value result = operate_take(walk->vm, kind, element_read(walk->vm, walk->held, walk->key.value, false), right);
+    const Class *class = walk->held.object->class;
+    Value old = element_read(walk->vm, walk->held, walk->key.value, false);
 
+    if (vm_threw(walk->vm) && !(class->native && class->magic[MAGIC_OFFSET_GET]))
+        refuse_elements(walk->vm, class);
+    Value result = operate_take(walk->vm, kind, old, right);
     if (!vm_threw(walk->vm))
         offset_write(walk, result);
     return result;

@@ -28,6 +28,33 @@ Value step_instance_of(Execution *run)
     return value_bool(matches);
 }
 
+static const SourceUnit *declaring_unit(Vm *vm, const Instruction *guard)
+{
+    Slice name = string_slice(guard->imm[0].string);
+
+    if (guard->op == OP_GuardFunction) {
+        const Function *function = function_find(vm, name, false);
+        return function ? function->unit : NULL;
+    }
+    const Class *class = class_find(vm, name);
+    return class && slice_equal_folded(string_slice(class->name), name) ? class->unit : NULL;
+}
+
+bool guard_holds(Vm *vm, const Function *function, const Instruction *guard)
+{
+    const SourceUnit *unit = declaring_unit(vm, guard);
+    return unit && unit->stored->repo == function->unit->stored->repo;
+}
+
+Value step_guard(Execution *run)
+{
+    if (guard_holds(run->vm, run->frame->function, step_instruction(run->frame->function->code, run->step)))
+        step_note_unbound(run);
+    else
+        run->target = run->imm[1].index;
+    return VALUE_NULL;
+}
+
 Value step_constant(Execution *run)
 {
     String *name = run->imm[0].string, *fallback = run->imm[1].string;

@@ -120,6 +120,8 @@ ALWAYS_INLINE Value execute(Execution *run, Opcode op)
     case OP_JumpIfNull:
     case OP_JumpUnlessNull:
     case OP_JumpNoAsserts: return step_branch(run, op);
+    case OP_GuardFunction:
+    case OP_GuardClass: return step_guard(run);
     case OP_SwitchInt: return step_switch(run, KIND_INT);
     case OP_SwitchString: return step_switch(run, KIND_STRING);
     case OP_Throw:

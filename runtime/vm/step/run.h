@@ -81,6 +81,11 @@ Function *empty_constructor(Vm *vm);
 /* names.c. The first sees a `const` statement only where the step gives its whole value. */
 bool step_is_constant_expression(const Execution *run);
 Value step_instance_of(Execution *run);
+Value step_guard(Execution *run);
+
+/* Whether a GuardFunction or GuardClass in the function goes on. Once it does, it always will. */
+bool guard_holds(Vm *vm, const Function *function, const Instruction *guard);
+
 Value step_constant(Execution *run);
 Value step_class_constant(Execution *run);
 Value step_class_name(Execution *run);
