@@ -43,7 +43,8 @@ static void add_function_facts(Index *index, IndexedFunc *func)
 
     func->is_solved = true;
     add_fact(index, &func->returns);
-    if (!index->is_sealed || !function_is_named(info) || func->class || func->is_ambiguous)
+    if (!index->is_sealed || !function_is_named(info) || func->is_ambiguous ||
+        (func->class && name_map_find(&index->private_methods, string_slice(info->name)) != func))
         return;
     func->params = ARENA_ARRAY(&index->arena, Fact, info->params.count);
     for (uint32_t i = 0; i < info->params.count; i++)

@@ -82,10 +82,9 @@ static void find_builtins(Index *index)
     }
 }
 
-static void declare_function(Index *index, IndexedFunc *func)
+static void declare_function(Index *index, NameMap *names, IndexedFunc *func)
 {
-    IndexedFunc **first =
-        (IndexedFunc **)name_map_place(&index->arena, &index->functions, string_slice(func->func->info.name));
+    IndexedFunc **first = (IndexedFunc **)name_map_place(&index->arena, names, string_slice(func->func->info.name));
 
     if (*first)
         func->is_ambiguous = (*first)->is_ambiguous = true;
@@ -107,7 +106,7 @@ static void declare_all(Index *index)
     VEC_EACH (unit, index->units) {
         VEC_EACH (func, unit->unit->functions) {
             if (function_is_named(&(*func)->info) && (*func)->class == NO_INDEX)
-                declare_function(index, &unit->functions[(*func)->index]);
+                declare_function(index, &index->functions, &unit->functions[(*func)->index]);
         }
         for (uint32_t i = 0; i < unit->unit->classes.count; i++) {
             if (!(unit->classes[i].info->flags & CLASS_ANONYMOUS))
@@ -192,6 +191,18 @@ static void declare_constants(Index *index)
     }
 }
 
+/* The runtime calls magic methods, and a trait's may get other names. */
+static void declare_private_methods(Index *index, IndexedUnit *unit)
+{
+    for (IndexedFunc *func = unit->functions; func < unit->functions + unit->unit->functions.count; func++) {
+        const FuncInfo *info = &func->func->info;
+        if (func->class && func->class->info->kind != CLASS_TRAIT && (info->modifiers & MOD_PRIVATE) &&
+            name_map_find(&func->class->methods, string_slice(info->name)) == func &&
+            !slice_starts_with(string_slice(info->name), SLICE("__")))
+            declare_function(index, &index->private_methods, func);
+    }
+}
+
 static void judge_world(Index *index)
 {
     const OptimizeOptions *options = &index->options;
@@ -217,8 +228,10 @@ static void judge_world(Index *index)
         return;
     declare_constants(index);
     index->releases_quietly = true;
-    VEC_EACH (unit, index->units)
+    VEC_EACH (unit, index->units) {
         index->releases_quietly &= !unit->has_finalizers;
+        declare_private_methods(index, unit);
+    }
 }
 
 Index *index_new(Program *program, const OptimizeOptions *options)
@@ -227,7 +240,7 @@ Index *index_new(Program *program, const OptimizeOptions *options)
 
     index->options = *options;
     index->builtins.folds_case = index->functions.folds_case = index->classes.folds_case = true;
-    index->constants.folds_case = true;
+    index->constants.folds_case = index->private_methods.folds_case = true;
     VEC_ALLOCATE(&index->arena, index->units, program->units.count);
     for (uint32_t i = 0; i < program->units.count; i++) {
         const Unit *unit = index->units.items[i].unit = program->units.items[i];

@@ -103,7 +103,7 @@ typedef struct IndexedUnit {
     Opening opening;
     bool makes_aliases;
     bool has_finalizers; /* a destructor, or a generator that may run `finally` blocks as it is freed */
-    bool is_reflective; /* it calls a function or reaches a property by a name that is not a literal */
+    bool is_reflective;  /* it calls a function or reaches a property by a name that is not a literal */
 } IndexedUnit;
 
 typedef struct Index {
@@ -117,12 +117,13 @@ typedef struct Index {
     NameMap constants;          /* in a sealed world: the first ConstantDefinition of each name, in any case */
     NameMap functions, classes; /* at -O2: the first declaration of each name */
     NameMap properties;         /* in a sealed world: a Fact for each name, of all that is stored under it */
+    NameMap private_methods;    /* in a sealed world: the first IndexedFunc of each name that only code can call */
     VEC(Fact *) facts;          /* that the fixed point solves */
 
     Opening opening;
     bool is_closed; /* there is no late code */
     bool has_aliases;
-    bool is_sealed; /* closed, and every call and every write of a property names its target in the code */
+    bool is_sealed;        /* closed, and every call and every write of a property names its target in the code */
     bool releases_quietly; /* sealed, and freeing an object runs no code */
     uint32_t rounds;
 } Index;

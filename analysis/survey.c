@@ -95,8 +95,8 @@ static void survey_instruction(const Index *index, IndexedUnit *unit, IndexedFun
         if (imm[1].string)
             survey_called_name(unit, func, instruction, imm[1].string);
         break;
-    case OP_PushNew:
-    case OP_PushStatic: survey_class_operand(unit, imm[0].operand); break;
+    case OP_PushNew: survey_class_operand(unit, imm[0].operand); break;
+    case OP_PushStatic: survey_class_operand(unit, imm[0].operand); FALLTHROUGH;
     case OP_PushMethod: unit->is_reflective |= may_name_callable(imm[1].operand); break;
     case OP_PushCallable:
     case OP_MakeCallable:
@@ -163,7 +163,8 @@ static void survey_function(const Index *index, IndexedUnit *unit, const Func *f
     indexed->class = func->class == NO_INDEX ? NULL : &unit->classes[func->class];
     indexed->uses_names = func->info.flags & (FUNC_PSEUDOMAIN | FUNC_VARIABLES_BY_NAME);
     indexed->returns = (Fact){.type = ANY_VALUE, .impact = IMPACT_ANY};
-    unit->has_finalizers |= (indexed->class && is_named(func->info.name, "__destruct")) || ((func->info.flags & FUNC_GENERATOR) && func->nodes.count);
+    unit->has_finalizers |= (indexed->class && is_named(func->info.name, "__destruct")) ||
+                            ((func->info.flags & FUNC_GENERATOR) && func->nodes.count);
     if (func->info.flags & FUNC_HOISTED)
         add_name(unit, &unit->hoisted_functions, func->info.name, indexed);
     if (indexed->class && function_has_body(&func->info) && is_named(func->info.name, "__construct"))

@@ -61,6 +61,7 @@ typedef struct LocalUse {
     Type stored;        /* all that it ever holds */
     bool is_read_unset; /* some instruction may read it while it is unset */
     bool is_set_unset;  /* or assign to it, other than by SetLocal */
+    bool has_members;   /* a property of it is read */
 } LocalUse;
 
 typedef struct Walk {
@@ -78,7 +79,7 @@ typedef struct Walk {
     LocalUse *uses;
     State state;
     struct Region *region; /* the innermost that protects the current block, or NULL: see analysis/flow.h */
-    Assumption assumed; /* by the next instruction */
+    Assumption assumed;    /* by the next instruction */
 
     /* Of the latest instruction. */
     VEC(Input) inputs;

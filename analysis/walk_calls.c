@@ -23,7 +23,8 @@ static void pass_anything(Walk *walk, const IndexedFunc *func)
 
 static Callee resolve_function(Walk *walk, const String *name, const String *fallback)
 {
-    FoundFunction found = walk->assumed.func ? (FoundFunction){.func = walk->assumed.func, .is_declared = true} : index_find_function(walk->index, walk->unit, name);
+    FoundFunction found = walk->assumed.func ? (FoundFunction){.func = walk->assumed.func, .is_declared = true}
+                                             : index_find_function(walk->index, walk->unit, name);
 
     if (fallback && !found.is_declared) {
         FoundFunction second = index_find_function(walk->index, walk->unit, fallback);
@@ -62,13 +63,16 @@ static Callee resolve_method(const Walk *walk, Type instances, const String *nam
     return callee;
 }
 
-static Callee resolve_named_method(const Walk *walk, Type instances, bool is_through_class)
+static Callee resolve_named_method(Walk *walk, Type instances, bool is_through_class)
 {
     Value name;
 
     if (!type_constant(walk_value(walk, 1), &name) || name.tag != KIND_STRING)
         return (Callee){0};
     Callee callee = resolve_method(walk, instances, name.string, is_through_class);
+    const IndexedFunc *namesake = name_map_find(&walk->index->private_methods, string_slice(name.string));
+    if (callee.func != namesake)
+        pass_anything(walk, namesake);
     return callee.is_empty ? (Callee){0} : callee;
 }
 

@@ -34,6 +34,9 @@ static Cursor start_at_base(Walk *walk, const Path *path, uint32_t first, bool i
     Cursor cursor = {.path = path, .input = first + 1, .value = ANY_VALUE};
 
     if (path->base_kind == BASE_VALUE) {
+        uint32_t local = walk->inputs.items[first].local;
+        if (local < walk->tracked_locals && path->count && path->accesses[0].kind == ACCESS_PROPERTY)
+            walk->uses[local].has_members = true;
         cursor.value = walk_value(walk, first);
         if (!is_quiet && type_may_be(walk->inputs.items[first].type, MAY_BE_UNINIT))
             walk->impact = IMPACT_ANY;

@@ -137,6 +137,15 @@ void note_findings(Rewriter *rewriter, Rewritten *rewritten)
 
 /* Asserting */
 
+/* An anonymous class has no name to be found by. */
+void state_class(Unit *unit, InferredType *inferred, Type type)
+{
+    if (!type_has_detail(type, MAY_BE_OBJECT) || strchr(type.class_name->data, '@'))
+        return;
+    inferred->class_name = unit_string(unit, string_slice(type.class_name));
+    inferred->bits |= type.is_exact ? TYPE_EXACT_CLASS : 0;
+}
+
 /* A local that holds nothing counted is cleared at entry only if it has MAY_BE_UNINIT. InitLocal does not need that. */
 static void assert_local_types(Optimizer *optimizer)
 {
@@ -150,6 +159,8 @@ static void assert_local_types(Optimizer *optimizer)
         if (use->is_read_unset || (!type_is_counted(type) && (use->is_set_unset || !makes_inits)))
             type.bits |= MAY_BE_UNINIT;
         optimizer->func->locals.items[local].type = type_to_inferred(type);
+        if (use->has_members && !type_may_be(type, MAY_BE_REF) && type.is_exact)
+            state_class(optimizer->unit, &optimizer->func->locals.items[local].type, type);
         optimizer->stats.changes[PASS_ASSERT] += kinds_of(type) != TYPE_KINDS;
     }
 }

@@ -29,10 +29,7 @@ static void append_assertion(Optimizer *optimizer, Block *block, Opcode op, uint
     *stored = type_to_inferred(type);
     if (type_has_detail(type, MAY_BE_ARRAY))
         stored->shape = stored_shape(unit, type.shape);
-    if (type_has_detail(type, MAY_BE_OBJECT) && !strchr(type.class_name->data, '@')) {
-        stored->class_name = unit_string(unit, string_slice(type.class_name));
-        stored->bits |= type.is_exact ? TYPE_EXACT_CLASS : 0;
-    }
+    state_class(unit, stored, type);
     append(optimizer, block, (Instruction){.op = op, .imm = {{.index = which}, {.type = stored}}}, like);
     if (type_has_detail(type, MAY_BE_INT) && op == OP_AssertStack)
         append(optimizer, block,

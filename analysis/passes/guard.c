@@ -19,14 +19,19 @@ typedef struct Guard {
     Assumption assumed;
 } Guard;
 
-/* PHP keeps the function that a name with a fallback has first meant, which no test of declarations would tell. */
+/* A call keeps the function that it has once fallen back to, which no test of the first name would tell. */
+static bool may_fall_back(const Workspace *workspace, const String *fallback)
+{
+    return fallback && !index_find_function(workspace->index, workspace->unit, fallback).is_absent;
+}
+
 static const IndexedFunc *likely_callee(const Workspace *workspace, const Instruction *push, Assumption *assumed)
 {
     const Immediate *imm = push->imm;
 
     if (push->op == OP_PushFunction) {
-        assumed->func = imm[1].string ? NULL : index_likely_function(workspace->index, workspace->unit, imm[0].string);
-        return assumed->func;
+        assumed->func = index_likely_function(workspace->index, workspace->unit, imm[0].string);
+        return assumed->func && !may_fall_back(workspace, imm[1].string) ? assumed->func : NULL;
     }
     if ((push->op != OP_PushStatic && push->op != OP_PushNew) || !operand_is_literal(imm[0].operand, MAY_BE_STRING) ||
         (push->op == OP_PushStatic && !operand_is_literal(imm[1].operand, MAY_BE_STRING)))

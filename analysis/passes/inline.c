@@ -84,8 +84,18 @@ static void find_scoped_operand(void *is_found, UNUSED Operand *operand, Immedia
     *(bool *)is_found |= role == IMM_CLASS;
 }
 
+/* A sum that is declared an int may overflow, and only then needs the call. */
+static bool result_can_be_tested(const Walk *walk)
+{
+    Type result = walk->inputs.items[0].type;
+    const Constraint *returns = &walk->func->info.returns;
+
+    return returns->kinds == MAY_BE_INT && !returns->flags && !returns->classes.count &&
+           kinds_of(result) == MAY_BE_NUMBER;
+}
+
 /* A return only has the impact of releasing the callee's variables, which is looked at apart. */
-static bool runs_quietly(Flow *flow, uint32_t block, bool shares_scope)
+static bool runs_quietly(InlineSite *site, Flow *flow, uint32_t block, bool shares_scope)
 {
     bool needs_scope = false;
 
@@ -94,32 +104,34 @@ static bool runs_quietly(Flow *flow, uint32_t block, bool shares_scope)
         walk_step(&flow->walk, instruction);
         if (instruction->op != OP_InstanceOf || operand_kind(instruction->imm[1].operand) != OPERAND_LITERAL)
             instruction_visit_operands(instruction, find_scoped_operand, &needs_scope);
-        if (flow->walk.impact && instruction->op != OP_Return)
+        if (!flow->walk.impact || instruction->op == OP_Return)
+            continue;
+        if (instruction->op != OP_CheckReturn || !result_can_be_tested(&flow->walk))
             return false;
+        site->tests_result = true;
     }
     return shares_scope || !needs_scope;
 }
 
-/* Whether the block returns, or goes on to one that is chosen. The others that it may go to must be able to give way
- * to the call, and so start with nothing on the stack. */
-static bool leads_to_return(const Flow *flow, uint32_t index, uint32_t chosen)
+/* Whether the block, which has just been walked, returns or goes on to one that is chosen. It can only give way to the
+ * call with nothing on the stack. */
+static bool leads_to_return(const Flow *flow, const Block *block, uint32_t chosen)
 {
-    const Block *block = flow->walk.func->blocks.items[index];
+    const State *end = &flow->walk.state;
     bool leads = block_successor(block, 0) == NO_INDEX;
     uint32_t next;
 
     for (uint32_t which = 0; (next = block_successor(block, which)) != NO_INDEX; which++) {
-        const State *entry = &flow->blocks[next].entry;
         if (chosen >> next & 1)
             leads = true;
-        else if (entry->stack.count || entry->calls.count)
+        else if (end->stack.count || end->calls.count)
             return false;
     }
     return leads;
 }
 
 /* Later blocks are judged first, so one that is gone back to is not chosen yet. */
-static uint32_t choose_blocks(Flow *flow, bool shares_scope)
+static uint32_t choose_blocks(InlineSite *site, Flow *flow, bool shares_scope)
 {
     uint32_t chosen = 0, next;
 
@@ -132,7 +144,7 @@ static uint32_t choose_blocks(Flow *flow, bool shares_scope)
             if (flow->blocks[next].rank <= rank)
                 return 0;
         }
-        if (leads_to_return(flow, index, chosen) && runs_quietly(flow, index, shares_scope))
+        if (runs_quietly(site, flow, index, shares_scope) && leads_to_return(flow, block, chosen))
             chosen |= 1U << index;
     }
     return chosen;
@@ -170,8 +182,10 @@ static bool plan_site(const Rewriter *rewriter, InlineSite *site)
 
     if (!choose_arguments(rewriter, site, arguments))
         return false;
-    flow_solve(&flow, &rewriter->optimizer->workspace, excerpt, (Entry){.arguments = arguments, .ends_at_impact = true}, NULL);
-    site->blocks = choose_blocks(&flow, excerpt->class == walk->indexed->class && function_is_named(&walk->func->info));
+    flow_solve(&flow, &rewriter->optimizer->workspace, excerpt, (Entry){.arguments = arguments, .ends_at_impact = true},
+               NULL);
+    site->blocks =
+        choose_blocks(site, &flow, excerpt->class == walk->indexed->class && function_is_named(&walk->func->info));
     VEC_EACH (block, flow.order)
         is_partial |= flow.blocks[*block].is_reached && !(site->blocks >> *block & 1);
     return (site->blocks >> excerpt->func->main_entry & 1) && note_locals(site, &flow.walk) &&
@@ -196,8 +210,10 @@ bool note_inline_site(Rewriter *rewriter, const Instruction *instruction)
         return false;
 
     Instruction *push = &rewriter->code.items[rewriter->push].instruction;
-    InlineSite site = {
-        .block = rewriter->block, .excerpt = rewriter->walk->callee.func->excerpt->func, .push = *push, .call = *instruction};
+    InlineSite site = {.block = rewriter->block,
+                       .excerpt = rewriter->walk->callee.func->excerpt->func,
+                       .push = *push,
+                       .call = *instruction};
     uint32_t cells = 0;
 
     if (!plan_site(rewriter, &site))

@@ -21,4 +21,5 @@ typedef struct InlineSite {
     InlineArgument arguments[MOST_EXCERPT_LOCALS];
     uint32_t blocks;          /* a bit for each of the excerpt's that is copied */
     uint32_t locals_to_unset; /* and for each of its locals that must not keep its value */
+    bool tests_result;        /* for being an int */
 } InlineSite;

@@ -49,7 +49,7 @@ static inline bool count_change(Optimizer *optimizer, Pass pass)
 
 typedef struct Rewritten {
     Instruction instruction;
-    bool is_pure;  /* it does nothing but turn what it pops into one result */
+    bool is_pure; /* it does nothing but turn what it pops into one result */
     bool writes_variable;
     uint32_t push; /* of a pure call: the place of the push that began it */
     uint32_t first_finding, end_finding;
@@ -135,6 +135,9 @@ void merge_blocks(Optimizer *optimizer);
 void optimize_last_uses(Optimizer *optimizer);
 void assert_types(Optimizer *optimizer);
 void compact_locals(Optimizer *optimizer);
+
+/* assert.c. Adds what is known of the class of its objects. */
+void state_class(Unit *unit, InferredType *inferred, Type type);
 
 /* Over the unit. */
 void assert_property_types(Optimizer *optimizer);

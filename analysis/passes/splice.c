@@ -6,6 +6,7 @@ typedef struct Splice {
     Func *caller;
     const InlineSite *site;
     uint32_t locals[MOST_EXCERPT_LOCALS]; /* the caller's, for each of the callee's */
+    uint32_t result;                      /* the local that holds it while it is tested */
     uint32_t first_block, real_call, continuation;
 } Splice;
 
@@ -71,7 +72,33 @@ static uint32_t place_of(const Splice *splice, uint32_t block)
     return splice->site->blocks >> block & 1 ? splice->first_block + block : splice->real_call;
 }
 
-/* A check of the return type has no impact where it is copied, and so does nothing. */
+static void append_store(const Splice *splice, Block *block, uint32_t local)
+{
+    append(splice, block, (Instruction){.op = OP_SetLocal, .imm = {{.index = local}, {.operand = STACK_OPERAND}}});
+}
+
+/* Ends the block with a way out to the real call, and returns the one that goes on where the local has those kinds. */
+static Block *append_test(const Splice *splice, Block *block, uint32_t local, KindMask kinds)
+{
+    append(splice, block, (Instruction){.op = OP_IsKind, .imm = {{.index = kinds}, {.operand = local_operand(local)}}});
+    append(splice, block,
+           (Instruction){.op = OP_JumpUnless, .imm = {{.operand = STACK_OPERAND}, {.index = splice->real_call}}});
+
+    uint32_t next = add_block(splice);
+    block_at(splice, next)->fallthrough = block->fallthrough;
+    block->fallthrough = next;
+    return block_at(splice, next);
+}
+
+static Block *append_result_test(const Splice *splice, Block *block)
+{
+    append_store(splice, block, splice->result);
+    block = append_test(splice, block, splice->result, MAY_BE_INT);
+    append(splice, block, (Instruction){.op = OP_Push, .imm = {{.operand = local_operand(splice->result)}}});
+    return block;
+}
+
+/* A check of the return type that needs no test is proved. */
 static void copy_block(Splice *splice, const Block *original, Block *copy)
 {
     uint32_t *target;
@@ -82,7 +109,9 @@ static void copy_block(Splice *splice, const Block *original, Block *copy)
         if (instruction.op == OP_Return) {
             append_unsets(splice, copy, 0);
             copy->fallthrough = splice->continuation;
-        } else if (instruction.op != OP_CheckReturn) {
+        } else if (instruction.op == OP_CheckReturn) {
+            copy = splice->site->tests_result ? append_result_test(splice, copy) : copy;
+        } else {
             unit_adopt_instruction(splice->caller->unit, &instruction);
             instruction_visit_locals(&instruction, rename_local, splice);
             for (uint32_t which = 0; (target = instruction_target(&instruction, which)); which++)
@@ -97,23 +126,15 @@ static void write_entry(const Splice *splice, Block *block)
 {
     const InlineArgument *arguments = splice->site->arguments;
 
+    block->fallthrough = place_of(splice, splice->site->excerpt->main_entry);
     for (uint32_t i = parameter_count(splice); i-- > 0;) {
         if (arguments[i].local == NO_INDEX)
-            append(splice, block,
-                   (Instruction){.op = OP_SetLocal, .imm = {{.index = splice->locals[i]}, {.operand = STACK_OPERAND}}});
+            append_store(splice, block, splice->locals[i]);
     }
     for (uint32_t i = 0; i < parameter_count(splice); i++) {
-        if (!arguments[i].tested)
-            continue;
-        append(splice, block,
-               (Instruction){.op = OP_IsKind,
-                             .imm = {{.index = arguments[i].tested}, {.operand = local_operand(splice->locals[i])}}});
-        append(splice, block,
-               (Instruction){.op = OP_JumpUnless, .imm = {{.operand = STACK_OPERAND}, {.index = splice->real_call}}});
-        block->fallthrough = add_block(splice);
-        block = block_at(splice, block->fallthrough);
+        if (arguments[i].tested)
+            block = append_test(splice, block, splice->locals[i], arguments[i].tested);
     }
-    block->fallthrough = place_of(splice, splice->site->excerpt->main_entry);
 }
 
 static void splice_last_site(Func *caller, const InlineSite *site)
@@ -130,14 +151,15 @@ static void splice_last_site(Func *caller, const InlineSite *site)
         bool is_borrowed = local < parameter_count(&splice) && site->arguments[local].local != NO_INDEX;
         splice.locals[local] = is_borrowed ? site->arguments[local].local : func_add_local(caller, NULL);
     }
+    splice.result = site->tests_result ? func_add_local(caller, NULL) : NO_INDEX;
     splice.real_call = add_block(&splice);
     write_real_call(&splice);
     splice.first_block = caller->blocks.count;
+    for (uint32_t index = 0; index < site->excerpt->blocks.count; index++)
+        block_at(&splice, add_block(&splice))->fallthrough = splice.real_call;
     for (uint32_t index = 0; index < site->excerpt->blocks.count; index++) {
-        Block *copy = block_at(&splice, add_block(&splice));
-        copy->fallthrough = splice.real_call;
         if (site->blocks >> index & 1)
-            copy_block(&splice, site->excerpt->blocks.items[index], copy);
+            copy_block(&splice, site->excerpt->blocks.items[index], block_at(&splice, splice.first_block + index));
     }
     write_entry(&splice, block);
 }

@@ -205,6 +205,21 @@ Test(index, infers_parameters_only_where_all_callers_are_known)
     cr_expect_null(function("f").func->params);
 }
 
+static Type parameter_of_private_method(const char *callers)
+{
+    analyze("class A { private static function m($n) {} function call() { $this->m(1); self::m(2); } }", callers);
+    const IndexedFunc *func = name_map_find(&class("A")->methods, SLICE("m"));
+
+    return func->params ? func->params[0].type : ANY_VALUE;
+}
+
+Test(index, infers_the_parameters_of_a_private_method_that_no_other_call_may_mean)
+{
+    cr_expect(type_equal(parameter_of_private_method("$o->other(0.5);"), type_of_range((Range){1, 2})));
+    cr_expect(type_equal(parameter_of_private_method("$f = fn () => $this->M(0.5);"), ANY_VALUE));
+    cr_expect(type_equal(parameter_of_private_method("$f = fn () => self::$name(0.5);"), ANY_VALUE));
+}
+
 Test(index, infers_private_properties_from_every_write)
 {
     analyze("class A { private $set = 1, $bound = 1, $removed = 1, $passed; function m() {"
@@ -214,4 +229,29 @@ Test(index, infers_private_properties_from_every_write)
     cr_expect_eq(property_kinds("bound"), MAY_BE_ANY);
     cr_expect_eq(property_kinds("removed"), MAY_BE_ANY);
     cr_expect_eq(property_kinds("passed"), MAY_BE_NULL | MAY_BE_ARRAY);
+}
+
+Test(index, a_release_runs_no_code_where_nothing_has_a_finalizer)
+{
+    static const char *const finalizers[] = {"class B { function __destruct() {} }",
+                                             "trait T { function m() {} } class B { use T { m as __destruct; } }",
+                                             "function g() { try { yield; } finally { echo 1; } }", "new WeakMap();"};
+    const char *dropping = "class A {} function drop(A $a) {} drop(new A());";
+
+    analyze(dropping, "");
+    cr_expect_eq(function("drop").func->returns.impact, IMPACT_LASTS);
+    for (size_t i = 0; i < COUNT_OF(finalizers); i++) {
+        analyze(dropping, finalizers[i]);
+        cr_expect_eq(function("drop").func->returns.impact, IMPACT_ANY, "%s", finalizers[i]);
+    }
+}
+
+Test(index, a_name_that_is_declared_once_is_likely_in_an_open_world)
+{
+    analyze(OPEN "function first() {} if ($argc) { class Twice {} }",
+            "function other() {} class Once {} class Twice {}");
+    const IndexedUnit *entry = known->units.items;
+
+    cr_expect(index_likely_function(known, entry, name("other")) && index_likely_class(known, entry, name("once")));
+    cr_expect(!index_likely_function(known, entry, name("first")) && !index_likely_class(known, entry, name("Twice")));
 }

@@ -35,6 +35,10 @@ static Buffer body_after(uint32_t passes, const char *body)
                   "    local $a, $b; %s }\n"
                   "function \"half\" { param \"n\" type \"int\"; ShiftRight $n, 1; Return }\n"
                   "function \"noisy\" { param \"n\" type \"int\"; Echo $n; Push null; Return }\n"
+                  "function \"noisy_if\" { param \"n\" type \"int\"; JumpIf $n, @echo; Push 0; Return\n"
+                  "    @echo: Echo $n; Push 1; Return }\n"
+                  "function #later \"later\" { param \"n\" type \"int\"; BitNot $n; Return }\n"
+                  "main { DefineFunction #later; Push 1; Return }\n"
                   "function \"changes\" { param \"n\" by_ref; Push null; Return }\n",
                   body);
     Buffer code = code_after(passes, buffer_text(&text));
@@ -153,12 +157,37 @@ Test(passes, bind_keeps_a_fallback_that_late_code_may_override)
     expect_no_change(ONLY(BIND), "PushFunction \"N\\\\strlen\", \"strlen\"; Pass 0, -, $any; Call 1; Return");
 }
 
-Test(passes, inline_takes_only_calls_without_impact)
+Test(passes, inline_takes_only_paths_without_impact)
 {
-    expect_pass(ONLY(INLINE), "PushFunction \"half\"; Push $int; Call 1; Return",
-                "Push $int; SetLocal %5, _; ShiftRight %5, 1; Return");
-    expect_no_change(ONLY(INLINE), "PushFunction \"half\"; Push $any; Call 1; Return");
+    expect_pass(ONLY(INLINE), "PushFunction \"half\"; BitNot $int; Call 1; Return",
+                "BitNot $int; SetLocal %5, _; ShiftRight %5, 1; Return");
+    expect_pass(ONLY(INLINE), "PushFunction \"noisy_if\"; Push $int; Call 1; Return",
+                "JumpIf $int, @1; Push 0; Jump @2; @1: PushFunction \"noisy_if\"; Push $int; Call 1; @2: Return");
     expect_no_change(ONLY(INLINE), "PushFunction \"noisy\"; Push $int; Call 1; Return");
+}
+
+Test(passes, inline_reads_a_variable_in_place_unless_it_changes)
+{
+    expect_pass(ONLY(INLINE), "PushFunction \"half\"; Push $int; Call 1; Return", "ShiftRight $int, 1; Return");
+    expect_pass(ONLY(INLINE), "PushFunction \"half\"; Push $int; SetLocal $int, 0; Call 1; Return",
+                "Push $int; SetLocal $int, 0; SetLocal %5, _; ShiftRight %5, 1; Return");
+}
+
+Test(passes, inline_tests_an_argument_that_may_not_fit)
+{
+    expect_pass(ONLY(INLINE), "PushFunction \"half\"; Push $any; Call 1; Return",
+                "IsKind int, $any; JumpUnless _, @1; ShiftRight $any, 1; Jump @2; "
+                "@1: PushFunction \"half\"; Push $any; Call 1; @2: Return");
+    expect_no_change(ONLY(INLINE), "PushFunction \"half\"; Push $float; Call 1; Return");
+}
+
+Test(passes, guard_stays_only_where_the_call_goes)
+{
+    expect_pass(ONLY(GUARD) | ONLY(INLINE), "PushFunction \"later\"; Push $int; Call 1; Return",
+                "GuardFunction \"later\", @2; BitNot $int; @1: Return; "
+                "@2: PushFunction \"later\"; Push $int; Call 1; Jump @1");
+    expect_no_change(ONLY(GUARD) | ONLY(INLINE), "PushFunction \"later\"; Push $float; Call 1; Return");
+    expect_no_change(ONLY(GUARD) | ONLY(INLINE), "PushFunction \"later\", \"other\"; Push $int; Call 1; Return");
 }
 
 Test(passes, assert_states_what_locals_hold_and_which_arguments_fit)

@@ -47,7 +47,10 @@ final class Program
     private const array MODIFIERS = ['public', 'public', 'public', 'public', 'protected', 'private', 'final public'];
     private const array SMALL_BODIES = ['return $i <arithmetic> $j;', 'return $i <order> $j ? $i : <small>;',
         '$k = $i & 15; $k <arithmetic>= <small>; return $k;', 'if ($i > $j) { $k = $j; } return $k ?? <small>;',
-        '$a = [$i, $j]; return $i <integral> <small>;'];
+        '$a = [$i, $j]; return $i <integral> <small>;', 'if ($i <order> <small>) return $j; show($i); return $i;',
+        '$t = "j$j"; if ($i === <small>) return $t; throw new \\Error($t);'];
+    private const array TYPED_BODIES = ['return $i < 1 || $i > 4 ? $v : typed($i - 1, $s, [$v]);',
+        'if ($s === <text>) return $v; return $i / strlen($s);', 'return $i & 1 ? $s . $i : $v;'];
     private const array TINY_BODIES = ['return $v;', 'return <is>($v) ? $v : <constant>;', 'return [$v];',
         '$w = $v; $v = <constant>; return $w ?? $v;', 'return $v === <constant>;', 'return <constant>;'];
 
@@ -78,6 +81,12 @@ final class Program
             function __construct(private int $id) {}
             function __destruct() { echo "~$this->id\n"; self::$count = $this->id; }
         }
+        function total(int $i, int $j): int { return $i <arithmetic> $j; }
+        {{final}} class Pair {
+            function __construct(public {{readonly}} int $i, public $v = <constant>) {}
+            static function pick(int $i, $v) { return $i > 3 ? $v : $i; }
+        }
+        function sum(Pair $pair) { show($pair->v); return $pair->i; }
         {{function abs($v) { return 'mine'; }}}
 
         PHP;
@@ -190,7 +199,8 @@ final class Program
     private function smallFunctions(): string
     {
         return $this->fill('function small($i, $j) { ' . $this->dice->pick(self::SMALL_BODIES) . " }\n"
-            . 'function tiny($v) { ' . $this->dice->pick(self::TINY_BODIES) . " }\n");
+            . 'function tiny($v) { ' . $this->dice->pick(self::TINY_BODIES) . " }\n"
+            . 'function typed(int $i, string $s, $v) { ' . $this->dice->pick(self::TYPED_BODIES) . " }\n");
     }
 
     private function lateCode(): string

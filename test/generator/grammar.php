@@ -89,7 +89,9 @@ const RULES = [
         '(<bool> ? <any> : <any>)', '(<any> <operator> <any>)', '<$object>?-><property>', '(<place> = <any>)',
         '(@<place>)', 'E::One', '<late>', '(match (<any>) { 1, null => <any>, <text> => <any>, default => <any> })'],
     'small_call' => ['small(<int>, <int>)', 'small(<int>, <float>)', 'tiny(<any>)', 'tiny(<int>)', 'A::little(<int>)',
-        '<receiver>->get()', '<receiver>->peek()', '<receiver>->put(<any>)'],
+        '<receiver>->get()', '<receiver>->peek()', '<receiver>->put(<any>)', 'namespace\small(<$int>, <$>)',
+        'typed(<int>, <$string>, <$>)', 'namespace\typed(<$>, <string>, <any>)', 'Pair::pick(<$int>, <any>)',
+        'sum(new Pair(<int>, <any>))', '(new Pair(<small>))->v', 'total(<$int>, <edge>)', 'total(<int>, <int>)'],
 
     'simple' => ['<$int> = <int>;', '<$int> = <int>;', '<$float> = <float>;', '<$string> = <string>;',
         '<$array> = <array>;', '<$object> = <object>;', '<$any> = <any>;', '<$any> = <any>;',

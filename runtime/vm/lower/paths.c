@@ -9,6 +9,7 @@
 #include "runtime/vm/register/caches.h"
 #include "runtime/vm/register/call_fallbacks.h"
 #include "runtime/vm/register/fallbacks.h"
+#include "runtime/vm/register/op_objects.h"
 
 typedef struct Chain {
     Lowering *l;
@@ -125,6 +126,24 @@ static bool is_field(Input key)
     return input_is_literal(key, MAY_BE_STRING) && key_text(key.literal.string).string;
 }
 
+/* Where the path starts at a local that only holds objects of one class. */
+static void fix_slot(const Chain *chain, Draft *read, const String *name)
+{
+    const Lowering *l = chain->l;
+    Operand base = chain->path->base;
+
+    if (chain->path->base_kind != BASE_VALUE || operand_kind(base) != OPERAND_LOCAL || (l->scope && !l->has_self))
+        return;
+    InferredType type = l->code->body->locals.items[operand_local(base)].type;
+    Class *class = type.bits & TYPE_EXACT_CLASS ? class_find(l->vm, string_slice(type.class_name)) : NULL;
+    const Property *property = class && class->is_plain ? plain_property(class, name, l->scope, false) : NULL;
+    if (!property)
+        return;
+    read->op.choice = CHOICE_FIXED_SLOT;
+    read->op.x.class = class;
+    read->op.c = slot_offset(property);
+}
+
 /* Drafts the next access as one of the three Ops. The last of a chain consumes its inputs. */
 static Draft *draft_read(Chain *chain, RegisterOp element, RegisterOp field, RegisterOp property, bool is_last)
 {
@@ -136,6 +155,8 @@ static Draft *draft_read(Chain *chain, RegisterOp element, RegisterOp field, Reg
     if (access->kind == ACCESS_PROPERTY) {
         read = draft_with(chain->l, property, holder);
         set_input(read, FIELD_D, key);
+        if (chain->at == 1)
+            fix_slot(chain, read, key.literal.string);
     } else if (is_field(key)) {
         read = draft_with(chain->l, field, holder);
         read->op.x.string = key.literal.string;

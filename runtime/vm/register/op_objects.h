@@ -10,6 +10,11 @@ ALWAYS_INLINE Value *object_cell(const Object *object, intptr_t offset)
     return (Value *)((char *)object + offset);
 }
 
+enum {
+    /* The object is proved to be of the class that is cached. */
+    CHOICE_FIXED_SLOT = 1
+};
+
 /* `x` and `c` cache a class and the offset of the slot in it; the literal `d` is the name. */
 ALWAYS_INLINE bool read_property(const Machine *m, const Fields *op, Value *result)
 {
@@ -19,7 +24,7 @@ ALWAYS_INLINE bool read_property(const Machine *m, const Fields *op, Value *resu
         return read_nothing(op, op->options & OPTION_QUIET, base, result);
 
     const Value *slot = object_cell(base.object, op->c);
-    if (UNLIKELY(base.object->class != DATUM_X(op).class) &&
+    if (op->choice != CHOICE_FIXED_SLOT && UNLIKELY(base.object->class != DATUM_X(op).class) &&
         !(slot = cache_property(VM(m), FRAME(m), AT(op), base.object, raw_input(m, op, FIELD_D).string,
                                 op->options & OPTION_QUIET)))
         return false;

@@ -37,7 +37,7 @@ final class Loud
 {
     public function __destruct()
     {
-        echo 'freed in ', debug_backtrace()[1]['function'], "\n";
+        echo 'freed in ', debug_backtrace()[1]['function'] ?? 'the file', "\n";
     }
 }
 
@@ -53,9 +53,21 @@ foreach ([3, '2', 1.0, -1, '-2', 'x', null] as $n) {
     run($n, 'size');
 }
 echo changes_between_arguments(1), "\n";
-releases_all();
+releases();
 
-function releases_all(): void
+function sum(int $a, int $b): int
 {
-    releases();
+    return $a + $b;
 }
+
+function overflows(int $n): void
+{
+    try {
+        echo sum($n, 1), "\n";
+    } catch (TypeError $error) {
+        echo $error->getMessage(), ' on ', $error->getLine(), ' from ', $error->getTrace()[0]['line'], "\n";
+    }
+}
+
+overflows(41);
+overflows(PHP_INT_MAX);
