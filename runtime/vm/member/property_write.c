@@ -296,11 +296,12 @@ Value member_read_for_write(const Member *member, WriteMode mode)
     Value value = member_read_keeping_ref(member, false);
     if (cx->exception || value.tag == TAG_REF || value.tag == TAG_OBJECT)
         return value;
-    if (member->runs_hooks && mode == MODE_BIND && member->property->hooks[HOOK_GET])
-        return value;
     if (member->runs_hooks) {
         throw_error(cx, "Error", "Indirect modification of %s::$%s is not allowed", class_name(member),
                     member->name->data);
+        /* PHP goes on with what the hook gave, and throws again. */
+        if (mode == MODE_BIND && member->property->hooks[HOOK_GET])
+            throw_error(cx, "Error", "Cannot assign by reference to overloaded object");
     } else {
         diagnose(cx, E_NOTICE, "Indirect modification of overloaded property %s::$%s has no effect", class_name(member),
                  member->name->data);
