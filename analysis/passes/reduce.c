@@ -49,6 +49,9 @@ bool reduce_before_step(Rewriter *rewriter, const Instruction *instruction)
     Type type = walk_local(rewriter->walk, operand_local(local));
     if (op == OP_Set ? type_may_be(type, MAY_BE_REF) : !type_is(type, MAY_BE_NUMBER))
         return false;
+    /* A power is stored even if it throws. */
+    if (op == OP_SetOp && imm[1].index == OPERATOR_POWER)
+        return false;
 
     if (op == OP_IncDec) {
         reduce_increment(rewriter, instruction, local);

@@ -80,7 +80,8 @@ Value place_update(Vm *vm, Place place, Operator kind, Value right)
         value_release(vm->cx, left);
         if (place.value->tag == TAG_REF)
             place.typed = NULL; /* messages then name the reference */
-        if (!vm_threw(vm))
+        /* A power is stored even if the handler of its deprecation threw. */
+        if (!vm_threw(vm) || (kind == OPERATOR_POWER && result.tag == KIND_DOUBLE))
             place_assign(vm, place, &result);
     }
     value_release(vm->cx, pin);
