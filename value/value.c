@@ -6,6 +6,7 @@
 #include "value/value.h"
 
 #include "value/array.h"
+#include "value/resource_list.h"
 
 enum {
     DESTRUCTOR_STACK_SIZE = 64 * 1024, /* left above the stack's floor, for the code that a destructor runs */
@@ -84,8 +85,10 @@ static NOINLINE void destroy_resource(Context *cx, Resource *resource)
 {
     resource->header.count = 1; /* closing may run PHP code that handles the resource */
     resource_close(cx, resource);
-    if (--resource->header.count == 0)
-        heap_free(&cx->heap, resource, sizeof *resource);
+    if (--resource->header.count == 0) {
+        resource_list_remove(resource);
+        heap_free(&cx->heap, resource, sizeof(ListedResource));
+    }
 }
 
 void value_destroy(Context *cx, Header *header)
@@ -137,9 +140,11 @@ Value value_unbox_take(Context *cx, Value value)
 
 Resource *resource_new(Context *cx, const ResourceType *type, void *data)
 {
-    Resource *resource = heap_alloc(&cx->heap, sizeof *resource);
-    *resource = (Resource){{1, KIND_RESOURCE, 0, heap_class(sizeof *resource)}, ++cx->last_resource_id, type, data};
-    return resource;
+    ListedResource *listed = heap_alloc(&cx->heap, sizeof *listed);
+    Header header = {1, KIND_RESOURCE, 0, heap_class(sizeof *listed)};
+
+    *listed = (ListedResource){.resource = {header, ++cx->last_resource_id, type, data}};
+    return &listed->resource;
 }
 
 void resource_close(Context *cx, Resource *resource)

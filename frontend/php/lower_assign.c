@@ -196,16 +196,23 @@ static bool assign_in_parallel(Lowering *lower, Ast *pattern, Ast *source)
     return true;
 }
 
+void lower_destructured_source(Lowering *lower, Ast *pattern, Ast *source)
+{
+    bool by_reference = pattern_has_references(pattern);
+
+    if (by_reference && !is_variable(source) && !is_call(source))
+        refuse(lower, "Cannot assign reference to non referenceable value");
+    emit_push(lower, by_reference ? lower_reference(lower, source) : lower_operand(lower, source));
+    destructure(lower, pattern);
+}
+
 static void lower_destructuring(Lowering *lower, Ast *pattern, Ast *source, bool is_used)
 {
     bool by_reference = pattern_has_references(pattern);
 
     if (!by_reference && !is_used && assign_in_parallel(lower, pattern, source))
         return;
-    if (by_reference && !is_variable(source) && !is_call(source))
-        refuse(lower, "Cannot assign reference to non referenceable value");
-    emit_push(lower, by_reference ? lower_reference(lower, source) : lower_operand(lower, source));
-    destructure(lower, pattern);
+    lower_destructured_source(lower, pattern, source);
     if (!is_used)
         emit(lower, OP_Pop);
     else if (by_reference)
@@ -263,6 +270,19 @@ static void note_stack_operand(void *context, Operand *operand, UNUSED Immediate
         VEC_PUSH(found->arena, found->places, operand);
 }
 
+/* As hold_temporaries, but the first is a call's result, which stays a reference if it is one. */
+static void hold_reference_and_keys(Lowering *lower, uint32_t *held, uint32_t count)
+{
+    for (uint32_t i = count; --i > 0;) {
+        held[i] = take_temporary(lower);
+        emit_indexed(lower, OP_SetLocal, held[i], STACK_OPERAND);
+    }
+    held[0] = take_temporary(lower);
+    emit_path(lower, OP_Box, bare_path(lower, STACK_OPERAND));
+    emit_bind(lower, bare_path(lower, local_operand(held[0])));
+    guard_temporaries(lower, held, count);
+}
+
 /* The parts of the path are evaluated once, and it is followed twice. */
 static Operand lower_coalescing_assignment(Lowering *lower, Ast *node)
 {
@@ -274,7 +294,10 @@ static Operand lower_coalescing_assignment(Lowering *lower, Ast *node)
     Path *path = lower_plain_path(lower, target, PATH_TWICE);
     instruction_visit_operands(&(Instruction){.op = OP_Get, .imm[0].path = path}, note_stack_operand, &found);
     uint32_t count = found.places.count, *held = ARENA_ARRAY(lower->file->scratch, uint32_t, count);
-    hold_temporaries(lower, held, count);
+    if (count && starts_at_call_element(target))
+        hold_reference_and_keys(lower, held, count);
+    else
+        hold_temporaries(lower, held, count);
     for (uint32_t i = 0; i < count; i++)
         *found.places.items[i] = local_operand(held[i]);
 

@@ -61,6 +61,10 @@ static void pass_value(Lowering *lower, Arguments *arguments, String *name, Ast 
     } else if (node->kind == AST_ASSIGN_REFERENCE && is_local(node->binary.left)) {
         lower_effect(lower, node);
         pass_operand(lower, arguments, name, local_operand(local_of(lower, node->binary.left, PATH_WRITE)));
+    } else if (node->kind == AST_ASSIGN && node->binary.left->kind == AST_ARRAY &&
+               pattern_has_references(node->binary.left)) {
+        lower_destructured_source(lower, node->binary.left, node->binary.right);
+        emit_pass(lower, OP_PassResult, arguments, name);
     } else if (gives_writable_result(node)) {
         emit_push(lower, is_call(node) ? lower_whole_call(lower, node, CALL_KEEPS_REF) : lower_reference(lower, node));
         emit_pass(lower, OP_PassResult, arguments, name);

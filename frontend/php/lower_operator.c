@@ -234,6 +234,16 @@ Operand lower_interpolation(Lowering *lower, Ast *node)
     return emit_binary(lower, OP_Concat, first, lower_operand(lower, terms[1]));
 }
 
+/* A constant array on the right is converted before the left side. */
+static Operand concatenate_pair(Lowering *lower, Operand left, Ast *term)
+{
+    Operand right = lower_operand(lower, term);
+
+    if (operand_is_literal(right, MAY_BE_ARRAY) && !lower->is_in_constant)
+        right = convert_term(lower, NULL, right);
+    return emit_binary(lower, OP_Concat, left, right);
+}
+
 /* Applies the run of concatenations at the top of `chain`. Unlike the later ones, the first term is converted only
  * after the second has been evaluated. */
 static Operand lower_concatenations(Lowering *lower, Operand left, AstStack *chain)
@@ -247,7 +257,7 @@ static Operand lower_concatenations(Lowering *lower, Operand left, AstStack *cha
         terms[i] = VEC_POP(*chain)->binary.right;
 
     if (count == 1)
-        return emit_binary(lower, OP_Concat, left, lower_operand(lower, terms[0]));
+        return concatenate_pair(lower, left, terms[0]);
     if (operand_is_literal(left, MAY_BE_STRING | MAY_BE_INT))
         return join_terms(lower, &left, terms, count);
     if (first_late_term(lower, terms, count, &line) == 0 && terms[0]->line == terms[count - 1]->range.end_line)
@@ -257,7 +267,7 @@ static Operand lower_concatenations(Lowering *lower, Operand left, AstStack *cha
         left = convert_term(lower, NULL, left);
         return join_terms(lower, &left, terms, count);
     }
-    left = emit_binary(lower, OP_Concat, left, lower_operand(lower, terms[0]));
+    left = concatenate_pair(lower, left, terms[0]);
     return join_terms(lower, &left, terms + 1, count - 1);
 }
 
@@ -276,10 +286,14 @@ static Operand lower_coalesce(Lowering *lower, Operand left, Ast *right)
 }
 
 /* PHP puts the operand of higher rank first for these, which shows in messages such as "array * int". */
+static bool is_swappable_arithmetic(Opcode op)
+{
+    return op == OP_Multiply || op == OP_BitAnd || op == OP_BitOr || op == OP_BitXor;
+}
+
 static bool is_swappable(Opcode op)
 {
-    return op == OP_Multiply || op == OP_BitAnd || op == OP_BitOr || op == OP_BitXor || op == OP_Same ||
-           op == OP_NotSame || op == OP_Equal || op == OP_NotEqual;
+    return is_swappable_arithmetic(op) || op == OP_Same || op == OP_NotSame || op == OP_Equal || op == OP_NotEqual;
 }
 
 /* Of an expression that is folded here. PHP leaves conditionals and casts for run time, and all that is built on them. */
@@ -301,6 +315,17 @@ static int operand_rank(Operand operand, const Ast *node)
     return operand_kind(operand) == OPERAND_LOCAL && node->kind != AST_TERNARY ? 2 : 1;
 }
 
+/* The same for two operands on the stack. That takes temporaries, so it is done only where an error is certain. */
+static Operand apply_swapped(Lowering *lower, Opcode op)
+{
+    uint32_t held[2];
+
+    hold_temporaries(lower, held, 2);
+    emit_binary(lower, op, local_operand(held[1]), local_operand(held[0]));
+    release_temporaries(lower, held, 2);
+    return STACK_OPERAND;
+}
+
 static Operand apply_binary(Lowering *lower, Ast *node, Operand left)
 {
     if (node->binary.op == BINARY_COALESCE)
@@ -311,6 +336,9 @@ static Operand apply_binary(Lowering *lower, Ast *node, Operand left)
     Operand right = lower_operand(lower, node->binary.right);
     relocate(lower, node);
     Opcode op = op_for_operator(binary_operator(node->binary.op));
+    if (is_swappable_arithmetic(op) && node->binary.right->kind == AST_NEW && is_on_stack(left) &&
+        !gives_writable_result(node->binary.left) && !lower->is_in_constant)
+        return apply_swapped(lower, op);
     bool swaps = is_swappable(op) && !(is_on_stack(left) && is_on_stack(right)) &&
                  operand_rank(left, node->binary.left) < operand_rank(right, node->binary.right);
     return emit_binary(lower, op, swaps ? right : left, swaps ? left : right);

@@ -10,7 +10,8 @@ typedef struct Walk {
     PathMode mode;
     uint32_t *null_exit;
     Path *path;
-    uint32_t *lines; /* of each step, where a read spans lines; or NULL */
+    uint32_t *lines;      /* of each step, where a read spans lines; or NULL */
+    bool keeps_reference; /* that a call at its base returns */
 } Walk;
 
 bool variable_name(const Ast *node, Slice *name)
@@ -171,8 +172,7 @@ bool gives_writable_result(const Ast *node)
 static Operand lower_temporary_base(Lowering *lower, Ast *node, const Walk *walk)
 {
     bool writes = walk->mode >= PATH_WRITE;
-    bool keeps_reference = walk->mode >= PATH_ARGUMENT && walk->mode != PATH_TWICE;
-    Operand base = is_call(node) ? lower_call(lower, node, keeps_reference ? CALL_KEEPS_REF : 0, walk->null_exit)
+    Operand base = is_call(node) ? lower_call(lower, node, walk->keeps_reference ? CALL_KEEPS_REF : 0, walk->null_exit)
                                  : lower_operand(lower, node);
 
     if (writes && (node->kind == AST_CLONE || is_operator_call(lower, node)))
@@ -236,10 +236,30 @@ static Ast *step_base(const Ast *node)
     return node->kind == AST_PROPERTY ? node->member.base : NULL;
 }
 
+bool starts_at_call_element(const Ast *node)
+{
+    for (const Ast *base; (base = step_base(node)); node = base) {
+        if (is_call(base))
+            return node->kind == AST_INDEX;
+    }
+    return false;
+}
+
+/* A constant array becomes a string during compilation, which is when it warns. */
+static Operand lower_property_name(Lowering *lower, Ast *node)
+{
+    Operand name = lower_operand(lower, node);
+
+    if (lower->is_in_constant || !operand_is_literal(name, MAY_BE_ARRAY))
+        return name;
+    warn(lower, E_WARNING, "Array to string conversion");
+    return text_literal(lower, SLICE("Array"));
+}
+
 static Access lower_access(Lowering *lower, Ast *node, PathMode mode)
 {
     if (node->kind == AST_PROPERTY)
-        return (Access){ACCESS_PROPERTY, lower_operand(lower, node->member.name)};
+        return (Access){ACCESS_PROPERTY, lower_property_name(lower, node->member.name)};
     if (node->index.offset)
         return (Access){ACCESS_ELEMENT, lower_operand(lower, node->index.offset)};
     if (mode == PATH_UNSET)
@@ -303,6 +323,7 @@ Path *lower_path(Lowering *lower, Ast *node, PathMode mode, uint32_t *null_exit)
             break;
     }
     walk.path = path_new(lower->arena, BASE_VALUE, count);
+    walk.keeps_reference = mode == PATH_TWICE ? starts_at_call_element(node) : mode >= PATH_ARGUMENT;
     if (mode == PATH_READ && count > 1 && node->range.line != node->range.end_line)
         walk.lines = ARENA_ARRAY(lower->file->scratch, uint32_t, count);
     lower_steps(lower, node, count, &walk);

@@ -71,15 +71,25 @@ static void emit_table(Lowering *lower, const Selection *selection, Kind kind)
     table->imm[1].cases = cases;
 }
 
+/* PHP folds the first choice to see whether a table will do, which moves it to the subject's line. */
+static bool is_computed_literal(const Ast *node, Operand operand)
+{
+    return operand_kind(operand) == OPERAND_LITERAL && node->kind != AST_INT && node->kind != AST_FLOAT &&
+           node->kind != AST_STRING;
+}
+
 static void emit_comparisons(Lowering *lower, const Selection *selection, Opcode op)
 {
     bool tests_truth = op == OP_Equal && operand_is_literal(selection->subject, MAY_BE_TRUE);
+    SourceRange subject_range = lower->code.range;
 
     VEC_EACH (choice, selection->choices) {
         if (tests_truth) {
             lower_branch(lower, choice->condition, true, choice->target);
         } else {
             Operand condition = lower_operand(lower, choice->condition);
+            if (choice == selection->choices.items && is_computed_literal(choice->condition, condition))
+                lower->code.range = subject_range;
             emit_branch(lower, emit_binary(lower, op, selection->subject, condition), true, choice->target);
         }
     }

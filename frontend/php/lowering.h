@@ -300,6 +300,9 @@ void check_writable(Lowering *lower, const Ast *node);
 /* Whether PHP lets a write go through the result of an expression that is not a variable. */
 bool gives_writable_result(const Ast *node);
 
+/* Whether the chain begins with an element of a call's result, as in `f()[0]->name`. */
+bool starts_at_call_element(const Ast *node);
+
 /* Evaluates the base and keys of a variable, element or property. A "?->" branches to `*null_exit`, which starts as
  * NO_INDEX and is made on first use, with null on the stack. */
 Path *lower_path(Lowering *lower, Ast *node, PathMode mode, uint32_t *null_exit);
@@ -344,6 +347,9 @@ bool can_be_written(const Ast *node);
 
 /* Whether a destructuring pattern takes a reference at any depth. */
 bool pattern_has_references(const Ast *pattern);
+
+/* Pushes the source of the assignment: a reference to it, if the pattern has references. */
+void lower_destructured_source(Lowering *lower, Ast *pattern, Ast *source);
 
 /* Assigns or binds a target, which may be a pattern, to a value that was computed first. */
 void assign_computed(Lowering *lower, Ast *target, Operand value, bool by_reference);

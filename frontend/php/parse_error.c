@@ -148,6 +148,10 @@ void parser_unexpected(Parser *parser, const char *expected)
     if (parser->failed)
         return;
 
+    /* After a keyword that begins an argument, the last reading that PHP gives up is that of a name. */
+    if (parser->label_line && parser->label_line == parser->last_line && parser->label_column == parser->last_column)
+        expected = "\":\"";
+
     /* PHP reports the line that its lexer has reached. */
     SourceRange range = parser->token.range;
     if (!at_token(parser, ';') && !parser->has_peeked && parser->lexer.line > range.end_line)

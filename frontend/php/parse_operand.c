@@ -105,6 +105,11 @@ static Ast *parse_argument(Parser *parser)
 {
     if (at_token(parser, T_ELLIPSIS))
         return parse_spread(parser);
+    if (is_identifier(parser->token.kind) && !at_token(parser, T_STRING) && !at_token(parser, T_FUNCTION) &&
+        !at_token(parser, T_FN)) {
+        parser->label_line = parser->token.range.end_line;
+        parser->label_column = parser->token.range.end_column;
+    }
     if (!is_identifier(parser->token.kind) ||
         (token_starts_expression(parser->token.kind) && parser_peek(parser) != ':'))
         return parse_expression(parser);

@@ -13,11 +13,12 @@ typedef struct Parser {
     uint32_t last_line, last_column; /* where the one before it ended */
     Token peeked;
     bool has_peeked, failed;
-    Slice doc_comment;        /* the latest that no declaration has taken and no "}" has followed */
-    Slice peeked_doc_comment; /* one between `token` and `peeked` */
-    uint32_t depth;           /* of the construct being parsed */
-    uint32_t deepest;         /* the depth of the innermost node of the current expression, so far */
-    bool saw_yield;           /* in the current function */
+    Slice doc_comment;                 /* the latest that no declaration has taken and no "}" has followed */
+    Slice peeked_doc_comment;          /* one between `token` and `peeked` */
+    uint32_t depth;                    /* of the construct being parsed */
+    uint32_t deepest;                  /* the depth of the innermost node of the current expression, so far */
+    uint32_t label_line, label_column; /* where the latest keyword that could have named an argument ended */
+    bool saw_yield;                    /* in the current function */
     Lexer lexer;
     Buffer pending; /* the items of unfinished lists, innermost last */
     Arena *arena;

@@ -42,7 +42,7 @@ NATIVE(spl_autoload_register)
         native_diagnose(vm, E_NOTICE,
                         "Argument #2 ($do_throw) has been ignored, spl_autoload_register() will always throw");
     if (is_builtin_named(&callable, "spl_autoload_call"))
-        return throw_argument_error(vm, "ValueError", 0, "must not be the spl_autoload_call function");
+        return throw_argument_error(vm, "ValueError", 0, "must not be the spl_autoload_call() function");
     autoload_add_take(vm, callable, listed_form(vm, args[0], &callable), args[2].tag == KIND_TRUE);
     return VALUE_TRUE;
 }
@@ -98,11 +98,11 @@ NATIVE(spl_autoload_extensions)
 {
     String **extensions = default_extensions(vm);
 
-    if (args[0].tag == KIND_NULL)
-        return value_dup(value_string(*extensions));
-    string_release(vm->cx, *extensions);
-    *extensions = string_dup(args[0].string);
-    return VALUE_NULL;
+    if (args[0].tag != KIND_NULL) {
+        string_release(vm->cx, *extensions);
+        *extensions = string_dup(args[0].string);
+    }
+    return value_dup(value_string(*extensions));
 }
 
 static void include_class_file(Vm *vm, const String *class, Slice extension)

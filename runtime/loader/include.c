@@ -281,6 +281,11 @@ static void read_source(Vm *vm, const String *path, int flags, Inclusion *inclus
     inclusion->is_done = inclusion->is_once && is_included(vm, inclusion->path);
     if (!inclusion->is_done)
         inclusion->source = stream_read_all(stream, STREAM_ALL);
+    /* A wrapper may answer with false once it has given everything. */
+    if (inclusion->source && stream->has_failed && (stream->read_filters || !inclusion->source->length)) {
+        string_release(vm->cx, inclusion->source);
+        inclusion->source = NULL;
+    }
     stream_release(stream);
 }
 

@@ -18,4 +18,4 @@ function spl_autoload_call(string $class): void {}
 function spl_autoload(string $class, ?string $file_extensions = null): void {}
 
 #[Native('reads_vm', 'writes_vm')]
-function spl_autoload_extensions(?string $file_extensions = null) {}
+function spl_autoload_extensions(?string $file_extensions = null): string {}

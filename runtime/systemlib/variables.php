@@ -88,3 +88,6 @@ function get_resource_type($resource): string {}
 
 #[Native('pure')]
 function get_resource_id($resource): int {}
+
+#[Native('reads_vm', 'writes_vm', 'reads_external')]
+function get_resources(?string $type = null): array {}

@@ -32,6 +32,16 @@ static String *describe_argument(Vm *vm, const ParamInfo *param, uint32_t positi
     return string_format(vm->cx, "#%u ($%s)", position + 1, param->name->data);
 }
 
+/* Closure::__invoke has the parameters of its closure, so a fault in an argument is reported as its own. */
+static const Function *blamed_function(const Vm *vm, const Function *callee)
+{
+    const Function *caller = vm->frame ? vm->frame->function : NULL;
+    bool is_invoker = caller && caller->native && caller->scope == vm->known_classes[KNOWN_Closure] &&
+                      slice_equal(string_slice(caller->name), SLICE("__invoke"));
+
+    return is_invoker ? caller : callee;
+}
+
 Value argument_from_value(Vm *vm, const Function *function, uint32_t position, const String *name, Value value)
 {
     const ParamInfo *param = function->takes_refs ? argument_parameter(function, position, name) : NULL;
@@ -46,7 +56,7 @@ Value argument_from_value(Vm *vm, const Function *function, uint32_t position, c
     Value boxed = value_ref(ref_new_take(vm->cx, value_dup(value)));
     String *which = describe_argument(vm, param, name ? (uint32_t)(param - function->info->params.items) : position);
     diagnose(vm->cx, E_WARNING, "%s(): Argument %s must be passed by reference, value given",
-             function_display_name(vm, function), which->data);
+             function_display_name(vm, blamed_function(vm, function)), which->data);
     string_release(vm->cx, which);
     return boxed;
 }
@@ -162,7 +172,8 @@ ALWAYS_INLINE Value literal_default(const FuncInfo *info, uint32_t position)
 {
     const ParamInfo *param = &info->params.items[position];
 
-    if (position < info->required_count || (param->flags & (PARAM_NO_DEFAULT | PARAM_BY_REF)) || param->default_value.function)
+    if (position < info->required_count || (param->flags & (PARAM_NO_DEFAULT | PARAM_BY_REF)) ||
+        param->default_value.function)
         return VALUE_UNINIT;
     return value_load(&param->default_value.value);
 }

@@ -200,7 +200,7 @@ ALWAYS_INLINE bool yield_from_delegate(Vm *vm, Generator *generator)
 {
     Value key, value;
 
-    generator->running = saved_frame(generator);
+    generator->running = NULL;
     generator->yielder.state = GENERATOR_RUNNING;
     bool has_more = !vm_threw(vm) && iterator_next(vm, &generator->delegate, &key, &value);
     if (has_more) {

@@ -69,7 +69,8 @@ Frame *generator_frame(const Object *object)
 
     if (generator->yielder.state == GENERATOR_FINISHED)
         return NULL;
-    return generator->yielder.state == GENERATOR_RUNNING ? generator->running : saved_frame(generator);
+    return generator->yielder.state == GENERATOR_RUNNING && generator->running ? generator->running
+                                                                               : saved_frame(generator);
 }
 
 Object *generator_innermost(Vm *vm, Object *object)
@@ -153,6 +154,12 @@ static void destruct_generator(Vm *vm, Object *object)
         throw_object_take(vm, thrown);
 }
 
+/* It counts as running while the iterator of its `yield from` does, but its frame is at rest. */
+static bool waits_for_iterator(const Generator *generator)
+{
+    return generator->yielder.state == GENERATOR_RUNNING && !generator->running;
+}
+
 static void visit_generator(Object *object, ValueVisitor *visit, void *context)
 {
     const Generator *generator = generator_of(object);
@@ -165,7 +172,8 @@ static void visit_generator(Object *object, ValueVisitor *visit, void *context)
         visit(context, value_object(generator->inner));
     for (uint32_t i = 0; i < generator->chain.count; i++)
         visit(context, value_object(generator->chain.items[i]));
-    if (generator->yielder.state == GENERATOR_SUSPENDED || generator->yielder.state == GENERATOR_CREATED)
+    if (generator->yielder.state == GENERATOR_SUSPENDED || generator->yielder.state == GENERATOR_CREATED ||
+        waits_for_iterator(generator))
         frame_visit(saved_frame(generator), visit, context);
 }
 

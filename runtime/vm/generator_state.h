@@ -6,7 +6,7 @@
 #include "runtime/vm/object.h"
 
 typedef struct Generator {
-    Frame *running;       /* where the frame is while it runs */
+    Frame *running;       /* where the frame is while it runs, or NULL while its delegate does */
     uint32_t stack_bytes; /* the room that it takes on the stack, or 0 if it runs where it lies */
     bool has_advanced;    /* past its first yield */
     bool has_run_finally; /* since it began closing */

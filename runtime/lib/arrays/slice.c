@@ -57,6 +57,23 @@ static Run clamp_run(const Array *array, int64_t offset, Value length)
     return (Run){(uint32_t)offset, (uint32_t)(wanted < 0 ? MAX(rest + wanted, 0) : MIN(wanted, rest))};
 }
 
+static Value throw_modified(Vm *vm)
+{
+    return throw_error(vm->cx, "Error", "Array was modified during array_splice operation");
+}
+
+/* Elements that nobody wants are freed during the call, and their destructors must leave the variable alone. */
+static Value discard_removed_take(Vm *vm, Value variable, Array *removed)
+{
+    Value spliced = value_dup(value_deref(variable));
+
+    array_release(vm->cx, removed);
+    Value current = value_deref(variable);
+    bool is_intact = value_kind(current) == KIND_ARRAY && current.array == spliced.array;
+    value_release(vm->cx, spliced);
+    return is_intact ? value_array(array_empty()) : throw_modified(vm);
+}
+
 NATIVE(array_splice)
 {
     Array *replacement = value_to_array(vm->cx, args[3]), *added = array_new(vm->cx, replacement->count);
@@ -67,7 +84,7 @@ NATIVE(array_splice)
     /* The conversion may have run code that changed the variable. */
     if (value_kind(value_deref(args[0])) != KIND_ARRAY) {
         array_release(vm->cx, added);
-        return throw_error(vm->cx, "Error", "Array was modified during array_splice operation");
+        return throw_modified(vm);
     }
 
     Array *array = argument_writable_array(vm, args);
@@ -76,6 +93,10 @@ NATIVE(array_splice)
     array_splice_take(vm->cx, array, run.offset, run.length, added->values, added->count, removed);
     added->used = added->count = 0;
     array_release(vm->cx, added);
+
+    const Frame *frame = native_frame(args);
+    if (run.length && !(frame->flags & FRAME_DYNAMIC) && frame_result_is_unused(frame))
+        return discard_removed_take(vm, args[0], removed);
     return value_array(removed);
 }
 

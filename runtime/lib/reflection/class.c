@@ -269,7 +269,12 @@ REFLECTOR_METHOD(ReflectionClass, newInstanceArgs)
 
 REFLECTOR_METHOD(ReflectionClass, newInstanceWithoutConstructor)
 {
-    if (self->is_builtin && self->class->native && (self->modifiers & MOD_FINAL))
+    const NativeClass *native = self->class->native;
+
+    /* Such a class refuses only `new`, and has no data that a constructor must set up. */
+    if (native && native->refusal && !native->size)
+        return class_prepare(vm, self->class) ? value_object(object_new_unchecked(vm, self->class, 0)) : VALUE_NULL;
+    if (self->is_builtin && native && (self->modifiers & MOD_FINAL))
         return throw_reflection(vm,
                                 "Class %s is an internal class marked as final that cannot be instantiated without "
                                 "invoking its constructor",

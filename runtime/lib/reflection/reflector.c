@@ -119,8 +119,25 @@ NATIVE_METHOD(Reflector, __clone)
     return throw_reflection(vm, "Cannot clone object using __clone()");
 }
 
+/* A class constant takes its name from the object's property, which a program can change. NULL after throwing. */
+static String *name_peek(Vm *vm, const Reflector *self, Object *object)
+{
+    if (self->subject != SUBJECT_CLASS_CONSTANT)
+        return self->name;
+
+    Value name = value_deref(*object_slot(object, object->class->ancestors[0], "name"));
+    if (name.tag != KIND_UNINIT)
+        return name.string;
+    throw_error(vm->cx, "Error",
+                "Typed property ReflectionClassConstant::$name must not be accessed before initialization");
+    return NULL;
+}
+
 REFLECTOR_METHOD(Reflector, __toString)
 {
+    if (!name_peek(vm, self, native_this(args)))
+        return VALUE_NULL;
+
     StringBuilder out = {.cx = vm->cx};
     Reflector copy = *self; /* Evaluating a constant may run code that constructs the object again. */
 
@@ -139,7 +156,8 @@ REFLECTOR_METHOD(Reflector, setAccessible)
 
 REFLECTOR_METHOD(Reflector, getName)
 {
-    return value_string(string_dup(self->name));
+    String *name = name_peek(vm, self, native_this(args));
+    return name ? value_string(string_dup(name)) : VALUE_NULL;
 }
 
 /* With its last backslash. A closure's name may hold that of a function, but it is in no namespace. */

@@ -3,6 +3,10 @@
 
 #include "runtime/lib/streams/stream.h"
 
+enum {
+    STANDARD_STREAMS = 3
+};
+
 /* For every resource of the stream library, so that ids come out as on PHP. */
 Resource *stream_resource_new(Vm *vm, const ResourceType *type, void *data);
 

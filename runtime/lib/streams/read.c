@@ -246,7 +246,9 @@ String *stream_read_all(Stream *stream, size_t limit)
     if (!is_short && stream_stat(stream, &status) && status.st_size > stream->position && stream->reads_fully)
         step += (size_t)(status.st_size - MAX(stream->position, 0));
     while (out.length < limit && !(is_short && stream_at_end(stream))) {
-        if (read_onto(stream, &out, MIN(step, limit - out.length)) <= 0)
+        ssize_t count = read_onto(stream, &out, MIN(step, limit - out.length));
+        stream->has_failed = count < 0;
+        if (count <= 0)
             break;
         /* A file that has ended needs no second look. */
         if (stream->reads_fully && stream->is_at_end && !stream_buffered(stream))

@@ -9,8 +9,7 @@
 #include "runtime/vm/settings.h"
 
 enum {
-    DEFAULT_CHUNK_SIZE = 8192,
-    STANDARD_STREAMS = 3
+    DEFAULT_CHUNK_SIZE = 8192
 };
 
 typedef struct Streams {
@@ -65,13 +64,6 @@ Stream *stream_new(Vm *vm, const StreamOps *ops, const char *type_name, const ch
     if (streams->newest)
         streams->newest->newer = stream;
     return streams->newest = stream;
-}
-
-/* The first ids are those of the standard streams, which are made only when the program names them. */
-Resource *stream_resource_new(Vm *vm, const ResourceType *type, void *data)
-{
-    vm->cx->last_resource_id = MAX(vm->cx->last_resource_id, STANDARD_STREAMS);
-    return resource_new(vm->cx, type, data);
 }
 
 Value standard_stream_peek(Vm *vm, int descriptor)

@@ -71,6 +71,7 @@ struct Stream {
     bool is_at_end, is_written, is_unbuffered, is_unseekable, is_url;
     char line_ending; /* NUL until auto_detect_line_endings has seen one */
     bool is_dropped;  /* it is closing because the program has let go of it, or has ended */
+    bool has_failed;  /* the last stream_read_all ended at an error */
     bool reads_fully; /* a read goes on until it has all that was asked for */
 
     /* For `ops`. */

@@ -103,7 +103,13 @@ NATIVE(settype)
         return throw_argument_error(vm, "ValueError", 1, "must be a valid type");
 
     Value old = value_dup(args[0].ref->value);
-    native_assign_take(vm, args[0], convert(vm, old, kind));
+    Value converted = convert(vm, old, kind);
+    /* NAN is wrapped only after its warning, whose handler may have changed the variable. */
+    if (old.tag == KIND_DOUBLE && isnan(old.number) && (kind == KIND_ARRAY || kind == KIND_OBJECT)) {
+        Array *wrapper = kind == KIND_ARRAY ? converted.array : converted.object->dynamic;
+        value_store(&wrapper->values[0], value_dup(args[0].ref->value));
+    }
+    native_assign_take(vm, args[0], converted);
     value_release(vm->cx, old);
     return VALUE_TRUE;
 }

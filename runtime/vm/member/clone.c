@@ -42,6 +42,18 @@ Object *object_copy(Vm *vm, Object *original)
     return copy;
 }
 
+/* A property with no value can be written anyway, by code that does not note the write, so it needs no second chance.
+ */
+static void unlock_initialized(Vm *vm, Object *copy)
+{
+    readonly_unlock(copy);
+    for (uint32_t i = 0; i < copy->class->slot_count; i++) {
+        const Property *property = copy->class->slots[i];
+        if (property && (property->modifiers & MOD_READONLY) && copy->slots[property->slot].tag == KIND_UNINIT)
+            readonly_note_write(vm, copy, property);
+    }
+}
+
 static void apply_changes(Vm *vm, Object *copy, Class *scope, const Array *changes)
 {
     ARRAY_EACH (position, changes) {
@@ -89,12 +101,12 @@ Object *object_clone(Vm *vm, Object *object, Class *scope, const Array *changes)
 
     Object *copy = object_is_closure(vm, object) ? closure_clone(vm, object) : object_copy(vm, object);
     if (method) {
-        readonly_unlock(copy);
+        unlock_initialized(vm, copy);
         value_release(vm->cx, object_call(vm, copy, method, NULL, 0));
         readonly_lock(vm, copy);
     }
     if (changes && !vm_threw(vm)) {
-        readonly_unlock(copy);
+        unlock_initialized(vm, copy);
         apply_changes(vm, copy, scope, changes);
         readonly_lock(vm, copy);
     }
