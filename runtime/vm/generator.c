@@ -87,7 +87,7 @@ bool generator_delegate_take(Vm *vm, Frame *frame, const Step *step, Value sourc
         throw_error(vm->cx, "Error", "Cannot use \"yield from\" in a force-closed generator");
     } else if (class == vm->known_classes[KNOWN_Generator]) {
         waits = delegate_to_generator(vm, generator, source.object, frame_cell(frame, step->base));
-    } else if (value_kind(source) == KIND_ARRAY || (class && (class->traits & IS_TRAVERSABLE))) {
+    } else if (value_kind(source) == KIND_ARRAY || (class && (class->traits & (IS_TRAVERSABLE | HAS_HOOKS)))) {
         iterator_start(vm, &generator->delegate, source, false);
         waits = !vm_threw(vm);
     } else {

@@ -312,6 +312,7 @@ static void spread_traversable(Execution *run, Array *arguments, Value source)
     iterator_end(vm, &iterator);
 }
 
+/* PHP unpacks an object with hooks too, as it walks one with an iterator. */
 Value step_pass_spread(Execution *run)
 {
     Context *cx = run->vm->cx;
@@ -323,11 +324,12 @@ Value step_pass_spread(Execution *run)
 
     if (value_kind(*step_input(run)) != KIND_ARRAY)
         value_replace_take(cx, step_input(run), value_array(array_empty()));
-    if (value_kind(*source) == KIND_ARRAY && !step_input(run)->array->count && arguments_spread_as_they_are(pending_callee(run), source->array))
+    if (value_kind(*source) == KIND_ARRAY && !step_input(run)->array->count &&
+        arguments_spread_as_they_are(pending_callee(run), source->array))
         value_replace_take(cx, step_input(run), value_dup(*source));
     else if (value_kind(*source) == KIND_ARRAY)
         spread_array(run, place_writable_array(cx, step_input(run)), source);
-    else if (is_object && (source->object->class->traits & IS_TRAVERSABLE))
+    else if (is_object && (source->object->class->traits & (IS_TRAVERSABLE | HAS_HOOKS)))
         spread_traversable(run, place_writable_array(cx, step_input(run)), *source);
     else if (!vm_threw(run->vm))
         throw_error(cx, "TypeError", "Only arrays and Traversables can be unpacked, %s given", value_name(cx, *source));

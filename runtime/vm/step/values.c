@@ -228,7 +228,7 @@ Value step_spread(Execution *run)
 
     if (array && value_kind(source) == KIND_ARRAY)
         spread_array(vm, step_input(run), source.array);
-    else if (array && is_object && (source.object->class->traits & IS_TRAVERSABLE))
+    else if (array && is_object && (source.object->class->traits & (IS_TRAVERSABLE | HAS_HOOKS)))
         spread_traversable(vm, array, source);
     else if (array)
         throw_error(vm->cx, is_object ? "TypeError" : "Error", "Only arrays and Traversables can be unpacked, %s given",
