@@ -170,5 +170,6 @@ const IndexedFunc *function_excerpt(Arena *arena, const IndexedFunc *indexed)
     VEC_PUSH(arena, copy->blocks, new_cut(arena));
     for (uint32_t i = 0; i < copier.count; i++)
         VEC_PUSH(arena, copy->blocks, copy_block(arena, &copier, func->blocks.items[copier.originals[i]]));
-    return arena_copy(arena, &(IndexedFunc){.func = copy, .unit = indexed->unit, .class = indexed->class}, sizeof(IndexedFunc));
+    return arena_copy(arena, &(IndexedFunc){.func = copy, .unit = indexed->unit, .class = indexed->class},
+                      sizeof(IndexedFunc));
 }

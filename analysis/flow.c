@@ -292,7 +292,8 @@ static bool try_to_solve(Flow *flow, Workspace *workspace, const IndexedFunc *fu
                             .solving = solving},
                    .order = cfg_reverse_postorder(func->func, arena),
                    .blocks = ARENA_ARRAY(arena, BlockFlow, func->func->blocks.count),
-                   .regions = ARENA_ARRAY(arena, Region, func->func->nodes.count), .entry = entry};
+                   .regions = ARENA_ARRAY(arena, Region, func->func->nodes.count),
+                   .entry = entry};
     for (uint32_t rank = 0; rank < flow->order.count; rank++)
         flow->blocks[flow->order.items[rank]].rank = rank;
     start_walk(&flow->walk, flow->order.count, most_tracked);

@@ -25,7 +25,7 @@ typedef struct Entry {
     const Type *arguments; /* one for each parameter */
     const Type *captures;
     const Assumption *assumptions; /* one for each block */
-    bool is_replayed; /* the caller will walk each block itself, so those that lead nowhere are left to it */
+    bool is_replayed;    /* the caller will walk each block itself, so those that lead nowhere are left to it */
     bool ends_at_impact; /* control never gets past a block that has any */
 } Entry;
 

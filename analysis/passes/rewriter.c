@@ -6,7 +6,10 @@ void rewriter_append(Rewriter *rewriter, Instruction instruction, const Instruct
 {
     instruction.range = like->range;
     VEC_PUSH(rewriter->walk->arena, rewriter->code,
-             (Rewritten){.instruction = instruction, .is_pure = is_pure, .writes_variable = rewriter->walk->writes_variable, .push = rewriter->push});
+             (Rewritten){.instruction = instruction,
+                         .is_pure = is_pure,
+                         .writes_variable = rewriter->walk->writes_variable,
+                         .push = rewriter->push});
 }
 
 Operand rewriter_literal(Rewriter *rewriter, Value literal)

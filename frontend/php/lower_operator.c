@@ -296,7 +296,8 @@ static bool is_swappable(Opcode op)
     return is_swappable_arithmetic(op) || op == OP_Same || op == OP_NotSame || op == OP_Equal || op == OP_NotEqual;
 }
 
-/* Of an expression that is folded here. PHP leaves conditionals and casts for run time, and all that is built on them. */
+/* Of an expression that is folded here. PHP leaves conditionals and casts for run time, and all that is built on them.
+ */
 static bool php_folds(const Ast *node)
 {
     for (; node->kind == AST_BINARY; node = node->binary.left) {
