@@ -4,7 +4,8 @@
 #include "runtime/lib/streams/kinds.h"
 #include "value/resource_list.h"
 
-static const Module resources_module = {.size = sizeof(ListedResource *)};
+/* Every include opens a stream, and a heap that holds a resource is never stored. */
+static const Module resources_module = {.size = sizeof(ListedResource *), .is_at_rest = module_always_rests};
 
 /* The first ids are those of the standard streams, which are made only when the program names them. */
 Resource *stream_resource_new(Vm *vm, const ResourceType *type, void *data)
