@@ -11,8 +11,8 @@
 typedef struct Arena {
     char *next;
     size_t room;
-    struct ArenaChunk *chunks; /* newest first */
-    struct Reservoir *reservoir;     /* or NULL. It then gives the memory, which lasts as long as it does */
+    struct ArenaChunk *chunks;   /* newest first */
+    struct Reservoir *reservoir; /* or NULL. It then gives the memory, which lasts as long as it does */
 } Arena;
 
 /* Declares a scratch arena whose first `size` bytes lie on the C stack. It still needs freeing. */

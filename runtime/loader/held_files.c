@@ -113,7 +113,8 @@ Array *held_names(Vm *vm, HeldFile directory)
         if (!repo_read_file(vm->options.repo, directory.stored.row.start + i, &child, &error))
             fatal_damage(vm, &error);
         String *name = string_new(vm->cx, child.name);
-        array_set_take(vm->cx, names, key_name(name), value_bool(child.row.kind != FILE_DIRECTORY && child.row.kind != FILE_LINK));
+        array_set_take(vm->cx, names, key_name(name),
+                       value_bool(child.row.kind != FILE_DIRECTORY && child.row.kind != FILE_LINK));
         string_release(vm->cx, name);
     }
     return names;

@@ -15,8 +15,8 @@
 #include "runtime/lib/files/status.h"
 #include "runtime/lib/streams/kinds.h"
 #include "runtime/loader/held_files.h"
-#include "value/string_builder.h"
 #include "runtime/vm/output.h"
+#include "value/string_builder.h"
 
 enum {
     NEW_FILE_MODE = 0666,

@@ -27,7 +27,9 @@ Reflector reflect_property(Class *class, Property *property)
                        .type = &property->info->constraint,
                        .property = property,
                        /* With any field left out, the compiler clears the whole by a slow instruction. */
-                       .index = 0, .is_invoker = false, .held = VALUE_UNINIT};
+                       .index = 0,
+                       .is_invoker = false,
+                       .held = VALUE_UNINIT};
 }
 
 Reflector reflect_dynamic_property(Class *class, String *name)

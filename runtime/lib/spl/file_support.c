@@ -1,8 +1,8 @@
 /* runtime/lib/spl/file_support.c: what the SPL needs of its streams, and no public function gives. */
 #include <dirent.h>
 
-#include "runtime/lib/streams/stream.h"
 #include "runtime/lib/streams/kinds.h"
+#include "runtime/lib/streams/stream.h"
 #include "runtime/lib/strings/csv.h"
 
 NATIVE(spl_read_csv)

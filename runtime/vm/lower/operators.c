@@ -46,7 +46,8 @@ static RegisterOp typed_op(Opcode op, RegisterOp checked)
     }
 }
 
-/* The Op that gives the same with its inputs exchanged, unless they are arrays; or R_Steps. Doubles differ only in the payload of a NAN. */
+/* The Op that gives the same with its inputs exchanged, unless they are arrays; or R_Steps. Doubles differ only in the
+ * payload of a NAN. */
 static RegisterOp mirrored(RegisterOp kind)
 {
     switch (kind) {
@@ -114,7 +115,8 @@ bool select_binary(Lowering *l, Opcode op, Operator kind)
     /* A proved type is that of the value read, and a property's slot may still be unset or a reference. */
     if (left.source != SOURCE_THIS && right.source != SOURCE_THIS)
         chosen = typed_op(op, chosen);
-    if (input_is_literal(left, ~(KindMask)MAY_BE_ARRAY) && right.source != SOURCE_LITERAL && mirrored(chosen) != R_Steps) {
+    if (input_is_literal(left, ~(KindMask)MAY_BE_ARRAY) && right.source != SOURCE_LITERAL &&
+        mirrored(chosen) != R_Steps) {
         Input first = left;
         left = right;
         right = first;

@@ -307,8 +307,8 @@ static Value shared_value(Vm *vm, Object *object, const Property *property)
 }
 
 /* As object_next_property, but the name is borrowed and a reference stays one. */
-ALWAYS_INLINE bool next_visible(Vm *vm, Object *object, const Class *scope, uint32_t *position, bool by_ref, String **name,
-                         Value *value)
+ALWAYS_INLINE bool next_visible(Vm *vm, Object *object, const Class *scope, uint32_t *position, bool by_ref,
+                                String **name, Value *value)
 {
     const Class *class = object->class;
     uint32_t declared = class_declared_positions(class);

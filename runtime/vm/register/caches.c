@@ -13,9 +13,9 @@ typedef struct MemberEntry {
     const void *site;
     const Class *class;
     union {
- const void *answer; /* may be NULL */
- intptr_t offset; /* of a slot, or 0 */
-};
+        const void *answer; /* may be NULL */
+        intptr_t offset;    /* of a slot, or 0 */
+    };
 } MemberEntry;
 
 typedef struct MemberCache {
@@ -70,7 +70,8 @@ const Property *plain_property(const Class *class, const String *name, const Cla
                                                                                                        : NULL;
 }
 
-/* The offset of the slot that a read comes to, or 0. A hook may only return another slot. In a hook, neither is sure. */
+/* The offset of the slot that a read comes to, or 0. A hook may only return another slot. In a hook, neither is sure.
+ */
 static int32_t read_offset(const Class *class, const String *name, const Function *reader, bool may_be_hooked)
 {
     const Property *property = property_find_accessible(class, name, reader->scope);
@@ -95,7 +96,8 @@ static NOINLINE const Value *find_dynamic_property(const Object *object, const S
     return class->magic[MAGIC_ISSET] || class->magic[MAGIC_GET] ? NULL : &missing;
 }
 
-static NOINLINE const Value *remember_property(Vm *vm, const Frame *frame, Op *op, const Object *object, const String *name)
+static NOINLINE const Value *remember_property(Vm *vm, const Frame *frame, Op *op, const Object *object,
+                                               const String *name)
 {
     MemberEntry first = {0}, *entry = &first;
 
@@ -115,7 +117,8 @@ const Value *cache_property(Vm *vm, const Frame *frame, Op *op, const Object *ob
         return find_dynamic_property(object, name, is_quiet);
 
     const MemberEntry *entry = find_answer(vm, op, object->class);
-    return entry ? (const Value *)((const char *)object + entry->offset) : remember_property(vm, frame, op, object, name);
+    return entry ? (const Value *)((const char *)object + entry->offset)
+                 : remember_property(vm, frame, op, object, name);
 }
 
 void property_cache_fill(PropertyCache *cache, const Property *property)
@@ -314,7 +317,8 @@ bool cache_is_instance(Vm *vm, const Frame *frame, Op *op, const Class *subject)
 {
     if (op->x.class)
         return class_is_a(subject, op->x.class);
-    return (!op->c || (uint32_t)op->c != vm->declarations->classes.entries.count) && look_for_class(vm, frame, op, subject);
+    return (!op->c || (uint32_t)op->c != vm->declarations->classes.entries.count) &&
+           look_for_class(vm, frame, op, subject);
 }
 
 /* Remembers the class that a constraint names where that is all it says; otherwise the class of the value. */

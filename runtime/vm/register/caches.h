@@ -1,15 +1,16 @@
 /* runtime/vm/register/caches.h: what register operations call when their inline cache misses.
  *
  * An Op remembers the last class that it met. Behind that, one table for the Vm remembers the answer for each pair of
- * Op and class, so that a polymorphic site costs a probe rather than a lookup by name. The probe comes first, as machine
- * code has not brought the Op into the processor's cache. None of this runs PHP code.
+ * Op and class, so that a polymorphic site costs a probe rather than a lookup by name. The probe comes first, as
+ * machine code has not brought the Op into the processor's cache. None of this runs PHP code.
  */
 #pragma once
 
 #include "runtime/vm/register/machine.h"
 
 /* The slot or dynamic property to read, or NULL. If `is_quiet`, one that is plainly missing is a null. */
-const Value *cache_property(Vm *vm, const Frame *frame, Op *op, const Object *object, const String *name, bool is_quiet);
+const Value *cache_property(Vm *vm, const Frame *frame, Op *op, const Object *object, const String *name,
+                            bool is_quiet);
 
 /* The slot or existing dynamic property to write, which the cache then describes; or NULL. */
 Value *cache_written_property(Vm *vm, const Frame *frame, PropertyCache *cache, Object *object);

@@ -113,7 +113,8 @@ Value routine_spread_arguments(Vm *vm, Frame *frame, const Op *op)
 
     if (value_is_counted(before) || (before.tag == KIND_ARRAY && before.array->count) ||
         value_kind(source) != KIND_ARRAY ||
-        !arguments_spread_as_they_are(site->binding == BINDING_FIXED ? site->function : step_pending_record(frame, site)->function, source.array))
+        !arguments_spread_as_they_are(
+            site->binding == BINDING_FIXED ? site->function : step_pending_record(frame, site)->function, source.array))
         return VALUE_UNINIT;
     return take(&at, FIELD_C);
 }

@@ -114,7 +114,8 @@ ALWAYS_INLINE Outcome run_same_string(Machine *m, const Fields *op)
         return OUTCOME_SLOW;
     if ((op->options & OPTION_LOOSE) && UNLIKELY(!value_is(value, MAY_BE_STRING | MAY_BE_INT))) {
         bool is_true = DATUM_X(op).string->length != 0;
-        return value_is(value, MAY_BE_NULL | MAY_BE_BOOL) ? (Outcome)((value.tag == KIND_TRUE) == is_true) : OUTCOME_SLOW;
+        return value_is(value, MAY_BE_NULL | MAY_BE_BOOL) ? (Outcome)((value.tag == KIND_TRUE) == is_true)
+                                                          : OUTCOME_SLOW;
     }
     bool same = value_kind(value) == KIND_STRING && value.string->length == (uint32_t)op->c &&
                 value.string->data[0] == (char)op->d;
