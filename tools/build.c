@@ -204,13 +204,12 @@ int kiln_run(Arguments *arguments)
                          .compile_context = &arguments->build,
                          .checks_types = arguments->build.optimize.asserts_all};
 
-    if (!options.repo) {
-        buffer_free(&bytes);
-        builtin_runner_free(&runner);
-        return command_fail(&error);
-    }
-    if (arguments->profile)
-        return run_with_profile(arguments, &options);
-    command_run_program(&options, arguments->settings.items, arguments->settings.count, arguments->operand_count,
-                        arguments->operands);
+    if (options.repo && !arguments->profile)
+        command_run_program(&options, arguments->settings.items, arguments->settings.count, arguments->operand_count,
+                            arguments->operands);
+    int status = options.repo ? run_with_profile(arguments, &options) : command_fail(&error);
+    repo_close(options.repo);
+    buffer_free(&bytes);
+    builtin_runner_free(&runner);
+    return status;
 }
