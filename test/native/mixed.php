@@ -68,6 +68,13 @@ function unite($left, $right)
     return [$sum, $sum];
 }
 
+#[NoDiscard]
+function wanted($value)
+{
+    $GLOBALS['finished']++;
+    return $value;
+}
+
 function depth(int $left)
 {
     return $left ? depth($left - 1) + 1 : 0;
@@ -113,6 +120,13 @@ for ($round = 0; $round < 4; $round++) {
 echo md5(serialize(array_map(fn($value) => unite([$value], [1 => new Other($value)]), $values))), Tracked::$alive, "\n";
 $spare = fn($value, $unit = 1) => "$value:" . func_num_args();
 echo md5(implode(array_map(fn($value) => @$spare($value, 2, [$value]), $values))), "\n";
+$discarded = 0;
+set_error_handler(function () use (&$discarded) { $discarded++; });
+foreach ($values as $value) {
+    wanted($value);
+}
+restore_error_handler();
+echo "$discarded\n";
 $fiber = new Fiber(work(...));
 for ($key = $fiber->start($values, 'Tracked'); !$fiber->isTerminated();) {
     $key = $fiber->resume($key % 3);

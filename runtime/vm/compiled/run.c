@@ -40,6 +40,9 @@ Resumption compiled_exit(Vm *vm, Frame *frame, uint32_t start, uint32_t exit)
 
 Value compiled_enter_slowly(Vm *vm, Frame *frame)
 {
+    /* A call from an Op that cannot start at the entry has not been prepared. */
+    if (!(frame->flags & FRAME_ENTRY) && !frame_may_start_at_entry(vm, frame))
+        return stitched_call_slowly(vm, frame->caller, frame->caller->position);
     frame->flags |= FRAME_ENTRY;
     return unless_thrown(vm, run_frame_at(vm, frame, frame_enter(vm, frame)));
 }
