@@ -75,6 +75,13 @@ function wanted($value)
     return $value;
 }
 
+function discard_each(array $values)
+{
+    foreach ($values as $value) {
+        wanted($value);
+    }
+}
+
 function depth(int $left)
 {
     return $left ? depth($left - 1) + 1 : 0;
@@ -122,8 +129,8 @@ $spare = fn($value, $unit = 1) => "$value:" . func_num_args();
 echo md5(implode(array_map(fn($value) => @$spare($value, 2, [$value]), $values))), "\n";
 $discarded = 0;
 set_error_handler(function () use (&$discarded) { $discarded++; });
-foreach ($values as $value) {
-    wanted($value);
+for ($round = 0; $round < 4; $round++) {
+    discard_each($values);
 }
 restore_error_handler();
 echo "$discarded\n";
