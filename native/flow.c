@@ -10,14 +10,13 @@ typedef struct Flow {
 uint32_t branch_target(const PortableCode *code, uint32_t index)
 {
     const PortableOp *op = &code->ops.items[index];
-    bool branches = op->kind == R_Jump || op->kind == R_Switch || op->variant != VARIANT_PLAIN;
 
-    return branches ? index + (uint32_t)(op->a / (int32_t)sizeof(Op)) : NO_INDEX;
+    return portable_op_branches(op) ? index + (uint32_t)(op->a / (int32_t)sizeof(Op)) : NO_INDEX;
 }
 
 static void add_listed_targets(const PortableCode *code, const PortableOp *op, IndexList *targets, Arena *arena)
 {
-    for (uint32_t i = 0; (op->kind == R_Steps || op->kind == R_Switch) && i < op->item_count; i++)
+    for (uint32_t i = 0; portable_op_lists_targets(op) && i < op->item_count; i++)
         VEC_PUSH(arena, *targets, (uint32_t)code->items.items[op->first_item + i].offset);
 }
 

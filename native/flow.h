@@ -13,6 +13,18 @@ typedef struct FlowPoint {
 /* One for each Op. */
 FlowPoint *follow_facts(const Specimen *specimen, Arena *arena);
 
+/* Whether `a` is a displacement. */
+static inline bool portable_op_branches(const PortableOp *op)
+{
+    return op->kind == R_Jump || op->kind == R_Switch || op->variant != VARIANT_PLAIN;
+}
+
+/* Whether its items are Ops that it may go to. */
+static inline bool portable_op_lists_targets(const PortableOp *op)
+{
+    return op->kind == R_Steps || op->kind == R_Switch;
+}
+
 /* The Op that a branch or a jump goes to, or NO_INDEX for any other. */
 uint32_t branch_target(const PortableCode *code, uint32_t index);
 

@@ -46,15 +46,13 @@ static bool unpack(Slice data, Arena *arena, Specimen *specimen)
 static bool op_is_sound(const PortableCode *code, uint32_t index)
 {
     const PortableOp *op = &code->ops.items[index];
-    bool has_targets = op->kind == R_Steps || op->kind == R_Switch;
-    bool branches = op->kind == R_Jump || op->kind == R_Switch || op->variant != VARIANT_PLAIN;
 
     if (op->kind >= REGISTER_OP_COUNT || (uint64_t)op->first_item + op->item_count > code->items.count ||
-        (branches && branch_target(code, index) >= code->ops.count) ||
+        (portable_op_branches(op) && branch_target(code, index) >= code->ops.count) ||
         (op->kind == R_Switch && index + 1 == code->ops.count) || (op->kind == R_Return && (op->a < 0 || op->c < 0)) ||
         (op->kind == R_ClearOmitted && (uint32_t)op->b > MAX_FRAME_CELLS))
         return false;
-    for (uint32_t i = 0; has_targets && i < op->item_count; i++) {
+    for (uint32_t i = 0; portable_op_lists_targets(op) && i < op->item_count; i++) {
         if ((uint32_t)code->items.items[op->first_item + i].offset >= code->ops.count)
             return false;
     }
