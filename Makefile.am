@@ -740,6 +740,21 @@ kiln_bootstrap_SOURCES = tools/bootstrap.c
 kiln_bootstrap_LDADD = $(COMPILER_LIBS) libcommon.a $(MIMALLOC_LIBS) -lm
 kiln_bootstrap_DEPENDENCIES = libcompiler.a libcommon.a
 
+# From specimens to C.
+NATIVE_GENERATOR =
+NATIVE_GENERATOR += native/choose.c
+NATIVE_GENERATOR += native/effects.c
+NATIVE_GENERATOR += native/facts.c
+NATIVE_GENERATOR += native/flow.c
+NATIVE_GENERATOR += native/generate.c
+NATIVE_GENERATOR += native/inlining.c
+NATIVE_GENERATOR += native/read_specimens.c
+NATIVE_GENERATOR += native/saving.c
+NATIVE_GENERATOR += native/source_file.c
+NATIVE_GENERATOR += native/specialize.c
+NATIVE_GENERATOR += native/write_cells.c
+NATIVE_GENERATOR += native/write_inputs.c
+
 bin_PROGRAMS += kiln
 kiln_LDADD = $(BEGIN_ARCHIVES) $(RUNTIME_LIBS) $(COMPILER_LIBS) $(END_ARCHIVES) $(DWARF_LIBS) $(COMMON_LIBS)
 # The profiler unwinds the C stack, which must not bring another shared library.
@@ -752,21 +767,10 @@ dwarf_source = inspect/no_dwarf.c
 endif
 kiln_SOURCES = $(dwarf_source)
 kiln_SOURCES += inspect/debug_info.c
+kiln_SOURCES += $(NATIVE_GENERATOR)
 kiln_SOURCES += native/c_compiler.c
-kiln_SOURCES += native/choose.c
-kiln_SOURCES += native/effects.c
-kiln_SOURCES += native/facts.c
-kiln_SOURCES += native/flow.c
-kiln_SOURCES += native/generate.c
-kiln_SOURCES += native/inlining.c
 kiln_SOURCES += native/native.c
-kiln_SOURCES += native/read_specimens.c
-kiln_SOURCES += native/saving.c
-kiln_SOURCES += native/source_file.c
-kiln_SOURCES += native/specialize.c
 kiln_SOURCES += native/survey.c
-kiln_SOURCES += native/write_cells.c
-kiln_SOURCES += native/write_inputs.c
 kiln_SOURCES += preeval/blocks.c
 kiln_SOURCES += preeval/guard.c
 kiln_SOURCES += preeval/heap_dump.c
@@ -953,7 +957,7 @@ EXTRA_PROGRAMS = kiln-fuzz
 check_PROGRAMS += fuzz-replay
 EXTRA_DIST += test/fuzz test/limits test/manual
 FUZZ_TARGETS = test/fuzz/compiler_targets.c test/fuzz/runtime_targets.c test/fuzz/targets.c
-FUZZ_TARGETS += profile/profile.c profile/report.c
+FUZZ_TARGETS += profile/profile.c profile/report.c $(NATIVE_GENERATOR)
 kiln_fuzz_SOURCES = test/fuzz/libfuzzer.c $(FUZZ_TARGETS)
 kiln_fuzz_LDFLAGS = -fsanitize=fuzzer
 kiln_fuzz_LDADD = $(fuzz_replay_LDADD)

@@ -45,3 +45,9 @@ uint64_t hash_content(const void *bytes, size_t size)
 {
     return XXH3_64bits(bytes, size);
 }
+
+int hash_compare(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}

@@ -20,3 +20,6 @@ uint64_t hash_salted(const void *bytes, size_t size, uint64_t salt);
 
 /* XXH3, for checksums and content hashes. */
 uint64_t hash_content(const void *bytes, size_t size);
+
+/* For bsearch() and qsort(), of content hashes or of records that start with one. */
+int hash_compare(const void *left, const void *right);

@@ -37,15 +37,9 @@ static int by_heat(const void *left, const void *right)
     return a->heat != b->heat ? (a->heat < b->heat) - (a->heat > b->heat) : by_key(left, right);
 }
 
-static int compare_key(const void *key, const void *specimen)
-{
-    uint64_t wanted = *(const uint64_t *)key, found = ((const Specimen *)specimen)->key;
-    return (wanted > found) - (wanted < found);
-}
-
 const Specimen *specimen_with_key(const SpecimenList *specimens, uint64_t key)
 {
-    return specimens->count ? bsearch(&key, specimens->items, specimens->count, sizeof(Specimen), compare_key) : NULL;
+    return specimens->count ? bsearch(&key, specimens->items, specimens->count, sizeof(Specimen), hash_compare) : NULL;
 }
 
 static double observed_heat(const Specimen *specimen)

@@ -10,8 +10,12 @@
 #include "inspect/dump.h"
 #include "inspect/verify_repo.h"
 #include "model/system.h"
+#include "native/choose.h"
+#include "native/read_specimens.h"
+#include "native/source_file.h"
 #include "profile/report.h"
 #include "runtime/lib/fold.h"
+#include "runtime/vm/compiled/record.h"
 #include "test/fuzz/targets.h"
 
 #define PATH SLICE("/fuzz/input")
@@ -128,4 +132,24 @@ void fuzz_profile(Slice input)
     arena_free(&profile.arena);
     diagnostic_free(&error);
     buffer_free(&text);
+}
+
+/* The input is the data of one line, so that its checksum and its Base64 do not stand in the fuzzer's way. */
+void fuzz_specimen(Slice input)
+{
+    Arena arena = {0};
+    SpecimenList specimens = {0};
+    Diagnostic error = {0};
+    Buffer line = {0};
+
+    specimen_line_write(input, &line);
+    if (read_specimens(buffer_slice(&line), &arena, &specimens, &error)) {
+        SpecimenList chosen = choose_specimens(&specimens, NATIVE_ALL, &arena);
+        SourceFiles files = write_source_files(&chosen, 1, true, &arena);
+        VEC_EACH (file, files)
+            buffer_free(file);
+    }
+    arena_free(&arena);
+    diagnostic_free(&error);
+    buffer_free(&line);
 }

@@ -7,13 +7,9 @@ static const struct {
     const char *name;
     FuzzTarget *run;
 } targets[] = {
-    {"php", fuzz_php},
-    {"kasm", fuzz_kasm},
-    {"repo", fuzz_repo},
-    {"profile", fuzz_profile},
-    {"unserialize", fuzz_unserialize},
-    {"json", fuzz_json},
-    {"date", fuzz_date},
+    {"php", fuzz_php},         {"kasm", fuzz_kasm},         {"repo", fuzz_repo},
+    {"profile", fuzz_profile}, {"specimen", fuzz_specimen}, {"unserialize", fuzz_unserialize},
+    {"json", fuzz_json},       {"date", fuzz_date},
 };
 
 FuzzTarget *fuzz_target_named(const char *name)

@@ -11,7 +11,7 @@ typedef void FuzzTarget(Slice input);
 /* Ends the process if there is no such target. */
 FuzzTarget *fuzz_target_named(const char *name);
 
-FuzzTarget fuzz_php, fuzz_kasm, fuzz_repo, fuzz_profile, fuzz_unserialize, fuzz_json, fuzz_date;
+FuzzTarget fuzz_php, fuzz_kasm, fuzz_repo, fuzz_profile, fuzz_specimen, fuzz_unserialize, fuzz_json, fuzz_date;
 
 /* Prints the message, and aborts. */
 _Noreturn void fuzz_fail(const char *stage, const char *message);

@@ -25,18 +25,12 @@ uint64_t compiled_key(const Function *function, const Body *body)
     return hash_content(parts, sizeof parts);
 }
 
-static int compare_key(const void *key, const void *function)
-{
-    uint64_t wanted = *(const uint64_t *)key, found = ((const CompiledFunction *)function)->key;
-    return (wanted > found) - (wanted < found);
-}
-
 Candidate *candidate_find(Vm *vm, const Function *function, const Body *body)
 {
     const CompiledImage *image = vm->image;
     uint64_t key = compiled_key(function, body);
     const CompiledFunction *compiled =
-        bsearch(&key, image->functions, image->function_count, sizeof(CompiledFunction), compare_key);
+        bsearch(&key, image->functions, image->function_count, sizeof(CompiledFunction), hash_compare);
 
     if (!compiled || compiled->step_count != body->code.count)
         return NULL;

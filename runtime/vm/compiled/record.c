@@ -28,6 +28,15 @@ static void pack(const Specimen *specimen, Buffer *data)
     APPEND_LIST(data, specimen->lines);
 }
 
+void specimen_line_write(Slice data, Buffer *out)
+{
+    buffer_format(out, SPECIMEN_WORD "%016" PRIx64 " %016" PRIx64 " ", compiled_build(),
+                  hash_content(data.data, data.length));
+    base64_encode_raw(buffer_extend(out, BASE64_ENCODE_RAW_LENGTH(data.length)), data.length,
+                      (const uint8_t *)data.data);
+    buffer_append_byte(out, '\n');
+}
+
 void specimens_write(const SpecimenList *specimens, Buffer *out)
 {
     Buffer data = {0};
@@ -35,11 +44,7 @@ void specimens_write(const SpecimenList *specimens, Buffer *out)
     VEC_EACH (specimen, *specimens) {
         data.length = 0;
         pack(specimen, &data);
-        buffer_format(out, SPECIMEN_WORD "%016" PRIx64 " %016" PRIx64 " ", compiled_build(),
-                      hash_content(data.data, data.length));
-        base64_encode_raw(buffer_extend(out, BASE64_ENCODE_RAW_LENGTH(data.length)), data.length,
-                          (const uint8_t *)data.data);
-        buffer_append_byte(out, '\n');
+        specimen_line_write(buffer_slice(&data), out);
     }
     buffer_free(&data);
 }

@@ -15,4 +15,5 @@ typedef struct SpecimenHeader {
     uint32_t name_length, path_length, op_count, item_count, hint_count, padding;
 } SpecimenHeader;
 
+void specimen_line_write(Slice data, Buffer *out);
 void specimens_write(const SpecimenList *specimens, Buffer *out);
