@@ -23,6 +23,7 @@ struct Repo {
     uint32_t entry_unit;
     SectionHeader sections[SECTION_COUNT];
     atomic_bool *checked_pages;
+    struct LiteralPool *pool; /* or NULL */
 
     pthread_mutex_t lock; /* guards the rest */
     Arena arena;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bytecode/repo.h"
+#include "value/static_value.h"
 
 /* The `doc_comment` of what is read from now on is unchecked, and only for passing to repo_read_comment. Comments
  * are about half of the strings of a library. */
@@ -15,3 +16,12 @@ uint32_t unit_count_instructions(const StoredUnit *unit, uint32_t function);
 
 /* For a repo that is part of the program's own image, or that it has just made. */
 void repo_skip_checksums(Repo *repo);
+
+/* Whether its first unit has no function but the pseudomain, no class and no constant. */
+bool repo_declares_nothing(Repo *repo);
+
+/* Strings and arrays that are read from now on are the pool's, and so outlive the repo. It then has one user. */
+void repo_pool_literals(Repo *repo, LiteralPool *pool);
+
+/* Gives the pages of a mapped repo back to the system's cache. Those that are read again come back. */
+void repo_shed_pages(const Repo *repo);

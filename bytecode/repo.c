@@ -10,6 +10,7 @@
 
 #include "base/memory.h"
 #include "bytecode/mapping.h"
+#include "bytecode/partial_reads.h"
 #include "bytecode/trailer.h"
 
 bool repo_has_magic(Slice bytes)
@@ -128,6 +129,12 @@ bool repo_check_prefix(const Repo *repo, Diagnostic *error)
     bool is_whole = hash_content(repo->prefix.data, repo->prefix.length) == repo->prefix_hash;
     madvise((void *)repo->prefix.data, repo->prefix.length, MADV_DONTNEED);
     return is_whole || fail(error, "damaged repo: the machine code at its start does not match its checksum");
+}
+
+void repo_shed_pages(const Repo *repo)
+{
+    if (repo->is_mapped)
+        madvise((void *)repo->bytes, repo->size, MADV_DONTNEED);
 }
 
 void repo_close(Repo *repo)

@@ -4,6 +4,7 @@
  * else, the walk that first checks one also makes a relocated copy. A link leads only to a lower offset, so walks end.
  */
 #include "bytecode/mapping.h"
+#include "bytecode/partial_reads.h"
 
 /* A block whose links are being followed. */
 typedef struct Visit {
@@ -134,7 +135,7 @@ static const void *make_ready(Repo *repo, LiteralKind kind, uint32_t offset, Dia
     return sound ? find_ready(repo, offset) : NULL;
 }
 
-const void *repo_literal(Repo *repo, LiteralKind kind, uint32_t offset, Diagnostic *error)
+static inline const void *find_literal(Repo *repo, LiteralKind kind, uint32_t offset, Diagnostic *error)
 {
     if (kind == LITERAL_STRING)
         return check_string(repo, offset, error);
@@ -145,4 +146,18 @@ const void *repo_literal(Repo *repo, LiteralKind kind, uint32_t offset, Diagnost
         block = make_ready(repo, kind, offset, error);
     pthread_mutex_unlock(&repo->lock);
     return block;
+}
+
+const void *repo_literal(Repo *repo, LiteralKind kind, uint32_t offset, Diagnostic *error)
+{
+    const void *block = find_literal(repo, kind, offset, error);
+
+    if (LIKELY(!repo->pool) || !block || kind == LITERAL_SHAPE)
+        return block;
+    return literal_value(repo->pool, kind == LITERAL_STRING ? value_string(block) : value_array(block)).header;
+}
+
+void repo_pool_literals(Repo *repo, LiteralPool *pool)
+{
+    repo->pool = pool;
 }

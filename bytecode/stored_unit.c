@@ -117,6 +117,15 @@ StoredUnit *repo_read_unit(Repo *repo, uint32_t index, Arena *arena, Diagnostic 
     return read_head(unit, error) ? unit : NULL;
 }
 
+bool repo_declares_nothing(Repo *repo)
+{
+    Diagnostic error = {0};
+    const UnitRow *row = repo_unit_row(repo, 0, &error);
+
+    diagnostic_free(&error);
+    return row && row->function_count == 1 && !row->class_count && !row->constant_count;
+}
+
 void unit_skip_comments(StoredUnit *unit)
 {
     unit->directory->skips_comments = true;

@@ -6,6 +6,7 @@
 #include "driver/assembly.h"
 #include "driver/includes.h"
 #include "frontend/php/compile.h"
+#include "repr/cfg.h"
 
 static Unit *compile(const BuildOptions *options, Slice path, Slice text, bool is_eval, Diagnostic *error)
 {
@@ -238,21 +239,46 @@ void build_free(Build *build)
     sources_free(&build->files);
 }
 
-bool build_late_code(void *options, Slice path, Slice source, bool is_eval, bool short_open_tag, Buffer *repo,
-                     Diagnostic *error)
+/* Blocks are in the order of the source, so any loop leads back. */
+static bool runs_straight_through(const Unit *unit)
+{
+    const Func *pseudomain = unit->functions.items[0];
+
+    for (uint32_t index = 0; index < pseudomain->blocks.count; index++) {
+        uint32_t next;
+        for (uint32_t which = 0; (next = block_successor(pseudomain->blocks.items[index], which)) != NO_INDEX;
+             which++) {
+            if (next <= index)
+                return false;
+        }
+    }
+    return unit->functions.count == 1;
+}
+
+static void optimize_late_code(Program *program, OptimizeOptions options)
+{
+    options.is_late = true;
+
+    Index *index = index_new(program, &options);
+    index_analyze(index);
+    optimize_unit(index, program->units.items[0]);
+    index_free(index);
+}
+
+bool build_late_code(void *options, const LateSource *source, Buffer *repo, Diagnostic *error)
 {
     BuildOptions late = *(const BuildOptions *)options;
     Diagnostic in_unit = {0};
     Program program = {0};
 
-    late.short_open_tag = short_open_tag;
-    late.optimize.is_late = true;
-    program_add_unit(&program, compile(&late, path, source, is_eval, &in_unit));
-    Index *index = index_new(&program, &late.optimize);
-    index_analyze(index);
-    optimize_unit(index, program.units.items[0]);
-    EmittedUnit *emitted = emit_unit(program.units.items[0], error);
-    index_free(index);
+    late.short_open_tag = source->short_open_tag;
+    Unit *unit = compile(&late, source->path, source->text, source->is_eval, &in_unit);
+    program_add_unit(&program, unit);
+    /* Optimizing an instruction costs more than running it once. */
+    if (source->comes_again || !runs_straight_through(unit))
+        optimize_late_code(&program, late.optimize);
+
+    EmittedUnit *emitted = emit_unit(unit, error);
     program_free(&program);
     diagnostic_free(&in_unit);
     if (!emitted)

@@ -7,6 +7,7 @@
 #include "driver/progress.h"
 #include "driver/sources.h"
 #include "driver/stats.h"
+#include "model/late_source.h"
 
 /* Start with `{.options = ...}`, and end with build_free. */
 typedef struct Build {
@@ -31,5 +32,4 @@ void build_report_gaps(Build *build, Buffer *out);
 void build_free(Build *build);
 
 /* A LateCompiler (runtime/vm/vm.h), whose context is the BuildOptions. */
-bool build_late_code(void *options, Slice path, Slice source, bool is_eval, bool short_open_tag, Buffer *repo,
-                     Diagnostic *error);
+bool build_late_code(void *options, const LateSource *source, Buffer *repo, Diagnostic *error);

@@ -200,6 +200,8 @@ void constant_add_take(Vm *vm, String *name, const ConstantInfo *info, SourceUni
 {
     Constant *constant = new_constant(vm, name, info, unit);
 
+    if (unit)
+        unit->may_be_freed = false;
     fallbacks_settle(vm, name);
     constant->value = value;
     *name_map_place(&vm->arena, &vm->declarations->constants, string_slice(table_key(vm, string_slice(name)))) =

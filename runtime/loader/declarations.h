@@ -9,7 +9,6 @@
 #include "runtime/loader/unit.h"
 
 void declarations_start(Vm *vm);
-void declarations_stop(Vm *vm);
 
 /* Functions. Those that are #[Hidden] are found only `for_system` code. */
 

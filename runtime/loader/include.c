@@ -1,11 +1,9 @@
 /* runtime/loader/include.c: running a unit: as the entry, by include and require, or by eval. */
-#include "base/parallel.h"
-#include "bytecode/partial_reads.h"
 #include "runtime/lib/streams/context.h"
 #include "runtime/lib/streams/wrapper.h"
 #include "runtime/loader/held_files.h"
 #include "runtime/loader/include_path.h"
-#include "runtime/loader/syntax.h"
+#include "runtime/loader/late_code.h"
 #include "runtime/loader/tables.h"
 #include "runtime/startup/startup.h"
 #include "runtime/vm/evaluation.h"
@@ -14,17 +12,13 @@
 #include "runtime/vm/settings.h"
 #include "runtime/vm/variables.h"
 
-enum {
-    MAX_REMEMBERED_SOURCE = 1 << 20
-};
-
 static const char include_words[][13] = {[INCLUDE] = "include",
                                          [INCLUDE_ONCE] = "include_once",
                                          [REQUIRE] = "require",
                                          [REQUIRE_ONCE] = "require_once",
                                          [EVAL] = "eval"};
 
-static void raise_unit_message(Vm *vm, const SourceUnit *unit, const UnitMessage *message)
+void unit_raise_message(Vm *vm, const SourceUnit *unit, const UnitMessage *message)
 {
     if (message->level != E_PARSE && message->level != E_ERROR) {
         diagnose_at(vm, message->level, unit->path, message->line, "%s", message->text->data);
@@ -77,7 +71,7 @@ static void declare_unit(Vm *vm, SourceUnit *unit, bool is_eval)
         hoist(vm, unit);
     VEC_EACH (message, unit->stored->info.messages) {
         if (!vm_threw(vm))
-            raise_unit_message(vm, unit, message);
+            unit_raise_message(vm, unit, message);
     }
     if (!hoists_first && !vm_threw(vm))
         hoist(vm, unit);
@@ -100,13 +94,21 @@ Value unit_run_top_level(Vm *vm, SourceUnit *unit, Frame *includer)
 static Value run_unit(Vm *vm, SourceUnit *unit, Frame *includer, bool is_eval)
 {
     declare_unit(vm, unit, is_eval);
-    return unit_run_top_level(vm, unit, includer);
+
+    Value result = unit_run_top_level(vm, unit, includer);
+    late_unit_close(vm, unit);
+    return result;
 }
 
 void unit_note_included(Vm *vm, SourceUnit *unit)
 {
-    name_map_enter(&vm->arena, &vm->declarations->included, string_slice(unit->path), string_hash(unit->path))->value =
-        unit;
+    NameEntry *entry =
+        name_map_enter(&vm->arena, &vm->declarations->included, string_slice(unit->path), string_hash(unit->path));
+
+    if (!entry->value) {
+        entry->value = unit;
+        unit->may_be_freed = false;
+    }
 }
 
 uint32_t unit_read_entry(Vm *vm)
@@ -128,117 +130,11 @@ Value unit_run_entry(Vm *vm, uint32_t index)
     return index == repo_entry_unit(vm->options.repo) ? startup_run(vm, unit, 0) : unit_run_top_level(vm, unit, NULL);
 }
 
-typedef struct Compilation {
-    const VmOptions *options;
-    Slice path, source;
-    bool is_eval, short_open_tag;
-    Buffer *repo;
-    Diagnostic *error;
-    bool succeeded;
-} Compilation;
-
-static void compile_here(void *context, UNUSED size_t index)
-{
-    Compilation *job = context;
-
-    job->succeeded = job->options->compile(job->options->compile_context, job->path, job->source, job->is_eval,
-                                           job->short_open_tag, job->repo, job->error);
-}
-
-/* The compiler recurses as deeply as the source nests, which a fiber or a deep recursion has no room for. */
-static bool call_compiler(Vm *vm, Slice path, Slice source, bool is_eval, Buffer *repo, Diagnostic *error)
-{
-    Compilation job = {&vm->options, path, source, is_eval, setting_bool(vm, "short_open_tag"), repo, error, false};
-    uintptr_t room = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)vm->cx->stack_floor;
-
-    if ((intptr_t)room >= WORKER_STACK_SIZE / 2 || !run_on_worker(compile_here, &job))
-        compile_here(&job, 0);
-    return job.succeeded;
-}
-
-/* NULL after throwing. */
-static SourceUnit *compile_afresh(Vm *vm, const String *path, Slice source, bool is_eval)
-{
-    Buffer bytes = {0};
-    Repo *repo = NULL;
-    Diagnostic error = {0};
-
-    evaluation_refuse(vm, OBSTACLE_STATE, "runs code that is not in the repo");
-    if (!vm->options.compile) {
-        throw_error(vm->cx, "Error", "Cannot run %s, which is not in the repo: %s", path->data,
-                    is_eval ? "use \"kiln run\", which has the compiler"
-                            : "add it to the build, or use \"kiln run\", which has the compiler");
-        return NULL;
-    }
-    if (call_compiler(vm, string_slice(path), source, is_eval, &bytes, &error))
-        repo = repo_open_bytes(arena_copy(&vm->arena, bytes.data, bytes.length), bytes.length, &error);
-    buffer_free(&bytes);
-    if (!repo)
-        fatal_damage(vm, &error);
-    repo_skip_checksums(repo);
-    VEC_PUSH(&vm->arena, vm->declarations->late_repos, repo);
-    return source_unit_read(vm, repo, 0);
-}
-
-static bool has_come_up_before(Vm *vm, Slice key)
-{
-    uint64_t hash = hash_content(key.data, key.length);
-    Slice name = {arena_copy(&vm->arena, &hash, sizeof hash), sizeof hash};
-    void **seen = name_map_place(&vm->arena, &vm->declarations->seen, name);
-    bool was_seen = *seen;
-
-    *seen = vm;
-    return was_seen;
-}
-
-/* The same source at the same place is compiled at most twice, as templates are included and evaluated over and over.
- * Most comes up once, and is not worth a copy. */
-static SourceUnit *compile_late(Vm *vm, const String *path, Slice source, bool is_eval)
-{
-    NameMap *compiled = &vm->declarations->compiled;
-    Buffer key = {0};
-
-    buffer_append(&key, (Slice){path->data, path->length + 1});
-    buffer_append(&key, source);
-
-    SourceUnit *unit = name_map_find(compiled, buffer_slice(&key));
-    if (unit && unit->stored->class_count) {
-        /* Each inclusion has anonymous classes of its own. */
-        unit = source_unit_read(vm, unit->stored->repo, 0);
-    } else if (!unit && (unit = compile_afresh(vm, path, source, is_eval)) && key.length <= MAX_REMEMBERED_SOURCE &&
-               has_come_up_before(vm, buffer_slice(&key))) {
-        Slice kept = {arena_copy(&vm->arena, key.data, key.length), key.length};
-        *name_map_place(&vm->arena, compiled, kept) = unit;
-    }
-    buffer_free(&key);
-    return unit;
-}
-
-static SourceUnit *compile_to_run(Vm *vm, const String *path, Slice source, bool is_eval)
-{
-    if (!(vm->declarations->unit_flags & UNIT_CLOSED) || !vm->options.compile)
-        return compile_late(vm, path, source, is_eval);
-    throw_error(vm->cx, "Error", "Cannot run %s, which is not in the repo: %sbuild without --closed-world", path->data,
-                is_eval ? "" : "add it to the build, or ");
-    return NULL;
-}
-
-void source_check_syntax(Vm *vm, const String *source)
-{
-    const SourceUnit *unit = compile_late(vm, string_empty(), string_slice(source), false);
-
-    for (uint32_t i = 0; unit && i < unit->stored->info.messages.count && !vm_threw(vm); i++) {
-        const UnitMessage *message = &unit->stored->info.messages.items[i];
-        if (message->level == E_PARSE || message->level == E_ERROR)
-            raise_unit_message(vm, unit, message);
-    }
-}
-
 static Value evaluate(Vm *vm, Frame *frame, const String *source)
 {
     String *path =
         string_format(vm->cx, "%s(%u) : eval()'d code", function_file(frame->function)->data, frame_line(frame));
-    SourceUnit *unit = compile_to_run(vm, path, string_slice(source), true);
+    SourceUnit *unit = late_unit_open(vm, path, source, true);
 
     string_release(vm->cx, path);
     return unit ? run_unit(vm, unit, frame, true) : VALUE_NULL;
@@ -324,7 +220,7 @@ static Value include_file(Vm *vm, Frame *frame, IncludeKind kind, const String *
     locate(vm, name, &inclusion);
     wrapper_set_includer(vm, outer);
     if (inclusion.source && !vm_threw(vm))
-        inclusion.unit = compile_to_run(vm, inclusion.path, string_slice(inclusion.source), false);
+        inclusion.unit = late_unit_open(vm, inclusion.path, inclusion.source, false);
     if (inclusion.source)
         string_release(vm->cx, inclusion.source);
     if (inclusion.path)

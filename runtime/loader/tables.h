@@ -28,11 +28,8 @@ typedef struct Declarations {
     NameMap builtin_functions, builtin_classes, builtin_constants; /* those that have been looked up */
     NameMap unknown_constants; /* some names without a namespace that were found to mean no builtin */
     NameMap spelled_classes;   /* those that a program has asked for by a string, by their exact names */
-    NameMap included;          /* of SourceUnit, by path */
+    NameMap included;          /* of the first SourceUnit with each path */
     UnitShelf program, system;
-    VEC(Repo *) late_repos;
-    NameMap compiled;    /* of the SourceUnits of late code that has come up twice, by path and source */
-    NameMap seen;        /* the hashes of those keys, for all late code */
     uint32_t unit_flags; /* of all the units that have been read */
 
     /* What names have meant, by their hash. An entry answers only for its own exact name, and none is hidden. */
@@ -50,7 +47,8 @@ typedef struct Declarations {
 } Declarations;
 
 SourceUnit *shelf_unit(Vm *vm, UnitShelf *shelf, uint32_t index);
-SourceUnit *source_unit_read(Vm *vm, Repo *repo, uint32_t index);
+SourceUnit *source_unit_read(Vm *vm, Repo *repo, uint32_t index, Arena *arena);
+void unit_raise_message(Vm *vm, const SourceUnit *unit, const UnitMessage *message);
 
 /* The unit of the system library that declares the name, with its index there; or NULL. */
 SourceUnit *system_symbol(Vm *vm, SymbolKind kind, Slice name, uint32_t *index);

@@ -18,26 +18,20 @@ void declarations_start(Vm *vm)
     classes_start(vm);
 }
 
-void declarations_stop(Vm *vm)
-{
-    VEC_EACH (late, vm->declarations->late_repos)
-        repo_close(*late);
-}
-
-SourceUnit *source_unit_read(Vm *vm, Repo *repo, uint32_t index)
+SourceUnit *source_unit_read(Vm *vm, Repo *repo, uint32_t index, Arena *arena)
 {
     Diagnostic error = {0};
-    StoredUnit *stored = repo_read_unit(repo, index, &vm->arena, &error);
+    StoredUnit *stored = repo_read_unit(repo, index, arena, &error);
 
     if (!stored)
         fatal_damage(vm, &error);
     if (repo == vm->options.repo)
         unit_skip_comments(stored);
-    SourceUnit *unit = ARENA_NEW(&vm->arena, SourceUnit);
+    SourceUnit *unit = ARENA_NEW(arena, SourceUnit);
     unit->stored = stored;
     unit->path = stored->info.path;
     vm->declarations->unit_flags |= stored->info.flags;
-    unit->classes = ARENA_ARRAY(&vm->arena, Class *, stored->class_count);
+    unit->classes = ARENA_ARRAY(arena, Class *, stored->class_count);
     return unit;
 }
 
@@ -46,7 +40,7 @@ SourceUnit *shelf_unit(Vm *vm, UnitShelf *shelf, uint32_t index)
     if (!shelf->units)
         shelf->units = ARENA_ARRAY(&vm->arena, SourceUnit *, repo_unit_count(shelf->repo));
     if (!shelf->units[index])
-        shelf->units[index] = source_unit_read(vm, shelf->repo, index);
+        shelf->units[index] = source_unit_read(vm, shelf->repo, index, &vm->arena);
     return shelf->units[index];
 }
 
@@ -121,7 +115,7 @@ Function *unit_make_function(Vm *vm, SourceUnit *unit, uint32_t index)
 
     if (!info)
         fatal_damage(vm, &error);
-    Function *function = function_new(&vm->arena, info, unit, index);
+    Function *function = function_new(unit->stored->arena, info, unit, index);
     function->is_builtin = unit->stored->repo == vm->declarations->system.repo;
     if (function->is_builtin && (info->flags & FUNC_NATIVE))
         function->native = system_native_function(unit->stored->index, index);
@@ -145,7 +139,7 @@ const ClassInfo *unit_class_info(Vm *vm, SourceUnit *unit, uint32_t index)
 Function *unit_function(Vm *vm, SourceUnit *unit, uint32_t index, Class *scope)
 {
     if (!unit->functions)
-        unit->functions = ARENA_ARRAY(&vm->arena, Function *, unit->stored->function_count);
+        unit->functions = ARENA_ARRAY(unit->stored->arena, Function *, unit->stored->function_count);
 
     Function **variant = &unit->functions[index];
     while (*variant && (*variant)->scope != scope)

@@ -9,6 +9,7 @@ typedef struct SourceUnit {
     Function **functions; /* by index; NULL until asked for */
     Class **classes;      /* by index; NULL until declared */
     Value halt_offset;
+    bool may_be_freed; /* once it has run: see runtime/loader/late_code.c. Whatever comes to refer to it clears this */
 } SourceUnit;
 
 /* The function at an index, in a scope; the same Function each time. Methods are their class's business. */

@@ -70,7 +70,7 @@ Value *frame_statics(Vm *vm, const Frame *frame)
     if (function->info->flags & FUNC_CLOSURE)
         return closure_statics(vm, closure_of(frame_closure(frame)));
     if (!function->statics)
-        function->statics = ARENA_ARRAY(&vm->arena, Value, function->info->statics.count);
+        function->statics = ARENA_ARRAY(function->unit->stored->arena, Value, function->info->statics.count);
     return function->statics;
 }
 

@@ -7,7 +7,7 @@
 #include "runtime/vm/register/op.h"
 
 enum {
-    YOUNG_PATIENCE = 4 /* lowering also makes young code stay for good */
+    YOUNG_PATIENCE = 4 /* late code is the likeliest never to run again */
 };
 
 static uint32_t pending_call_count(const Body *body, uint32_t fpi)
@@ -104,10 +104,17 @@ static void make_steps(Arena *arena, Code *code)
     mark_entries(code);
 }
 
-static const Op *new_steps_op(Arena *arena, uint32_t step)
+/* A generator is resumed at the step after the one that suspended it. */
+static void open_entries(const Code *code, const FuncInfo *info)
 {
-    const Op op = {.handler = (*interpreter_handlers())[R_Steps][0], .kind = R_Steps, .step = step};
-    return arena_copy(arena, &op, sizeof op);
+    code_op_at(code, 0);
+    if (!(info->flags & (FUNC_GENERATOR | FUNC_PAIR_GENERATOR | FUNC_ASYNC)))
+        return;
+    for (uint32_t step = 0; step < code->body->code.count; step++) {
+        Opcode op = code->body->code.items[step].op;
+        if (op == OP_Generator || op == OP_Yield || op == OP_YieldPair || op == OP_YieldFrom)
+            code_op_at(code, step + 1);
+    }
 }
 
 Code *function_load_code(Vm *vm, Function *function)
@@ -116,6 +123,7 @@ Code *function_load_code(Vm *vm, Function *function)
     Code *code = ARENA_NEW(arena, Code);
     Diagnostic error = {0};
 
+    code->arena = arena;
     code->body = unit_read_body(function->unit->stored, function->index, arena, &error);
     if (!code->body)
         fatal_damage(vm, &error);
@@ -124,16 +132,18 @@ Code *function_load_code(Vm *vm, Function *function)
     make_steps(arena, code);
     function->code = code;
     code->patience = vm->lower_after * code->body->code.count * (arena == &vm->arena ? 1 : YOUNG_PATIENCE);
-    if (!code->patience || (function->info->flags & (FUNC_GENERATOR | FUNC_PAIR_GENERATOR | FUNC_ASYNC)))
-        lower_function(vm, function);
+    if (code->patience)
+        open_entries(code, function->info);
     else
-        code->steps[0].op = new_steps_op(arena, 0);
+        lower_function(vm, function);
     return code;
 }
 
-const Op *code_op_at(Vm *vm, const Code *code, uint32_t step)
+const Op *code_op_at(const Code *code, uint32_t step)
 {
-    if (!code->steps[step].op)
-        code->steps[step].op = new_steps_op(&vm->arena, step);
+    if (!code->steps[step].op) {
+        const Op op = {.handler = (*interpreter_handlers())[R_Steps][0], .kind = R_Steps, .step = step};
+        code->steps[step].op = arena_copy(code->arena, &op, sizeof op);
+    }
     return code->steps[step].op;
 }

@@ -1,9 +1,10 @@
 /* runtime/vm/code.h: a function's body as it runs: its frame layout, and a Step for each bytecode instruction.
  *
- * The steps stay for the life of the Vm, and run alone until the function has proved worth lowering: most code runs
- * only once or twice. The register code is made again when more of the program has been declared
- * or an assumption about a callee fails. Old register code stays valid, and frames that are in it pass into the new
- * at their next slow path: wherever a Step has an `op`, the frame is exactly as the bytecode describes it.
+ * Both stay for the life of the Vm, but for late code (runtime/vm/nursery.h). The steps run alone until the function
+ * has proved worth lowering: most code runs only once or twice. The register code is made again when more of the
+ * program has been declared or an assumption about a callee fails. Old register code stays valid, and frames that are
+ * in it pass into the new at their next slow path: wherever a Step has an `op`, the frame is exactly as the bytecode
+ * describes it.
  */
 #pragma once
 
@@ -49,6 +50,7 @@ typedef struct Step {
 typedef struct Code {
     Step *steps;
     const Body *body;
+    Arena *arena; /* of all this, and of its register code */
     FrameLayout layout;
     Op *ops; /* the latest register code */
     uint32_t op_count;
@@ -62,6 +64,8 @@ typedef struct Code {
     int32_t returned_slot;       /* of a method that only returns a property of $this: its offset. Otherwise 0 */
     uint32_t generation;         /* how often it has been lowered */
     uint32_t surprises;          /* how often a site has turned cautious */
+    uint32_t generators;         /* that have a frame in it */
+    bool is_running;             /* the nursery's mark */
 } Code;
 
 /* Each field is valid only while the frame has its flag. */
@@ -77,7 +81,7 @@ _Static_assert(sizeof(FrameExtras) <= EXTRAS_CELLS * sizeof(Value), "the layout 
 Code *function_load_code(Vm *vm, Function *function);
 
 /* Where to go on at a label. Before the first lowering, that is an Op which only runs steps. */
-const Op *code_op_at(Vm *vm, const Code *code, uint32_t step);
+const Op *code_op_at(const Code *code, uint32_t step);
 
 static inline const Instruction *step_instruction(const Code *code, const Step *step)
 {

@@ -11,6 +11,7 @@
 #include <time.h>
 
 #include "base/memory.h"
+#include "bytecode/partial_reads.h"
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/fiber.h"
 #include "runtime/vm/lazy.h"
@@ -446,6 +447,9 @@ int64_t collector_run(Vm *vm, bool requested)
         collect(collector);
         collector->status.is_running = false;
     }
+    /* A program that gets here has mostly decoded its code, and will not read the stored form again. */
+    if (!requested && vm->options.repo && __builtin_popcountll(collector->status.runs) == 1)
+        repo_shed_pages(vm->options.repo);
     schedule(collector, used);
     return collector->status.collected - before;
 }

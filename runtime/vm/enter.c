@@ -176,7 +176,7 @@ static NOINLINE const Op *enter_in_full(Vm *vm, Frame *frame)
     /* Steps take C stack for each call that they make, and register code takes none. */
     if (!has_stack_to_spare(vm))
         lower_function(vm, function);
-    return code_op_at(vm, code, entry);
+    return code_op_at(code, entry);
 }
 
 /* Callbacks often take fewer arguments than they get. Once the rest are put away, the prologue does as well as for any

@@ -75,6 +75,7 @@ ALWAYS_INLINE void swap_strands(Vm *vm, Strand *other)
                   vm->cx->destroy_puts_off};
 
     vm->fiber = other->fiber;
+    vm->has_run_fibers = true;
     vm->frame = other->frame;
     vm->stack = other->stack;
     vm->cx->stack_floor = other->stack_floor;

@@ -30,12 +30,14 @@ static Object *allocate(Vm *vm, uint32_t frame_bytes)
 
 Value generator_create(Vm *vm, Frame *frame, const Step *step)
 {
-    const Code *code = frame->function->code;
+    Code *code = frame->function->code;
     uint32_t frame_bytes = (uint32_t)align_up(code->layout.starts[AREA_COUNT], FRAME_CHUNK);
     Object *object = allocate(vm, frame_bytes);
     Generator *generator = generator_of(object);
     Frame *saved = saved_frame(generator);
 
+    code->generators++;
+    generator->holds_code = true;
     generator->stack_bytes = code->body->fpi.count ? frame_bytes : 0;
     move_frame(saved, frame, step->base);
     saved->position = step_position(step);
@@ -186,6 +188,9 @@ static void free_generator(Vm *vm, Object *object)
         frame_visit(saved_frame(generator), release_visited_value, vm);
     }
     generator->yielder.state = GENERATOR_FINISHED;
+    if (generator->holds_code)
+        saved_frame(generator)->function->code->generators--;
+    generator->holds_code = false;
     drop_delegates(vm, generator);
     if (generator->chain.capacity)
         heap_free(&vm->cx->heap, generator->chain.items, generator->chain.capacity * sizeof(Object *));

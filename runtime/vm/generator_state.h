@@ -11,6 +11,7 @@ typedef struct Generator {
     bool has_advanced;    /* past its first yield */
     bool has_run_finally; /* since it began closing */
     bool awaits_inner;    /* it has begun a `yield from` of a generator, and has not been resumed by itself since */
+    bool holds_code;      /* it counts among the `generators` of its Code */
     Value result;         /* KIND_UNINIT until it returns */
 
     /* What `yield from` is waiting for: another generator, or anything else. */

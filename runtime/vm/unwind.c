@@ -168,7 +168,7 @@ static const Op *unwind_within(Vm *vm, Frame *frame, const Step *step)
         uint32_t handler = region->funclet != NO_INDEX ? region->funclet : find_catch(vm, region);
         if (handler != NO_INDEX) {
             value_store(frame_cell(frame, floor), value_object(vm_take_exception(vm)));
-            return code_op_at(vm, code, handler);
+            return code_op_at(code, handler);
         }
         eh = region->parent;
     }

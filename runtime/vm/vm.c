@@ -121,7 +121,6 @@ void vm_free(Vm *vm)
     }
     output_stop(vm);
     interpreter_stop(vm);
-    declarations_stop(vm);
     context_destroy(vm->cx);
     arena_free(&vm->arena);
     free(vm);

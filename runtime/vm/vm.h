@@ -11,14 +11,14 @@
 
 #include "bytecode/repo.h"
 #include "model/class.h"
+#include "model/late_source.h"
 #include "value/operators.h"
 
 typedef struct Frame Frame;
 typedef struct Vm Vm;
 
 /* Compiles late code to a repo of one unit, in memory from malloc. PHP's errors are in the unit. */
-typedef bool LateCompiler(void *context, Slice path, Slice source, bool is_eval, bool short_open_tag, Buffer *repo,
-                          Diagnostic *error);
+typedef bool LateCompiler(void *context, const LateSource *source, Buffer *repo, Diagnostic *error);
 
 typedef struct VmOptions {
     Repo *repo;            /* borrowed */
@@ -90,6 +90,7 @@ struct Vm {
     Arena arena; /* units, classes, functions and their code */
     Class *known_classes[KNOWN_CLASS_COUNT];
     Object *fiber; /* the one that is running, or NULL */
+    bool has_run_fibers;
     VariableTable globals;
     struct Declarations *declarations;
     VEC(struct ModuleState) modules;

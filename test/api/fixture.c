@@ -40,7 +40,8 @@ void fixture_compile(Fixture *fixture, const char *source)
     Diagnostic error = {0};
 
     *fixture = (Fixture){0};
-    cr_assert(build_late_code(&options, SLICE("main.php"), slice_of(source), false, false, &fixture->compiled, &error));
+    cr_assert(build_late_code(&options, &(LateSource){SLICE("main.php"), slice_of(source), .comes_again = true},
+                              &fixture->compiled, &error));
     fixture->bytes = buffer_slice(&fixture->compiled);
     cr_assert(open_repo(fixture));
 }

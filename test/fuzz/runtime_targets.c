@@ -48,7 +48,8 @@ static KilnRepo *compile_once(Compiled *compiled, const char *program)
 
     if (compiled->repo)
         return compiled->repo;
-    if (!build_late_code(&options, SLICE("/fuzz/program"), slice_of(program), true, false, &compiled->bytes, &error))
+    if (!build_late_code(&options, &(LateSource){SLICE("/fuzz/program"), slice_of(program), .is_eval = true},
+                         &compiled->bytes, &error))
         fuzz_fail("compiling the program", error.message);
     return compiled->repo = kiln_repo_open_bytes(compiled->bytes.data, compiled->bytes.length, NULL);
 }

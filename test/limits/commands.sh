@@ -103,6 +103,18 @@ test_nested_code_compiles_where_the_stack_is_short() {
     holds out 1 2
 }
 
+test_late_code_that_declares_nothing_is_freed() {
+    can_limit_memory || return 0
+    script main.php 'function run($from, $to) {
+            for ($i = $from; $i < $to; $i++) $sum = eval("for (\$n = 0; \$n < 9; \$n++); return $i + \$n;");
+            return getrusage()["ru_maxrss"];
+        }
+        $before = run(0, 10000);
+        echo run(10000, 40000) - $before < 4096 ? "steady" : "growing", "\n";'
+    expect 0 kiln run main.php
+    holds out steady
+}
+
 test_build_without_enough_memory_says_so() {
     can_limit_memory || return 0
     { echo '<?php [' && yes '[1],' | head -n 8000000 && echo '];'; } >table.php

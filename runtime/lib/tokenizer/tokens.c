@@ -2,12 +2,13 @@
 #include "runtime/lib/strings/bytes.h"
 #include "runtime/lib/tokenizer/stream.h"
 #include "runtime/loader/declarations.h"
-#include "runtime/loader/syntax.h"
+#include "runtime/loader/late_code.h"
 #include "runtime/vm/property.h"
 
 enum {
     TOKEN_PARSE = 1,
-    BYTES_PER_TOKEN = 5 /* a guess, for sizing the result */
+    BYTES_PER_TOKEN = 5, /* a guess, for sizing the result */
+    RECENT_BITS = 7
 };
 
 /* The slots of a PhpToken. */
@@ -19,16 +20,32 @@ typedef enum TokenField {
     FIELD_COUNT
 } TokenField;
 
-static Value token_array(Vm *vm, const String *source, const Token *token)
+/* Source repeats itself, so a token shares its text with a recent equal, and on the same line its whole array. */
+typedef struct RecentTokens {
+    Array *arrays[1 << RECENT_BITS]; /* borrowed from the result, or NULL */
+} RecentTokens;
+
+static Array **recent_token(RecentTokens *recent, Slice text)
 {
-    Value text = value_part(vm->cx, source, token->text);
+    uint32_t ends = text.length ? (uint8_t)text.data[text.length / 2] << 8 | (uint8_t)text.data[text.length - 1] : 0;
+    return &recent->arrays[(ends + ((uint32_t)text.length << 16)) * 0x9e3779b1U >> (32 - RECENT_BITS)];
+}
 
+static Value token_array(Vm *vm, const String *source, const Token *token, RecentTokens *recent)
+{
     if (token->kind < T_LNUMBER)
-        return text;
+        return value_part(vm->cx, source, token->text);
 
-    Array *array = array_new(vm->cx, 3);
+    Array **latest = recent_token(recent, token->text);
+    const Value *fields = *latest ? (*latest)->values : NULL;
+    bool has_same_text = fields && slice_equal(string_slice(fields[FIELD_TEXT].string), token->text);
+    if (has_same_text && fields[FIELD_ID].integer == token->kind && fields[FIELD_LINE].integer == token->range.line)
+        return value_dup(value_array(*latest));
+
+    Array *array = *latest = array_new(vm->cx, 3);
     array_append_take(vm->cx, array, value_int(token->kind));
-    array_append_take(vm->cx, array, text);
+    array_append_take(vm->cx, array,
+                      has_same_text ? value_dup(fields[FIELD_TEXT]) : value_part(vm->cx, source, token->text));
     array_append_take(vm->cx, array, value_int(token->range.line));
     return value_array(array);
 }
@@ -60,6 +77,7 @@ static Value tokenize(Vm *vm, const Value *args, Class *class)
 {
     const String *source = args[0].string;
     bool parses = args[1].integer & TOKEN_PARSE;
+    RecentTokens recent = {0};
     TokenStream stream;
     Token token;
 
@@ -72,7 +90,7 @@ static Value tokenize(Vm *vm, const Value *args, Class *class)
     token_stream_open(vm, &stream, source, parses);
     while (token_stream_next(&stream, &token))
         array_append_take(vm->cx, tokens,
-                          class ? token_object(vm, source, &token, class) : token_array(vm, source, &token));
+                          class ? token_object(vm, source, &token, class) : token_array(vm, source, &token, &recent));
     token_stream_close(&stream);
     return value_array(tokens);
 }

@@ -4,6 +4,7 @@
 
 #include "runtime/loader/unit.h"
 #include "runtime/vm/lower/lower.h"
+#include "runtime/vm/nursery.h"
 
 enum {
     MOST_ATTEMPTS = 10,
@@ -25,7 +26,7 @@ uint64_t compiled_key(const Function *function, const Body *body)
     return hash_content(parts, sizeof parts);
 }
 
-Candidate *candidate_find(Vm *vm, const Function *function, const Body *body)
+Candidate *candidate_find(Vm *vm, Function *function, const Body *body)
 {
     const CompiledImage *image = vm->image;
     uint64_t key = compiled_key(function, body);
@@ -34,6 +35,7 @@ Candidate *candidate_find(Vm *vm, const Function *function, const Body *body)
 
     if (!compiled || compiled->step_count != body->code.count)
         return NULL;
+    function_keep_code(function);
     Candidate *candidate = ARENA_NEW(&vm->arena, Candidate);
     *candidate = (Candidate){compiled, image->first_wait, .hinted.hints = image->hints + compiled->first_hint};
     return candidate;

@@ -22,7 +22,7 @@ typedef struct Candidate {
 uint64_t compiled_key(const Function *function, const Body *body);
 
 /* NULL if the Vm's image has nothing for the function. */
-Candidate *candidate_find(Vm *vm, const Function *function, const Body *body);
+Candidate *candidate_find(Vm *vm, Function *function, const Body *body);
 
 /* For a candidate whose wait is over. */
 void candidate_try(Vm *vm, Function *function);

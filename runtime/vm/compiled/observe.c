@@ -4,6 +4,7 @@
 #include "runtime/vm/call.h"
 #include "runtime/vm/compiled/install.h"
 #include "runtime/vm/lower/lower.h"
+#include "runtime/vm/nursery.h"
 #include "runtime/vm/register/machine.h"
 
 /* An observation outlasts the register code that it was made on: it is of the nth Op of a kind that a step has. */
@@ -71,6 +72,7 @@ static Observation *observation_of(Vm *vm, Function *function, const Op *op)
     Code *code = function->code;
 
     if (!code->observed) {
+        function_keep_code(function);
         code->observed = ARENA_ARRAY(&vm->arena, StepRecord, code->body->code.count);
         VEC_PUSH(&vm->arena, vm->observer->functions, function);
     }

@@ -113,7 +113,7 @@ static bool select_native_new(Lowering *l, const Class *class)
         (constructor && (constructor->takes_refs || !method_is_plainly_callable(constructor, l->scope))))
         return false;
 
-    StaticCall *call = ARENA_NEW(&l->vm->arena, StaticCall);
+    StaticCall *call = ARENA_NEW(l->code->arena, StaticCall);
     *call = (StaticCall){
         .record = current_step(l)->site->offset, .class = class, .method = constructor ?: empty_constructor(l->vm)};
     Op *push = &draft_routine(l, routine_push_new, cell_input(0))->op;
@@ -168,7 +168,7 @@ static bool select_static_push(Lowering *l, Operand class, Operand name)
         (!known || !known->magic[MAGIC_CALL_STATIC] || class_find_method(known, string_slice(name.literal->string))))
         return false;
 
-    StaticCall *call = ARENA_NEW(&l->vm->arena, StaticCall);
+    StaticCall *call = ARENA_NEW(l->code->arena, StaticCall);
     *call = (StaticCall){.name = name.literal->string, .record = current_step(l)->site->offset, .class_kind = kind};
     Op *push = &draft_push(l, R_Routine, kind >= OPERAND_SELF ? cell_input(0) : operand_input(l, class))->op;
     push->a = (int32_t)scratch_cell(l);
@@ -328,7 +328,7 @@ bool select_static_member(Lowering *l, Routine *routine, Operand class, Operand 
         slice_equal_folded(string_slice(name.literal->string), SLICE("class")))
         return false;
 
-    StaticMember *member = ARENA_NEW(&l->vm->arena, StaticMember);
+    StaticMember *member = ARENA_NEW(l->code->arena, StaticMember);
     *member = (StaticMember){.name = name.literal->string, .is_late = kind == OPERAND_STATIC};
     Draft *read = draft_routine(l, routine, member->is_late ? cell_input(0) : operand_input(l, class));
     read->op.y.static_member = member;

@@ -280,7 +280,7 @@ Op *finish_drafts(Lowering *l)
     if (size > INT32_MAX)
         fatal_error(l->vm->cx, "%s() needs more than 2 GiB of register code", l->function->name->data);
 
-    Op *ops = arena_alloc_unset(&l->vm->arena, size);
+    Op *ops = arena_alloc_unset(l->code->arena, size);
     Value *pool = (Value *)&ops[l->drafts.count];
     for (uint32_t i = 0; i < l->drafts.count; i++) {
         const Draft *each = &l->drafts.items[i];

@@ -475,7 +475,7 @@ void lower_with_hints(Vm *vm, Function *function, HintedCode *hinted)
     draft_function(&l);
     hinted->ops = finish_drafts(&l);
     hinted->op_count = l.drafts.count;
-    hinted->starts = ARENA_ARRAY(&vm->arena, const Op *, count);
+    hinted->starts = ARENA_ARRAY(l.code->arena, const Op *, count);
     for (uint32_t step = 0; step < count; step++)
         hinted->starts[step] = start_of(&l, hinted->ops, step);
     arena_free(&l.scratch);

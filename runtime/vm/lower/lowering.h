@@ -158,7 +158,7 @@ void note_asserted_cell(Lowering *l);
  */
 const Instruction *assertion_before(const Lowering *l, uint32_t index, Opcode op, uint32_t subject);
 
-/* Writes the Ops to the Vm's arena. */
+/* Writes the Ops to the Code's arena. */
 Op *finish_drafts(Lowering *l);
 
 /* Each of the rest lowers the current step, or returns false, having drafted nothing, to leave it to a Steps. */

@@ -173,7 +173,7 @@ bool select_cast(Lowering *l)
 bool select_list(Lowering *l, RegisterOp kind, const OperandList *operands, const InputList *header)
 {
     l->result_type = kind == R_Join ? MAY_BE_STRING : MAY_BE_ARRAY | MAY_BE_OBJECT;
-    InputList *list = arena_alloc(&l->vm->arena, sizeof *list + operands->count * sizeof list->items[0]);
+    InputList *list = arena_alloc(l->code->arena, sizeof *list + operands->count * sizeof list->items[0]);
     *list = *header;
     VEC_EACH (operand, *operands) {
         Input input = operand_input(l, *operand);

@@ -315,7 +315,7 @@ static uint32_t last_property_end(const Path *path)
 
 static PropertyCache *new_property_cache(const Chain *chain, const Property *property)
 {
-    PropertyCache *cache = ARENA_NEW(&chain->l->vm->arena, PropertyCache);
+    PropertyCache *cache = ARENA_NEW(chain->l->code->arena, PropertyCache);
 
     if (property)
         property_cache_fill(cache, property);

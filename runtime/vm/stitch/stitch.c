@@ -3,6 +3,7 @@
 #include "runtime/vm/compiled/install.h"
 #include "runtime/vm/compiled/observe.h"
 #include "runtime/vm/lower/lower.h"
+#include "runtime/vm/nursery.h"
 #include "runtime/vm/stitch/choose.h"
 #include "runtime/vm/stitch/memory.h"
 #include "runtime/vm/stitch/run.h"
@@ -331,6 +332,7 @@ void stitch_function(Vm *vm, Function *function)
     Stitcher *stitcher = vm_module(vm, &module);
     if (!stitcher->is_ready)
         return;
+    function_keep_code(function);
     Plan plan = plan_new(stitcher);
     uint32_t mapped = stitcher->map.count;
     place_function(&plan, function, entries);
