@@ -1,5 +1,7 @@
 #include "base/name_map.h"
 
+#include "base/name_map_probe.h"
+
 enum {
     FIRST_MASK = 15
 };
@@ -9,53 +11,15 @@ static uint32_t hash_name(const NameMap *map, Slice name)
     return map->folds_case ? hash_text_folded(name) : hash_text(name);
 }
 
-/* memcmp, without the call for the short runs that most names are. */
-ALWAYS_INLINE bool bytes_are_same(const char *a, const char *b, size_t size)
-{
-    if (size > 16)
-        return !memcmp(a, b, size);
-    if (size >= 8)
-        return !memcmp(a, b, 8) && !memcmp(a + size - 8, b + size - 8, 8);
-    if (size >= 4)
-        return !memcmp(a, b, 4) && !memcmp(a + size - 4, b + size - 4, 4);
-    return !size || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
-}
-
-ALWAYS_INLINE bool entry_matches(const NameMap *map, const NameEntry *entry, Slice name, uint32_t hash)
-{
-    Slice stored = {entry->name, entry->length};
-
-    if (entry->hash != hash || stored.length != name.length)
-        return false;
-    return stored.data == name.data || bytes_are_same(stored.data, name.data, name.length) ||
-           (map->folds_case && slice_equal_folded(stored, name));
-}
-
 /* The bits of a slot that the entry's number does not need repeat its hash, so a search seldom reads a wrong entry. */
 static uint32_t slot_for(const NameMap *map, uint32_t index)
 {
     return (map->entries.items[index].hash & ~map->mask) | (index + 1);
 }
 
-static NameEntry *entry_in(const NameMap *map, uint32_t slot)
-{
-    return &map->entries.items[(slot & map->mask) - 1];
-}
-
-/* The slot that holds `name`, or the empty one where it belongs. */
-ALWAYS_INLINE uint32_t *probe(const NameMap *map, Slice name, uint32_t hash)
-{
-    for (uint32_t at = hash;; at++) {
-        uint32_t *slot = &map->slots[at & map->mask];
-        if (!*slot || ((*slot ^ hash) <= map->mask && entry_matches(map, entry_in(map, *slot), name, hash)))
-            return slot;
-    }
-}
-
 void *name_map_find_hashed(const NameMap *map, Slice name, uint32_t hash)
 {
-    uint32_t found = map->slots ? *probe(map, name, hash) : 0;
-    return found ? entry_in(map, found)->value : NULL;
+    return name_map_find_inline(map, name, hash);
 }
 
 void *name_map_find(const NameMap *map, Slice name)
@@ -80,12 +44,12 @@ NameEntry *name_map_enter(Arena *arena, NameMap *map, Slice name, uint32_t hash)
     if (!map->slots || map->entries.count > map->mask / 2)
         grow_slots(arena, map);
 
-    uint32_t *slot = probe(map, name, hash);
+    uint32_t *slot = name_map_probe(map, name, hash);
     if (!*slot) {
         VEC_PUSH(arena, map->entries, (NameEntry){name.data, (uint32_t)name.length, hash, NULL});
         *slot = slot_for(map, map->entries.count - 1);
     }
-    return entry_in(map, *slot);
+    return name_entry_in(map, *slot);
 }
 
 void **name_map_place(Arena *arena, NameMap *map, Slice name)

@@ -82,6 +82,9 @@ static NOINLINE void change_keys(Context *cx, Array *array, KeyEntry entry)
         return;
     else if (!keys->capacity) /* its maker knew how many will come */
         array->keys = keys_new(cx, array->capacity);
+    else if (keys->sharers == 1 && array->count == keys->count && array->used == keys->count &&
+             !keys_are_salted(keys) && array->used < ARRAY_MAX_COUNT)
+        array->keys = keys_grow_take(cx, keys, array->used + 1);
     else
         rebuild_map(cx, array, 1);
     keys_append_take(array->keys, entry_dup(entry));

@@ -106,6 +106,29 @@ void keys_truncate(Context *cx, Keys *keys, uint32_t count)
         keys_bury(cx, keys, --keys->count);
 }
 
+static void move_entries(Keys *to, const Keys *from)
+{
+    uint32_t *last_bucket = keys_bucket(to, 0), mask = to->mask, count = to->count = from->count;
+
+    for (uint32_t at = 0; at < count; at++) {
+        KeyEntry entry = from->entries[at];
+        uint32_t *bucket = last_bucket - (entry.hash & mask);
+
+        entry.next = *bucket;
+        to->entries[at] = entry;
+        *bucket = at;
+    }
+}
+
+Keys *keys_grow_take(Context *cx, Keys *keys, uint32_t count)
+{
+    Keys *grown = keys_new(cx, count);
+
+    move_entries(grown, keys);
+    free_block(cx, keys);
+    return grown;
+}
+
 Keys *keys_rebuild_take(Context *cx, Keys *keys, const Value *values, uint32_t used, uint32_t count)
 {
     Keys *rebuilt = keys_new(cx, count);

@@ -105,6 +105,9 @@ void keys_truncate(Context *cx, Keys *keys, uint32_t count);
  * one entry for each of the `used` values that is not a hole. */
 Keys *keys_rebuild_take(Context *cx, Keys *keys, const Value *values, uint32_t used, uint32_t count);
 
+/* The same for unshared Keys that are not salted, and whose every entry is in use. */
+Keys *keys_grow_take(Context *cx, Keys *keys, uint32_t count);
+
 /* Trades the Keys of a map without holes for shared ones that go on with the static string `name`.
  * False if they are too many, or would keep counted strings alive from the cache. */
 bool keys_follow_transition(Context *cx, Array *array, const String *name);

@@ -159,7 +159,8 @@ NATIVE(extract)
         if (is_this(name)) {
             throw_error(vm->cx, "Error", "Cannot re-assign $this");
         } else if (is_identifier(name)) {
-            Value *element = &array->values[position], *place = variable_place(vm, how.table, name);
+            Value *element = &array->values[position],
+                  *place = variable_find_plainly(vm, how.table, name) ?: variable_place(vm, how.table, name);
             if (binds)
                 value_replace_take(vm->cx, place, value_dup(value_ref(place_box(vm->cx, element))));
             else

@@ -24,7 +24,7 @@ void autoload_add_take(Vm *vm, Callable callable, Value listed, bool goes_first)
     }
     if (goes_first)
         link = &vm->declarations->autoloaders;
-    Autoloader *added = ARENA_NEW(&vm->arena, Autoloader);
+    Autoloader *added = heap_alloc(&vm->cx->heap, sizeof *added);
     *added = (Autoloader){callable, listed, *link};
     *link = added;
 }
@@ -37,12 +37,16 @@ bool autoload_remove(Vm *vm, const Callable *callable)
         return false;
     *link = removed->next;
     removed->callable.function = NULL;
-    callable_release(vm, &removed->callable);
-    value_release(vm->cx, removed->listed);
+
+    Autoloader held = *removed;
+    if (!vm->declarations->autoload_walks)
+        heap_free(&vm->cx->heap, removed, sizeof *removed);
+    callable_release(vm, &held.callable);
+    value_release(vm->cx, held.listed);
     return true;
 }
 
-Class *autoload_call_all(Vm *vm, String *name)
+static Class *walk_autoloaders(Vm *vm, String *name)
 {
     Value argument = value_string(name);
     bool skips_next = false;
@@ -62,6 +66,14 @@ Class *autoload_call_all(Vm *vm, String *name)
             return class;
     }
     return NULL;
+}
+
+Class *autoload_call_all(Vm *vm, String *name)
+{
+    vm->declarations->autoload_walks++;
+    Class *class = walk_autoloaders(vm, name);
+    vm->declarations->autoload_walks--;
+    return class;
 }
 
 Class *autoload_class(Vm *vm, String *name)

@@ -14,7 +14,9 @@ enum {
 
 typedef struct HeldState {
     Buffer given, real;
-    NameMap changed;  /* the paths of units whose file the program has written or removed */
+    NameMap changed;     /* the paths of units whose file the program has written or removed */
+    String *latest_path; /* that was looked for, as a template is included over and over; or NULL */
+    uint32_t latest_unit;
     Buffer directory; /* the working one, while only the repo has it */
 } HeldState;
 
@@ -187,8 +189,17 @@ static uint32_t find_unit(Vm *vm, const String *path)
 
 uint32_t held_unit(Vm *vm, const String *path)
 {
-    const HeldState *state = vm_module(vm, &held_module);
-    return name_map_find(&state->changed, string_slice(path)) ? NO_INDEX : find_unit(vm, path);
+    HeldState *state = vm_module(vm, &held_module);
+
+    if (state->changed.entries.count && name_map_find(&state->changed, string_slice(path)))
+        return NO_INDEX;
+    if (!state->latest_path || !string_equal(state->latest_path, path)) {
+        state->latest_unit = find_unit(vm, path);
+        if (state->latest_path)
+            string_release(vm->cx, state->latest_path);
+        state->latest_path = string_new(vm->cx, string_slice(path));
+    }
+    return state->latest_unit;
 }
 
 bool held_allow_change(Vm *vm, const char *path)

@@ -185,16 +185,9 @@ static void read_source(Vm *vm, const String *path, int flags, Inclusion *inclus
     stream_release(stream);
 }
 
-/* The path of a file that has been included is already resolved. */
-static IncludedFile resolve(Vm *vm, const String *name)
-{
-    uint32_t unit = name->data[0] == '/' && is_included(vm, name) ? held_unit(vm, name) : NO_INDEX;
-    return unit != NO_INDEX ? (IncludedFile){string_dup(name), unit} : include_resolve(vm, name);
-}
-
 static void locate(Vm *vm, const String *name, Inclusion *inclusion)
 {
-    IncludedFile file = resolve(vm, name);
+    IncludedFile file = include_resolve(vm, name);
 
     if (inclusion->is_once && file.path && is_included(vm, file.path)) {
         inclusion->is_done = true;

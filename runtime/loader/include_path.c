@@ -76,7 +76,11 @@ static IncludedFile search_include_path(Vm *vm, const String *name)
 IncludedFile include_resolve(Vm *vm, const String *name)
 {
     Slice wanted = string_slice(name);
+    uint32_t unit = wanted.data[0] == '/' ? held_unit(vm, name) : NO_INDEX;
 
+    /* The path of a unit is already resolved. */
+    if (unit != NO_INDEX)
+        return (IncludedFile){string_dup(name), unit};
     if (!wanted.length || strlen(wanted.data) != wanted.length)
         return no_file;
     if (url_scheme_length(wanted.data)) {

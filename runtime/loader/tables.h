@@ -43,6 +43,7 @@ typedef struct Declarations {
     uint32_t declaring_depth;
     uint32_t anonymous_count;
     struct Autoloader *autoloaders;
+    uint32_t autoload_walks;   /* under way through that list */
     VEC(String *) autoloading; /* the names that autoloaders are at work on */
 } Declarations;
 

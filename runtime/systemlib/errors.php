@@ -43,7 +43,7 @@ function trigger_error(string $message, int $error_level = E_USER_NOTICE): true 
 function user_error(string $message, int $error_level = E_USER_NOTICE): true {}
 
 #[Native('reads_vm', 'writes_vm', 'calls_back')]
-function set_error_handler(?callable $callback, int $error_levels = E_ALL) {}
+function set_error_handler(#[Unchecked] ?callable $callback, int $error_levels = E_ALL) {}
 
 #[Native('writes_vm', 'calls_back')]
 function restore_error_handler(): true {}
@@ -52,7 +52,7 @@ function restore_error_handler(): true {}
 function get_error_handler(): ?callable {}
 
 #[Native('reads_vm', 'writes_vm', 'calls_back')]
-function set_exception_handler(?callable $callback) {}
+function set_exception_handler(#[Unchecked] ?callable $callback) {}
 
 #[Native('writes_vm', 'calls_back')]
 function restore_exception_handler(): true {}

@@ -70,7 +70,10 @@ typedef struct Code {
 
 /* Each field is valid only while the frame has its flag. */
 typedef struct FrameExtras {
-    Array *arguments; /* those past the last parameter; for a variadic function, as they were passed */
+    union {
+        Array *arguments; /* those past the last parameter; for a variadic function, as they were passed */
+        Value spare;      /* in place of that, if there is only one and it is not counted */
+    };
     VariableTable *variables;
     Object *generator; /* borrowed */
 } FrameExtras;

@@ -63,7 +63,9 @@ static void frame_enter_closure(Frame *frame)
 /* Gives the frame its layout, and runs no PHP code. */
 static void arrange(Vm *vm, Frame *frame, const Code *code, uint32_t fixed_count)
 {
-    Array *rest = frame->flags & FRAME_EXTRA_ARGUMENTS ? array_empty() : collect_arguments(vm, frame, fixed_count);
+    Array *rest = frame->flags & (FRAME_EXTRA_ARGUMENTS | FRAME_SPARE_ARGUMENT)
+                      ? array_empty()
+                      : collect_arguments(vm, frame, fixed_count);
     const Value *end = frame_cell(frame, code->layout.starts[AREA_INTS]);
 
     for (Value *cell = &frame->cells[MIN(frame->argc, fixed_count)]; cell < end; cell++)
@@ -187,10 +189,16 @@ const Op *frame_enter(Vm *vm, Frame *frame)
     uint32_t fixed_count = function->direct_min + function->direct_span - 1;
 
     if (frame->argc <= fixed_count || !function->direct_span || function->is_builtin ||
-        (frame->flags & (FRAME_NAMED_EXTRAS | FRAME_EXTRA_ARGUMENTS)) || (const char *)frame >= vm->stack.limit)
+        (frame->flags & (FRAME_NAMED_EXTRAS | FRAME_EXTRA_ARGUMENTS | FRAME_SPARE_ARGUMENT)) ||
+        (const char *)frame >= vm->stack.limit)
         return enter_in_full(vm, frame);
 
     vm->frame = frame->caller;
+    if (frame->argc == fixed_count + 1 && !value_is_counted(frame->cells[fixed_count])) {
+        value_store(&frame_extras(frame)->spare, value_load(&frame->cells[fixed_count]));
+        frame->flags |= FRAME_SPARE_ARGUMENT;
+        return function->entry;
+    }
     Array *rest = collect_arguments(vm, frame, fixed_count);
     frame_extras(frame)->arguments = rest;
     frame->flags |= FRAME_EXTRA_ARGUMENTS;

@@ -42,6 +42,8 @@ void exception_set_take(Vm *vm, Object *exception, ExceptionField field, Value v
 String *exception_get_string(Vm *vm, Object *exception, ExceptionField field)
 {
     Value value = exception_get(vm, exception, field);
+    if (LIKELY(value_kind(value) == KIND_STRING))
+        return value.string;
     String *text = value_to_string(vm->cx, value);
 
     value_release(vm->cx, value);

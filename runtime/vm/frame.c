@@ -147,9 +147,9 @@ Array *frame_arguments(Vm *vm, const Frame *frame, bool with_names)
 
     if (frame->flags & FRAME_EXTRA_ARGUMENTS)
         rest = frame_extras(frame)->arguments;
-    if (!in_cells && !rest)
+    if (!frame->argc && !rest)
         return array_empty();
-    if (!in_cells && !with_names && arguments_are_plain(rest))
+    if (!in_cells && rest && !with_names && arguments_are_plain(rest))
         return array_dup(rest);
 
     Array *list = array_new(vm->cx, frame->argc);
@@ -159,6 +159,8 @@ Array *frame_arguments(Vm *vm, const Frame *frame, bool with_names)
         value_store(&values[i], value.tag == KIND_UNINIT ? VALUE_NULL : value_dup(value));
     }
     list->used = list->count = in_cells;
+    if (frame->flags & FRAME_SPARE_ARGUMENT)
+        array_append_take(vm->cx, list, frame_extras(frame)->spare);
     if (rest)
         add_arguments(vm, list, rest, with_names);
     return list;

@@ -15,8 +15,9 @@ typedef enum FrameFlags {
     FRAME_NAMED_EXTRAS = 16,   /* until entry, and in a native frame: an array of unknown named arguments follows */
     FRAME_VARIABLES = 32,      /* FrameExtras.variables is set */
     FRAME_GENERATOR = 64,
-    FRAME_LEAVING = 128, /* its locals are being released: traces leave it out */
-    FRAME_UNTRACED = 256 /* of a native frame: traces have no entry for it, but it is the caller of the next */
+    FRAME_LEAVING = 128,       /* its locals are being released: traces leave it out */
+    FRAME_UNTRACED = 256,      /* of a native frame: traces have no entry for it, but it is the caller of the next */
+    FRAME_SPARE_ARGUMENT = 512 /* FrameExtras.spare is set */
 } FrameFlags;
 
 struct Frame {

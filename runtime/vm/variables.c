@@ -12,11 +12,6 @@ static Value *entry_for(Vm *vm, const VariableTable *table, const String *name)
     return array_place(vm->cx, table->variables, key_name(name));
 }
 
-static Value *follow(const VariableTable *table, Value *entry)
-{
-    return entry->tag == KIND_LOCAL ? frame_cell(table->frame, entry->integer) : entry;
-}
-
 /* Gives each named local an entry. With `adopts`, a variable that the table has already moves into it. */
 static void link_locals(Vm *vm, VariableTable *table, Frame *frame, bool adopts)
 {
@@ -88,7 +83,7 @@ void variables_lend(Vm *vm, VariableTable *table, Frame *borrower)
         if (!name)
             continue;
         Value *cell = frame_cell(borrower, offsets[local]), *entry = array_find_name(table->variables, name);
-        Value *home = entry && entry->tag == KIND_LOCAL ? follow(table, entry) : NULL;
+        Value *home = entry && entry->tag == KIND_LOCAL ? variable_at(table, entry) : NULL;
         value_store(cell, entry ? value_load(home ?: entry) : VALUE_UNINIT);
         if (home)
             home->tag = KIND_UNINIT;
@@ -112,7 +107,7 @@ static void send_home(Vm *vm, const VariableTable *table, const struct LentVaria
 {
     Value *entry = array_find_name(table->variables, lent->name), value = value_load(lent->cell);
 
-    if (UNLIKELY(follow(table, entry) != lent->cell)) {
+    if (UNLIKELY(variable_at(table, entry) != lent->cell)) {
         pass_on_home(table, lent);
         return;
     }
@@ -243,13 +238,13 @@ ALWAYS_INLINE Value *find_entry(Vm *vm, const VariableTable *table, const String
 Value *variable_find(Vm *vm, VariableTable *table, String *name)
 {
     Value *entry = find_entry(vm, table, name);
-    return entry && follow(table, entry)->tag != KIND_UNINIT ? follow(table, entry) : NULL;
+    return entry && variable_at(table, entry)->tag != KIND_UNINIT ? variable_at(table, entry) : NULL;
 }
 
 Value *variable_place(Vm *vm, VariableTable *table, String *name)
 {
     Value *entry = find_entry(vm, table, name);
-    Value *place = entry ? follow(table, entry) : entry_for(vm, table, name);
+    Value *place = entry ? variable_at(table, entry) : entry_for(vm, table, name);
 
     if (place->tag == KIND_UNINIT)
         *place = VALUE_NULL;
@@ -261,7 +256,7 @@ void variable_unset(Vm *vm, VariableTable *table, String *name)
     Value *entry = find_entry(vm, table, name);
 
     if (entry && entry->tag == KIND_LOCAL)
-        value_replace_take(vm->cx, follow(table, entry), VALUE_UNINIT);
+        value_replace_take(vm->cx, variable_at(table, entry), VALUE_UNINIT);
     else if (entry)
         array_remove(vm->cx, table->variables, key_name(name));
 }
@@ -273,7 +268,7 @@ Array *variables_to_array(Vm *vm, VariableTable *table)
 
     Array *copy = array_new_map(vm->cx, table->variables->count);
     ARRAY_EACH (position, table->variables) {
-        Value value = *follow(table, &table->variables->values[position]);
+        Value value = *variable_at(table, &table->variables->values[position]);
         if (value.tag != KIND_UNINIT)
             array_set_take(vm->cx, copy, key_text(array_key_at(table->variables, position).string),
                            value_dup_element(value));

@@ -24,6 +24,22 @@ void variables_take_back_from_dead(Vm *vm, VariableTable *table, bool (*is_live)
 /* Frees a function's table and the variables that are not its frame's locals. */
 void variables_free(Vm *vm, VariableTable *table);
 
+/* The place that an entry of the table stands for. */
+ALWAYS_INLINE Value *variable_at(const VariableTable *table, Value *entry)
+{
+    return entry->tag == KIND_LOCAL ? frame_cell(table->frame, entry->integer) : entry;
+}
+
+/* The variable if it is set, and finding it takes no more than a lookup. Otherwise NULL. */
+ALWAYS_INLINE Value *variable_find_plainly(const Vm *vm, const VariableTable *table, const String *name)
+{
+    Value *entry =
+        UNLIKELY(vm->options.evaluation || name->data[0] == '_') ? NULL : array_find_name(table->variables, name);
+    Value *place = entry ? variable_at(table, entry) : NULL;
+
+    return place && place->tag != KIND_UNINIT ? place : NULL;
+}
+
 /* NULL if the variable is not set. Looking for a superglobal among the globals fills it in first. */
 Value *variable_find(Vm *vm, VariableTable *table, String *name);
 

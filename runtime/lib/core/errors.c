@@ -45,14 +45,14 @@ static Value current_handler(const HandlerStack *stack)
     return stack->current.callable.function ? value_dup(stack->current.value) : VALUE_NULL;
 }
 
-static Value set_handler(Vm *vm, HandlerStack *stack, Value callback, int levels)
+static Value set_handler(Vm *vm, HandlerStack *stack, const Value *args, int levels)
 {
     Handler handler = {.levels = levels};
 
-    if (callback.tag != KIND_NULL) {
-        if (!callable_resolve(vm, callback, &handler.callable, NULL))
+    if (args[0].tag != KIND_NULL) {
+        if (!callable_from_argument(vm, args, 0, &handler.callable))
             return VALUE_NULL;
-        handler.value = value_dup(callback);
+        handler.value = value_dup(args[0]);
     }
     Value old = current_handler(stack);
     handler_push_take(vm, stack, handler);
@@ -61,7 +61,7 @@ static Value set_handler(Vm *vm, HandlerStack *stack, Value callback, int levels
 
 NATIVE(set_error_handler)
 {
-    return set_handler(vm, &vm_handlers(vm)->errors, args[0], (int)args[1].integer);
+    return set_handler(vm, &vm_handlers(vm)->errors, args, (int)args[1].integer);
 }
 
 NATIVE(restore_error_handler)
@@ -77,7 +77,7 @@ NATIVE(get_error_handler)
 
 NATIVE(set_exception_handler)
 {
-    return set_handler(vm, &vm_handlers(vm)->exceptions, args[0], 0);
+    return set_handler(vm, &vm_handlers(vm)->exceptions, args, 0);
 }
 
 NATIVE(restore_exception_handler)

@@ -65,6 +65,11 @@ static uint32_t label_count(const Object *object)
         ->slot_count;
 }
 
+static Value label_of(const Reflector *reflector, uint32_t which)
+{
+    return value_string(string_dup(which ? reflector->owner->name : reflector->name));
+}
+
 Value reflector_assign(Vm *vm, Object *object, const Reflector *reflector)
 {
     Reflector *data = reflector_of(object);
@@ -75,7 +80,7 @@ Value reflector_assign(Vm *vm, Object *object, const Reflector *reflector)
     value_dup(data->held);
     for (uint32_t i = 0; i < labels; i++) {
         Value *slot = &object->slots[object->class->slots[i]->slot];
-        value_replace_take(vm->cx, place_deref(slot), value_string(string_dup(i ? data->owner->name : data->name)));
+        value_replace_take(vm->cx, place_deref(slot), label_of(data, i));
     }
     value_release(vm->cx, old);
     return VALUE_NULL;
@@ -83,9 +88,15 @@ Value reflector_assign(Vm *vm, Object *object, const Reflector *reflector)
 
 Value reflector_new(Vm *vm, ReflectionClass which, const Reflector *reflector)
 {
-    Object *object = object_new_unchecked(vm, reflection_class(vm, which), 0);
+    Class *class = reflection_class(vm, which);
+    Reflector *data = heap_alloc_class(&vm->cx->heap, class->size_class);
+    Object *object = (Object *)((char *)data + align_up(sizeof *data, HEAP_GRANULE));
 
-    reflector_assign(vm, object, reflector);
+    *data = *reflector;
+    value_dup(reflector->held);
+    object_register(vm, object, class, class->size_class);
+    for (uint32_t i = 0; i < class->slot_count; i++)
+        value_store(&object->slots[i], label_of(reflector, i));
     return value_object(object);
 }
 

@@ -4,6 +4,7 @@
 #include "runtime/vm/lower/lowering.h"
 #include "runtime/vm/native.h"
 #include "runtime/vm/register/op_calls.h"
+#include "runtime/vm/step/run.h"
 
 enum {
     MOST_QUICK_ARGUMENTS = 5
@@ -76,7 +77,7 @@ static bool is_quick_to_call(const Function *builtin, uint32_t argc)
 
     if (!argc || argc > MOST_QUICK_ARGUMENTS || argc < info->required_count ||
         (argc > info->params.count && !function_is_variadic(info)) ||
-        (info->flags & (FUNC_DEPRECATED | FUNC_RETURNS_REF)) || (info->effects & EFFECT_USES_CALLER))
+        (info->flags & (FUNC_DEPRECATED | FUNC_RETURNS_REF)))
         return false;
     for (uint32_t i = argc; i < info->params.count - function_is_variadic(info); i++) {
         if (!native_find_default(builtin, i, &unused))
@@ -104,7 +105,8 @@ Draft *draft_builtin_call(Lowering *l, Function *builtin, uint32_t argc)
     const FuncInfo *info = builtin->info;
     uint32_t kinds[2] = {0}, choice = 0;
 
-    if (!is_quick_to_call(builtin, argc))
+    if (!is_quick_to_call(builtin, argc) ||
+        ((builtin->info->effects & EFFECT_USES_CALLER) && (call_frame_flags(l->code, current_step(l)) & FRAME_DYNAMIC)))
         return NULL;
     for (uint32_t i = 0; i < argc; i++) {
         const ParamInfo *param = function_param_at(info, i);

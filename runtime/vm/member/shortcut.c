@@ -30,57 +30,12 @@ ALWAYS_INLINE bool names_property(const Path *path, const PlainStep *step)
            value_kind(step->key) == KIND_STRING;
 }
 
-/* Whether the object has no behaviour of its own, and the name is an ordinary one. */
-ALWAYS_INLINE bool is_plain_access(const Object *object, const String *name)
-{
-    return name->data[0] && !object->class->native && !(object->flags & OBJECT_LAZY);
-}
-
-ALWAYS_INLINE const Property *find_declared(const Class *class, const String *name)
-{
-    return class->properties.entries.count ? class_find_property(class, name) : NULL;
-}
-
-/* NULL unless code in `scope` plainly reaches the property's own value, and that is set. */
-ALWAYS_INLINE Value *plain_slot(const Class *scope, Object *object, const Property *property)
-{
-    bool is_reached = property->owner == scope || ((property->modifiers & (MOD_PUBLIC | MOD_HIDDEN)) == MOD_PUBLIC &&
-                                                   !(scope && class_is_a(property->owner, scope)));
-
-    if (!is_reached || property->slot == NO_INDEX || property_is_hooked(property))
-        return NULL;
-    return object->slots[property->slot].tag == KIND_UNINIT ? NULL : &object->slots[property->slot];
-}
-
-bool shortcut_peek_property(const Class *scope, Object *object, const String *name, Value *found)
-{
-    if (!is_plain_access(object, name))
-        return false;
-
-    const Property *property = find_declared(object->class, name);
-    const Value *place = property          ? plain_slot(scope, object, property)
-                         : object->dynamic ? array_find_name(object->dynamic, name)
-                                           : NULL;
-    *found = place ? value_deref(value_load(place)) : VALUE_UNINIT;
-    return place || (!property && !object->class->magic[MAGIC_ISSET] && !object->class->magic[MAGIC_GET]);
-}
-
 bool shortcut_peek(const Execution *run, const Path *path, Value *found)
 {
     PlainStep step;
 
     return peek_step(run, path, &step) && names_property(path, &step) &&
            shortcut_peek_property(path_scope(run), step.base->object, step.key.string, found);
-}
-
-Value *shortcut_dynamic_place(Vm *vm, Object *object, const String *name)
-{
-    const Class *class = object->class;
-
-    if ((class->traits & (ALLOWS_DYNAMIC_PROPERTIES | FORBIDS_DYNAMIC_PROPERTIES)) != ALLOWS_DYNAMIC_PROPERTIES ||
-        class->magic[MAGIC_SET] || !is_plain_access(object, name))
-        return NULL;
-    return array_place(vm->cx, object_dynamic_properties(vm, object), key_name(name));
 }
 
 bool shortcut_set_dynamic(Vm *vm, Object *object, const String *name, Value value)
@@ -91,17 +46,6 @@ bool shortcut_set_dynamic(Vm *vm, Object *object, const String *name, Value valu
         return false;
     value_replace_take(vm->cx, place, value_dup(value));
     return true;
-}
-
-Value *shortcut_property_place(Vm *vm, const Class *scope, Object *object, const String *name, Value value)
-{
-    const Property *property = find_declared(object->class, name);
-    Value *place = property ? NULL : shortcut_dynamic_place(vm, object, name);
-
-    if (property && is_plain_access(object, name) && !(property->modifiers & (MOD_READONLY | MOD_SET_VISIBILITY)) &&
-        (!property_is_typed(property) || value_is(value, property->info->constraint.kinds)))
-        place = plain_slot(scope, object, property);
-    return place && place->tag != TAG_REF ? place : NULL;
 }
 
 Ref *shortcut_share_property(Vm *vm, const Class *scope, Object *object, const String *name)

@@ -4,20 +4,17 @@
  */
 #pragma once
 
+#include "runtime/vm/member/by_name.h"
 #include "runtime/vm/step.h"
 
 /* The value of a property that is stored; KIND_UNINIT if the object plainly has no such property. It is borrowed. */
 bool shortcut_peek(const Execution *run, const Path *path, Value *found);
-bool shortcut_peek_property(const Class *scope, Object *object, const String *name, Value *found);
 
 /* Assigns to a property that takes the value as it is, or to a byte of a string. `value` is borrowed. */
 bool shortcut_set(Execution *run, const Path *path, Value value);
 
 /* The same for a name that is known to mean a dynamic property. */
 bool shortcut_set_dynamic(Vm *vm, Object *object, const String *name, Value value);
-
-/* The place of such a property, or NULL. A missing dynamic one is made, so the caller must store the value. */
-Value *shortcut_property_place(Vm *vm, const Class *scope, Object *object, const String *name, Value value);
 
 /* A count of the reference that a property which is set becomes, or NULL. */
 Ref *shortcut_share_property(Vm *vm, const Class *scope, Object *object, const String *name);
@@ -39,6 +36,3 @@ ALWAYS_INLINE bool shortcut_set_byte(const Value *place, Value key, Value value)
 
 /* The place of a local or of a global with a literal name; otherwise NULL. A missing global is made. */
 Value *shortcut_variable(Execution *run, const Path *path);
-
-/* For a name that the class does not declare: its place, which is added if need be. NULL where that takes more. */
-Value *shortcut_dynamic_place(Vm *vm, Object *object, const String *name);

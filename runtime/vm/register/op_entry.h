@@ -102,9 +102,9 @@ ALWAYS_INLINE bool release_on_return(const Machine *m, const Fields *op, const V
 
 ALWAYS_INLINE Outcome run_take_result(Machine *m, const Fields *op, Value *result)
 {
-    return done_if(
-        LIKELY(!(FRAME(m)->flags & ~(uint32_t)(FRAME_KEEPS_REF | FRAME_DYNAMIC | FRAME_ENTRY | FRAME_GENERATOR))) &&
-        take_input(m, op, FIELD_B, result));
+    return done_if(LIKELY(!(FRAME(m)->flags & ~(uint32_t)(FRAME_KEEPS_REF | FRAME_DYNAMIC | FRAME_ENTRY |
+                                                          FRAME_GENERATOR | FRAME_SPARE_ARGUMENT))) &&
+                   take_input(m, op, FIELD_B, result));
 }
 
 /* Gives `b`, and releases cells from `a` on: `choice` of them, or for CHOICE_MANY_CELLS those up to `c`. Even if that

@@ -10,8 +10,9 @@ Value routine_get_variable(Vm *vm, Frame *frame, const Op *op)
 {
     const Attempt at = attempt_at(vm, frame, op);
     Value name = peek(&at, FIELD_B);
-    const Value *variable =
-        value_kind(name) == KIND_STRING ? variable_find(vm, frame_variables(vm, frame), name.string) : NULL;
+    const Value *variable = value_kind(name) == KIND_STRING && (frame->flags & FRAME_VARIABLES)
+                                ? variable_find_plainly(vm, frame_extras(frame)->variables, name.string)
+                                : NULL;
 
     if (!variable)
         return VALUE_UNINIT;
@@ -49,7 +50,8 @@ Value routine_set_global(Vm *vm, Frame *frame, const Op *op)
     if (peek(&at, FIELD_D).tag == KIND_UNINIT)
         return VALUE_UNINIT;
     Value value = take(&at, FIELD_D);
-    Value *place = variable_place(vm, &vm->globals, peek(&at, FIELD_B).string);
+    String *name = peek(&at, FIELD_B).string;
+    Value *place = variable_find_plainly(vm, &vm->globals, name) ?: variable_place(vm, &vm->globals, name);
     if (LIKELY(place->tag != TAG_REF))
         value_replace_take(vm->cx, place, value_dup(value));
     else
