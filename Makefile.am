@@ -746,6 +746,7 @@ NATIVE_GENERATOR += native/choose.c
 NATIVE_GENERATOR += native/effects.c
 NATIVE_GENERATOR += native/facts.c
 NATIVE_GENERATOR += native/flow.c
+NATIVE_GENERATOR += native/frameless.c
 NATIVE_GENERATOR += native/generate.c
 NATIVE_GENERATOR += native/inlining.c
 NATIVE_GENERATOR += native/read_specimens.c

@@ -16,6 +16,11 @@ typedef Value NativeFunction(struct Vm *vm, Value *args);
 /* See runtime/vm/compiled/image.h. */
 typedef Value CompiledCode(struct Vm *vm, struct Frame *frame, uint32_t start);
 
+/* See runtime/vm/compiled/frameless.h. */
+struct Function;
+typedef Value FramelessCode(struct Vm *vm, struct Function *function, uint64_t tags, int64_t self, int64_t first,
+                            int64_t second, int64_t third, int64_t fourth, int64_t fifth);
+
 typedef struct Function {
     /* The runtime's, and zero until the first call. A call with `direct_min + n` arguments, for any n below
      * `direct_span`, may start at `entry`. */
@@ -24,6 +29,7 @@ typedef struct Function {
     uint32_t machine_entries[2]; /* offsets in the machine code: for any arguments, and for checked ones */
     CompiledCode *compiled;      /* while it is installed */
     struct Op *compiled_ops;     /* that it stands for */
+    FramelessCode *frameless;    /* the same, if it has any */
     NativeFunction *native;
     struct NativeSignature *signature;
     struct HostBinding *binding; /* of a native function that is not builtin */
@@ -35,10 +41,11 @@ typedef struct Function {
     String *name;       /* a trait's method may have an alias */
     uint32_t modifiers; /* and another visibility */
     uint32_t slot;      /* of a method that is not private: its place in the `vtable` of its class and all subclasses */
-    bool takes_refs;    /* some parameter is by reference */
-    bool is_builtin;    /* declared by the system library */
-    bool keeps_code;    /* the runtime's: its code must not be dropped, or has been once */
-    Class *scope;       /* what `self` means, or NULL */
+    int32_t frameless_wait;           /* the runtime's: how many calls until it next tries that code */
+    bool takes_refs;                  /* some parameter is by reference */
+    bool is_builtin;                  /* declared by the system library */
+    bool keeps_code;                  /* the runtime's: its code must not be dropped, or has been once */
+    Class *scope;                     /* what `self` means, or NULL */
     const struct Function *prototype; /* the first declaration of the method that this one overrides, or NULL */
 
     /* Where it is declared. The user of the model decides what a source unit is. */

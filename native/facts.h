@@ -49,6 +49,7 @@ typedef struct OpPlan {
     InputPlan inputs[FIELD_COUNT];
     bool is_plain; /* see runtime/vm/compiled/plain.h */
     bool stays_inline;
+    bool is_polymorphic;
     bool always_exits;
     bool rejoins; /* after its slow path */
     bool has_result;

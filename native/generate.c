@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "native/choose.h"
 #include "native/traits.h"
 #include "native/writer.h"
 #include "runtime/vm/compiled/run.h"
@@ -12,12 +13,15 @@ enum {
     LONGEST_NAME = 120
 };
 
-void append_symbol(Buffer *out, const Specimen *specimen)
+void append_symbol(Buffer *out, const Specimen *specimen, CopyKind copy)
 {
+    static const char suffixes[][11] = {
+        [COPY_INLINED] = "_inlined", [COPY_FRAMELESS] = "_frameless", [COPY_BODY] = "_body"};
+
     buffer_append(out, SLICE("php_"));
     for (const char *byte = specimen->name; *byte && byte < specimen->name + LONGEST_NAME; byte++)
         buffer_append_byte(out, isascii(*byte) && isalnum(*byte) ? *byte : '_');
-    buffer_format(out, "_%016" PRIx64, specimen->key);
+    buffer_format(out, "_%016" PRIx64 "%s", specimen->key, suffixes[copy]);
 }
 
 static const char *function_of(RegisterOp kind)
@@ -152,15 +156,37 @@ static void write_switch(Writer *w)
     SAY(w, "}\n");
 }
 
+static void write_frameless_call(const Writer *w)
+{
+    const ImagePlan *image = w->generation->image;
+    const Specimen *callee =
+        specimen_with_key(image->inlining.specimens, w->specimen->observations.items[w->index].callee);
+
+    if (is_recursive_call(w->specimen, w->index)) {
+        SAY(w, "%s(&m, &op);\n", function_of(w->plan.op.kind));
+        SAY(w, "%soutcome = call_itself(&m, &op, ", is_tail_call(w->specimen, w->index) ? "RECURSE_AT_TAIL " : "");
+        append_symbol(w->out, w->specimen, COPY_BODY);
+        SAY(w, ", &result);\n");
+        return;
+    }
+    SAY(w, "outcome = call_frameless(&m, &op, %s(&m, &op), ", function_of(w->plan.op.kind));
+    if (callee && frameless_role(image, callee)->copy)
+        append_symbol(w->out, callee, COPY_FRAMELESS);
+    else
+        SAY(w, "NULL");
+    SAY(w, ", &result);\n");
+}
+
 static void write_call(Writer *w)
 {
-    const Specimen *callee =
-        w->generation->inlining ? inlined_callee(w->generation->inlining, w->specimen, w->index) : NULL;
+    const Specimen *callee = w->generation->copy == COPY_ORDINARY
+                                 ? inlined_callee(&w->generation->image->inlining, w->specimen, w->index)
+                                 : NULL;
 
     SAY(w, "outcome = %s(&m, &op, %s(&m, &op), ", callee ? "CALL_INLINED" : "call_function",
         function_of(w->plan.op.kind));
     if (callee) {
-        append_symbol(w->out, callee);
+        append_symbol(w->out, callee, COPY_ORDINARY);
         SAY(w, ", ");
         w->line = 0;
     }
@@ -172,7 +198,9 @@ static void write_operation(Writer *w)
     const PortableOp *op = &w->plan.op;
     OpForm form = register_op_form(op->kind);
 
-    if (form == FORM_CALL)
+    if (form == FORM_CALL && w->generation->copy == COPY_FRAMELESS)
+        write_frameless_call(w);
+    else if (form == FORM_CALL)
         write_call(w);
     else if (op->kind == R_CallSlowly)
         SAY(w, "outcome = call_slowly(&m, &op, &result);\n");
@@ -276,37 +304,85 @@ static void write_entries(const Writer *w)
 
 static void write_heading(const Writer *w)
 {
-    if (w->file && w->generation->inlining)
+    static const char qualifiers[][15] = {[COPY_INLINED] = "ALWAYS_INLINE ", [COPY_FRAMELESS] = "static inline "};
+    CopyKind copy = w->generation->copy;
+
+    if (w->file && copy == COPY_ORDINARY)
         SAY(w, "\nFIRST_LINE(%u, %u)", w->file, w->line);
-    SAY(w, "\n%sValue ", w->generation->inlining ? "" : "ALWAYS_INLINE ");
-    append_symbol(w->out, w->specimen);
-    SAY(w, "%s(Vm *vm, Frame *%sframe, uint32_t start)\n", w->generation->inlining ? "" : "_inlined",
-        w->specimen->code.frame.shares_locals ? "" : "UNALIASED ");
+    SAY(w, "\n%sValue ", qualifiers[copy]);
+    append_symbol(w->out, w->specimen, copy == COPY_FRAMELESS ? COPY_BODY : copy);
+    if (copy == COPY_FRAMELESS)
+        SAY(w, "(FRAMELESS_PARAMETERS)\n{\n");
+    else
+        SAY(w, "(Vm *vm, Frame *%sframe, uint32_t start)\n{\n",
+            w->specimen->code.frame.shares_locals ? "" : "UNALIASED ");
+}
+
+static void write_frameless_start(const Writer *w)
+{
+    const PortableCode *code = &w->specimen->code;
+    bool has_calls = false;
+
+    VEC_EACH (op, code->ops)
+        has_calls |= register_op_form(op->kind) == FORM_CALL;
+    SAY(w, "BEGIN_FRAMELESS(%u)\n", code->frame.starts[AREA_COUNT]);
+    declare_variables(w);
+    for (uint32_t position = 0; position < code->frame.parameter_count; position++)
+        SAY(w, "RECEIVE(%u)\n", position);
+    SAY(w, "ENTER_FRAMELESS(%u, %d)\n", code->frame.direct_min, has_calls);
+}
+
+static void write_frameless_entry(const Writer *w)
+{
+    SAY(w, "inline Value ");
+    append_symbol(w->out, w->specimen, COPY_FRAMELESS);
+    SAY(w, "(FRAMELESS_PARAMETERS)\n{\n");
+    for (uint32_t index = 0; index < w->specimen->code.ops.count; index++) {
+        if (is_recursive_call(w->specimen, index))
+            SAY(w, "REQUIRE_RECURSION(%u)\n", index);
+    }
+    SAY(w, "return ");
+    append_symbol(w->out, w->specimen, COPY_BODY);
+    SAY(w, "(FRAMELESS_ARGUMENTS);\n}\n");
+}
+
+static void write_start(const Writer *w)
+{
+    const PortableFrame *frame = &w->specimen->code.frame;
+
+    SAY(w, "BEGIN_FUNCTION\n");
+    declare_variables(w);
+    if (w->generation->copy == COPY_ORDINARY)
+        write_entries(w);
+    else
+        SAY(w, "ENTER_INLINED(%u, %u)\n", frame->direct_min, frame->direct_span);
+    if (!frameless_role(w->generation->image, w->specimen)->is_root)
+        return;
+    SAY(w, "TRY_FRAMELESS(");
+    append_symbol(w->out, w->specimen, COPY_FRAMELESS);
+    SAY(w, ", %u)\n", frame->parameter_count);
 }
 
 void generate_function(Buffer *out, const Specimen *specimen, const Generation *generation)
 {
-    const PortableFrame *frame = &specimen->code.frame;
+    bool is_frameless = generation->copy == COPY_FRAMELESS;
     Writer w = {out, generation, specimen, .file = generation->file};
 
     w.points = follow_facts(specimen, &w.arena);
-    w.line = generation->inlining ? specimen->lines.items[0] : 0;
+    w.line = generation->copy == COPY_ORDINARY ? specimen->lines.items[0] : 0;
     write_heading(&w);
-    SAY(&w, "{\nBEGIN_FUNCTION\n");
-    declare_variables(&w);
-    if (generation->inlining)
-        write_entries(&w);
-    else
-        SAY(&w, "ENTER_INLINED(%u, %u)\n", frame->direct_min, frame->direct_span);
+    is_frameless ? write_frameless_start(&w) : write_start(&w);
     for (w.index = 0; w.index < specimen->code.ops.count; w.index++) {
         const FlowPoint *point = &w.points[w.index];
         if (point->is_reached) {
             plan_op(specimen, w.index, &point->facts, &w.plan);
-            plan_saving(frame, &w.plan, &point->unsaved, &w.saving);
+            plan_saving(&specimen->code.frame, &w.plan, &point->unsaved, &w.saving);
             write_op(&w);
         }
     }
     write_saving_exits(&w);
-    SAY(&w, "END_FUNCTION\n}\n");
+    SAY(&w, "%s\n}\n", is_frameless ? "END_FRAMELESS" : "END_FUNCTION");
+    if (is_frameless)
+        write_frameless_entry(&w);
     arena_free(&w.arena);
 }

@@ -68,7 +68,7 @@ static uint32_t file_count_for(const SpecimenList *specimens)
 
 typedef struct FileWriter {
     Buffer *out;
-    const Inlining *inlining;
+    const ImagePlan *image;
     bool has_lines;
     Arena arena;
     NameMap numbers; /* of the sources that have been named */
@@ -89,26 +89,36 @@ static uint32_t source_number(FileWriter *file, const char *path)
     return **number;
 }
 
-static void declare_function(Buffer *out, const Specimen *specimen)
+static void declare_function(Buffer *out, const Specimen *specimen, CopyKind copy)
 {
-    buffer_format(out, "__attribute__((visibility(\"hidden\"))) CompiledCode ");
-    append_symbol(out, specimen);
+    buffer_format(out, "__attribute__((visibility(\"hidden\"))) %s ",
+                  copy == COPY_FRAMELESS ? "FramelessCode" : "CompiledCode");
+    append_symbol(out, specimen, copy);
     buffer_format(out, ";\n");
+}
+
+static void write_copy(FileWriter *file, const Specimen *specimen, CopyKind copy)
+{
+    if (copy != COPY_FRAMELESS && frameless_role(file->image, specimen)->is_root)
+        declare_function(file->out, specimen, COPY_FRAMELESS);
+    generate_function(file->out, specimen, &(Generation){file->image, copy, source_number(file, specimen->path)});
 }
 
 static void write_function(FileWriter *file, const Specimen *specimen)
 {
+    const Inlining *inlining = &file->image->inlining;
+
     if (!file->out->length)
         start_file(file->out);
     for (uint32_t index = 0; index < specimen->code.ops.count; index++) {
-        const Specimen *callee = inlined_callee(file->inlining, specimen, index);
-        if (!callee || file->is_inlined[callee - file->inlining->specimens->items])
+        const Specimen *callee = inlined_callee(inlining, specimen, index);
+        if (!callee || file->is_inlined[callee - inlining->specimens->items])
             continue;
-        file->is_inlined[callee - file->inlining->specimens->items] = true;
-        declare_function(file->out, callee);
-        generate_function(file->out, callee, &(Generation){source_number(file, callee->path), NULL});
+        file->is_inlined[callee - inlining->specimens->items] = true;
+        declare_function(file->out, callee, COPY_ORDINARY);
+        write_copy(file, callee, COPY_INLINED);
     }
-    generate_function(file->out, specimen, &(Generation){source_number(file, specimen->path), file->inlining});
+    write_copy(file, specimen, COPY_ORDINARY);
 }
 
 /* An edit moves the lines of many functions of its source, so those share a file, or a few if they are large. */
@@ -129,15 +139,42 @@ static uint32_t *assign_files(const SpecimenList *specimens, uint32_t count, Are
     return files;
 }
 
-static void write_functions(Buffer *out, const Inlining *inlining, const uint32_t *files, uint32_t which,
-                            bool has_lines)
+static void write_functions(Buffer *out, const ImagePlan *image, const uint32_t *files, uint32_t which, bool has_lines)
 {
-    FileWriter file = {out, inlining, has_lines, .arena = {0}};
+    const SpecimenList *specimens = image->inlining.specimens;
+    FileWriter file = {out, image, has_lines, .arena = {0}};
 
-    file.is_inlined = ARENA_ARRAY(&file.arena, bool, inlining->specimens->count + 1);
-    VEC_EACH (specimen, *inlining->specimens) {
-        if (files[specimen - inlining->specimens->items] == which)
+    file.is_inlined = ARENA_ARRAY(&file.arena, bool, specimens->count + 1);
+    VEC_EACH (specimen, *specimens) {
+        if (files[specimen - specimens->items] == which)
             write_function(&file, specimen);
+    }
+    arena_free(&file.arena);
+}
+
+static void declare_frameless(Buffer *out, const ImagePlan *image)
+{
+    VEC_EACH (specimen, *image->inlining.specimens) {
+        if (frameless_role(image, specimen)->copy)
+            declare_function(out, specimen, COPY_FRAMELESS);
+    }
+}
+
+/* They have a file to themselves, as the operations are compiled otherwise for them. It stays empty if there are none.
+ */
+static void write_frameless_functions(Buffer *out, const ImagePlan *image, bool has_lines)
+{
+    FileWriter file = {out, image, has_lines, .arena = {0}};
+
+    VEC_EACH (specimen, *image->inlining.specimens) {
+        const Specimen *copy = frameless_role(image, specimen)->copy;
+        if (copy && !out->length) {
+            buffer_format(out, "#define MAKES_FRAMELESS_CODE\n");
+            start_file(out);
+            declare_frameless(out, image);
+        }
+        if (copy)
+            write_copy(&file, copy, COPY_FRAMELESS);
     }
     arena_free(&file.arena);
 }
@@ -152,20 +189,25 @@ static void write_link(Buffer *out)
     buffer_format(out, "}\n");
 }
 
-static void write_tables(Buffer *out, const SpecimenList *specimens, uint32_t first_wait)
+static void write_tables(Buffer *out, const ImagePlan *image, uint32_t first_wait)
 {
+    const SpecimenList *specimens = image->inlining.specimens;
     uint32_t first_hint = 0;
 
     if (!out->length)
         start_file(out);
     write_link(out);
     VEC_EACH (specimen, *specimens)
-        declare_function(out, specimen);
+        declare_function(out, specimen, COPY_ORDINARY);
+    declare_frameless(out, image);
     buffer_format(out, "static const CompiledFunction functions[] = {\n");
     VEC_EACH (specimen, *specimens) {
         buffer_format(out, "{%" PRIu64 "U, %" PRIu64 "U, %u, %u, ", specimen->key, portable_hash(&specimen->code),
                       first_hint, specimen->hints.count);
-        append_symbol(out, specimen);
+        append_symbol(out, specimen, COPY_ORDINARY);
+        buffer_format(out, ", ");
+        if (frameless_role(image, specimen)->copy)
+            append_symbol(out, specimen, COPY_FRAMELESS);
         buffer_format(out, "},\n");
         first_hint += specimen->hints.count;
     }
@@ -186,19 +228,22 @@ SourceFiles write_source_files(const SpecimenList *specimens, uint32_t first_wai
 {
     SourceFiles files = {0};
     uint32_t count = file_count_for(specimens);
-    const Inlining inlining = plan_inlining(specimens, arena);
+    const ImagePlan image = {plan_inlining(specimens, arena), plan_frameless(specimens, arena)};
     const uint32_t *assigned = assign_files(specimens, count, arena);
-    Buffer text = {0};
+    Buffer text = {0}, frameless = {0};
 
     for (uint32_t which = 0; which < count; which++) {
-        write_functions(&text, &inlining, assigned, which, has_lines);
+        write_functions(&text, &image, assigned, which, has_lines);
         /* The tables change with any function, so they only share a file with all of them. */
         if (text.length && count > 1) {
             VEC_PUSH(arena, files, text);
             text = (Buffer){0};
         }
     }
-    write_tables(&text, specimens, first_wait);
+    write_tables(&text, &image, first_wait);
     VEC_PUSH(arena, files, text);
+    write_frameless_functions(&frameless, &image, has_lines);
+    if (frameless.length)
+        VEC_PUSH(arena, files, frameless);
     return files;
 }

@@ -3,6 +3,10 @@
 #include "native/traits.h"
 #include "runtime/vm/register/all.h"
 
+enum {
+    POLYMORPHIC_SHARE = 5 /* one in this many runs misses the inline cache */
+};
+
 static RegisterOp operation_of_update(const PortableOp *op)
 {
     static const uint8_t operations[] = {[OPERATOR_ADD] = R_Add,
@@ -124,6 +128,7 @@ static bool is_small(const OpPlan *plan)
 
 void specialize_op(OpPlan *plan, const Observation *seen, uint32_t least_runs)
 {
+    plan->is_polymorphic = seen->misses > seen->runs / POLYMORPHIC_SHARE + 1;
     plan_choice(plan, seen);
     plan_arithmetic(plan, seen);
     plan_increment(plan);

@@ -10,7 +10,8 @@ typedef enum OpTraits {
     IGNORES_FRAME = 2, /* it reads no cell but its inputs, and those only through its Fields */
     IS_SMALL = 4,      /* its inline code is no longer than a call */
     READS = 8,         /* its result passes through settle_result */
-    CALLS = 16         /* no C variable would outlast it in a register */
+    CALLS = 16,        /* no C variable would outlast it in a register */
+    ONLY_READS = 32    /* with IS_FRAMELESS, it writes only its frame and its caches, and passes the frame to nothing */
 } OpTraits;
 
 static inline bool op_has_trait(RegisterOp kind, OpTraits trait)

@@ -102,8 +102,8 @@ static void write_knowledge(const Writer *w)
     SAY(w, "static const Knowledge known = {{'%c', '%c', '%c'}, {%#x, %#x, %#x}, {%u, %u, %u}, ", b->form, c->form,
         d->form, known_kinds(b), known_kinds(c), known_kinds(d), given_tag(plan, FIELD_B), given_tag(plan, FIELD_C),
         given_tag(plan, FIELD_D));
-    SAY(w, "%#x, %d, %d, {%" PRIu64 "U}", plan->expected, !!(plan->op.flags & PORTABLE_X), plan->stays_inline,
-        (uint64_t)plan->op.x);
+    SAY(w, "%#x, %d, %d, %d, {%" PRIu64 "U}", plan->expected, !!(plan->op.flags & PORTABLE_X), plan->stays_inline,
+        plan->is_polymorphic, (uint64_t)plan->op.x);
     SAY(w, ", %s, %u};\n", place_count ? "places" : "NULL", place_count);
 }
 

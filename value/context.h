@@ -77,3 +77,13 @@ Value throw_error(Context *cx, const char *class_name, const char *format, ...) 
 
 /* Call it in any recursion that input controls. When the C stack is nearly used up it throws and returns false. */
 bool context_has_stack(Context *cx);
+
+/* Whether freeing a container may recurse. It leaves room for the code that a destructor runs. */
+ALWAYS_INLINE bool has_stack_to_destroy(const Context *cx)
+{
+    enum {
+        DESTRUCTOR_STACK_SIZE = 64 * 1024
+    };
+    return LIKELY(cx->stack_floor) &&
+           LIKELY((uintptr_t)__builtin_frame_address(0) - DESTRUCTOR_STACK_SIZE > (uintptr_t)cx->stack_floor);
+}

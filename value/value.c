@@ -9,8 +9,7 @@
 #include "value/resource_list.h"
 
 enum {
-    DESTRUCTOR_STACK_SIZE = 64 * 1024, /* left above the stack's floor, for the code that a destructor runs */
-    DEPTH_LIMIT = 200                  /* for a context that does not know its floor */
+    DEPTH_LIMIT = 200 /* for a context that does not know its floor */
 };
 
 static void destroy_container(Context *cx, Header *header)
@@ -100,10 +99,10 @@ void value_destroy(Context *cx, Header *header)
             destroy_ref(cx, (Ref *)header);
         else
             destroy_resource(cx, (Resource *)header);
-    } else if (UNLIKELY(!cx->stack_floor)) {
-        destroy_by_depth(cx, header);
-    } else if (LIKELY((uintptr_t)__builtin_frame_address(0) - DESTRUCTOR_STACK_SIZE > (uintptr_t)cx->stack_floor)) {
+    } else if (has_stack_to_destroy(cx)) {
         destroy_container(cx, header);
+    } else if (!cx->stack_floor) {
+        destroy_by_depth(cx, header);
     } else {
         destroy_without_recursion(cx, header);
     }

@@ -299,18 +299,37 @@ static NOINLINE void destroy_slowly(Vm *vm, Object *object)
     object_free(vm, object);
 }
 
+ALWAYS_INLINE bool is_plain_to_destroy(const Object *object)
+{
+    const Class *class = object->class;
+    return LIKELY(!(object->flags | (uintptr_t)object->dynamic | (uintptr_t) class->native |
+                    (uintptr_t) class->magic[MAGIC_DESTRUCT]));
+}
+
+/* With no count it is out of the sight of whatever its contents' destructors do, so its slots may dangle. */
+static void destroy_plainly(Vm *vm, Object *object)
+{
+    for (const Value *slot = object->slots, *end = slot + object->class->slot_count; slot < end; slot++) {
+        if (!value_is_counted(*slot))
+            continue;
+        if (UNLIKELY(slot->tag == TAG_REF) && slot->ref->sources)
+            typed_ref_detach(vm, slot->ref, property_stored_at(object->class, (uint32_t)(slot - object->slots)));
+        if (--slot->header->count)
+            continue;
+        if (slot->tag == TAG_STRING)
+            heap_free_class(&vm->cx->heap, slot->header, slot->header->size_class);
+        else if (slot->tag == TAG_OBJECT && is_plain_to_destroy(slot->object) && has_stack_to_destroy(vm->cx))
+            destroy_plainly(vm, slot->object);
+        else
+            value_destroy(vm->cx, slot->header);
+    }
+    free_block(vm, object, 0);
+}
+
 void object_destroy(Context *cx, Object *object)
 {
-    Vm *vm = vm_of(cx);
-    const Class *class = object->class;
-
-    if (UNLIKELY(object->flags | (uintptr_t)object->dynamic | (uintptr_t) class->native |
-                 (uintptr_t) class->magic[MAGIC_DESTRUCT])) {
-        destroy_slowly(vm, object);
-        return;
-    }
-    /* The destructors of its contents may walk the table. */
-    vm->objects.items[object->id] = free_entry(0);
-    release_slots(vm, object);
-    free_block(vm, object, 0);
+    if (is_plain_to_destroy(object))
+        destroy_plainly(vm_of(cx), object);
+    else
+        destroy_slowly(vm_of(cx), object);
 }

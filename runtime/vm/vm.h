@@ -118,10 +118,11 @@ static inline bool vm_threw(const Vm *vm)
     return UNLIKELY(vm->cx->exception != NULL);
 }
 
-/* NULL for a free id. Ids are below `objects.count`. */
+/* NULL for a free id, and for an object that is being freed. Ids are below `objects.count`. */
 static inline Object *object_with_id(const Vm *vm, uint32_t id)
 {
-    return (uintptr_t)vm->objects.items[id] & 1 ? NULL : vm->objects.items[id];
+    Object *object = vm->objects.items[id];
+    return (uintptr_t)object & 1 || !object->header.count ? NULL : object;
 }
 
 Vm *vm_new(const VmOptions *options);

@@ -30,6 +30,17 @@ test_native_code_for_everything_is_linked_into_an_executable() {
     same_as_bytecode ./app
 }
 
+test_frameless_code_fails_without_a_trace() {
+    for reach in --native --native=all; do
+        expect 0 kiln build "$reach" --train usual "$root/test/native/frameless.php" -o app.kiln
+        for name in power divisor count_down nested Link__last ended_at_the_end; do
+            nm app.kiln | grep -q " php_${name}_.*_frameless"
+        done
+        expect 255 kiln-run app.kiln odd
+        diff -u "$root/test/native/frameless.out" out
+    done
+}
+
 test_native_code_runs_and_names_its_source() {
     script main.php 'function spin(int $n) { $x = 1;
         for ($i = 0; $i < $n; $i++) $x = ($x * 31 + $i) % 1000003;

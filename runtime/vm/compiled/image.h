@@ -36,6 +36,7 @@ typedef struct CompiledFunction {
     uint64_t form; /* see portable_hash */
     uint32_t first_hint, step_count;
     CompiledCode *code;
+    FramelessCode *frameless; /* or NULL */
 } CompiledFunction;
 
 typedef struct CompiledImage {

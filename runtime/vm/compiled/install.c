@@ -3,11 +3,13 @@
 #include <stdlib.h>
 
 #include "runtime/loader/unit.h"
+#include "runtime/vm/compiled/frameless.h"
 #include "runtime/vm/lower/lower.h"
 #include "runtime/vm/nursery.h"
 
 enum {
     MOST_ATTEMPTS = 10,
+    LONGEST_WAIT_BITS = 30,
     /* An exit costs some tens of nanoseconds, so these many in that time are a hundredth of the program's. */
     EXITS_PER_CHECK = 1000,
     LEAST_NANOSECONDS_PER_CHECK = 3 * 1000 * 1000
@@ -64,6 +66,7 @@ void candidate_try(Vm *vm, Function *function)
             hinted.starts[step] ? START_AT_OP + (uint32_t)(hinted.starts[step] - hinted.ops) : 0;
     function->compiled_ops = hinted.ops;
     function->compiled = candidate->compiled->code;
+    function->frameless = candidate->compiled->frameless;
     memset(function->machine_entries, 0, sizeof function->machine_entries);
 }
 
@@ -73,6 +76,7 @@ void compiled_uninstall(Function *function)
         return;
     function->code->candidate->hinted.starts = NULL;
     function->compiled = NULL;
+    function->frameless = NULL;
 }
 
 void compiled_note_exit(Vm *vm, Function *function)
@@ -89,4 +93,12 @@ void compiled_note_exit(Vm *vm, Function *function)
         lower_function(vm, function);
     }
     candidate->exits_since = nanoseconds;
+}
+
+void frameless_note_failure(Function *function)
+{
+    Candidate *candidate = function->code->candidate;
+
+    function->frameless_wait = 1 << candidate->frameless_failures;
+    candidate->frameless_failures += candidate->frameless_failures < LONGEST_WAIT_BITS;
 }

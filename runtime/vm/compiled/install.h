@@ -14,7 +14,7 @@ typedef struct Candidate {
     int64_t wait; /* how many more calls and turns of its loops, until the next attempt */
     uint32_t attempts;
     HintedCode hinted; /* its `starts` are NULL unless it is installed */
-    uint32_t exits;
+    uint32_t exits, frameless_failures;
     int64_t exits_since; /* in nanoseconds */
 } Candidate;
 

@@ -111,6 +111,21 @@ static void observe_outcome(const Observer *observer, const Frame *frame, const 
     }
 }
 
+static const Value *input_cell(const Frame *frame, const Op *op, Field field)
+{
+    const void *base = op_source(op, field) == SOURCE_THIS ? (const void *)frame->self.object : frame;
+    return (const Value *)((const char *)base + op_offset(op, field));
+}
+
+static bool misses_its_cache(const Frame *frame, const Op *op)
+{
+    if (op->kind != R_PushMethod && op->kind != R_CallGetter && op->kind != R_GetProperty && op->kind != R_PeekProperty)
+        return false;
+
+    Value base = op_source(op, FIELD_B) == SOURCE_LITERAL ? VALUE_NULL : value_deref(*input_cell(frame, op, FIELD_B));
+    return value_kind(base) == KIND_OBJECT && op->x.class && base.object->class != op->x.class;
+}
+
 void observe_op(Vm *vm, const Frame *frame, const Op *op)
 {
     Observer *observer = vm->observer;
@@ -123,11 +138,10 @@ void observe_op(Vm *vm, const Frame *frame, const Op *op)
         observe_outcome(observer, frame, op);
     seen->runs += seen->runs < UINT32_MAX;
     for (Field field = 0; field < FIELD_COUNT; field++) {
-        if (field_is_input(op->kind, field) && op_source(op, field) != SOURCE_LITERAL) {
-            const void *base = op_source(op, field) == SOURCE_THIS ? (const void *)frame->self.object : frame;
-            seen->inputs[field] |= kind_bit((const Value *)((const char *)base + op_offset(op, field)));
-        }
+        if (field_is_input(op->kind, field) && op_source(op, field) != SOURCE_LITERAL)
+            seen->inputs[field] |= kind_bit(input_cell(frame, op, field));
     }
+    seen->misses += misses_its_cache(frame, op);
     observer->frame = frame;
     observer->op = op;
     observer->seen = seen;

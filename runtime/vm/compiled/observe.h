@@ -12,6 +12,7 @@ typedef struct Observation {
     uint64_t callee; /* its compiled_key, or MANY_CALLEES */
     uint64_t heat;   /* how often its step ran */
     uint32_t runs, gave_up;
+    uint64_t misses;                       /* of the class in its inline cache */
     uint32_t taken, fell;                  /* for a branch: a sample of where it went */
     uint16_t inputs[FIELD_COUNT], results; /* KindMasks */
 } Observation;

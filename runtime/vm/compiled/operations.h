@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "runtime/vm/compiled/frameless.h"
 #include "runtime/vm/compiled/plain.h"
 #include "runtime/vm/compiled/run.h"
 #include "runtime/vm/register/all.h"
@@ -82,6 +83,10 @@
 #define ENTER_INLINED(least, span)                                                                                     \
     if (!frame_may_enter_directly(vm, frame, least, span))                                                             \
         return compiled_enter_slowly(vm, frame);
+
+#define TRY_FRAMELESS(symbol, parameter_count)                                                                         \
+    if ((resumption = frameless_attempt(vm, frame, symbol, parameter_count)).tag != KIND_UNINIT)                       \
+        return resumption;
 
 /* Any Op that gave up while the program was trained may come back from its slow path. */
 #define GIVE_UP(index)                                                                                                 \
@@ -176,3 +181,5 @@ ALWAYS_INLINE Value leave(const Machine *m, bool released, Value result)
 {
     return LIKELY(released) ? result : stitched_drop_result(VM(m), FRAME(m), result);
 }
+
+#include "runtime/vm/compiled/frameless_operations.h"

@@ -5,44 +5,12 @@
 #include "runtime/vm/closure.h"
 #include "runtime/vm/member/lookup.h"
 
-enum {
-    MEMBER_CACHE_BITS = 12
-};
-
-typedef struct MemberEntry {
-    const void *site;
-    const Class *class;
-    union {
-        const void *answer; /* may be NULL */
-        intptr_t offset;    /* of a slot, or 0 */
-    };
-} MemberEntry;
-
-typedef struct MemberCache {
-    MemberEntry entries[1 << MEMBER_CACHE_BITS];
-} MemberCache;
-
-ALWAYS_INLINE MemberEntry *entry_for(const Vm *vm, const void *site, const Class *class)
-{
-    uint64_t hash = ((uintptr_t)site * 31 + (uintptr_t) class) * 0x9e3779b97f4a7c15U;
-    return &vm->member_cache->entries[hash >> (64 - MEMBER_CACHE_BITS)];
-}
-
-/* The entry, if there is one with an answer. */
-ALWAYS_INLINE const MemberEntry *find_answer(const Vm *vm, const void *site, const Class *class)
-{
-    if (UNLIKELY(!vm->member_cache))
-        return NULL;
-    const MemberEntry *entry = entry_for(vm, site, class);
-    return LIKELY(entry->site == site && entry->class == class && entry->answer) ? entry : NULL;
-}
-
 /* True if `*entry` has the answer. Otherwise it has been claimed, and the caller stores the answer there. */
 ALWAYS_INLINE bool recall(Vm *vm, const void *site, const Class *class, MemberEntry **entry)
 {
     if (UNLIKELY(!vm->member_cache))
         vm->member_cache = must_calloc(1, sizeof(MemberCache));
-    *entry = entry_for(vm, site, class);
+    *entry = member_cache_entry(vm, site, class);
     if (LIKELY((*entry)->site == site && (*entry)->class == class))
         return true;
     **entry = (MemberEntry){site, class, {NULL}};
@@ -116,7 +84,7 @@ const Value *cache_property(Vm *vm, const Frame *frame, Op *op, const Object *ob
     if (!object->class->properties.entries.count)
         return find_dynamic_property(object, name, is_quiet);
 
-    const MemberEntry *entry = find_answer(vm, op, object->class);
+    const MemberEntry *entry = member_cache_find(vm, op, object->class);
     return entry ? (const Value *)((const char *)object + entry->offset)
                  : remember_property(vm, frame, op, object, name);
 }
@@ -246,7 +214,7 @@ static NOINLINE Function *remember_method(Vm *vm, const Frame *frame, Op *op, Cl
 /* A site that meets many classes keeps the latest new one, and finds the others in the table. */
 Function *cache_method(Vm *vm, const Frame *frame, Op *op, Class *class)
 {
-    const MemberEntry *entry = find_answer(vm, op, class);
+    const MemberEntry *entry = member_cache_find(vm, op, class);
     return entry ? (Function *)entry->answer : remember_method(vm, frame, op, class);
 }
 
@@ -272,7 +240,7 @@ static NOINLINE int32_t remember_getter(Vm *vm, const Frame *frame, Op *op, Clas
 
 int32_t cache_getter(Vm *vm, const Frame *frame, Op *op, Class *class)
 {
-    const MemberEntry *entry = find_answer(vm, op, class);
+    const MemberEntry *entry = member_cache_find(vm, op, class);
     return entry ? (int32_t)entry->offset : remember_getter(vm, frame, op, class);
 }
 

@@ -8,6 +8,38 @@
 
 #include "runtime/vm/register/machine.h"
 
+enum {
+    MEMBER_CACHE_BITS = 12
+};
+
+typedef struct MemberEntry {
+    const void *site;
+    const Class *class;
+    union {
+        const void *answer; /* may be NULL */
+        intptr_t offset;    /* of a slot, or 0 */
+    };
+} MemberEntry;
+
+typedef struct MemberCache {
+    MemberEntry entries[1 << MEMBER_CACHE_BITS];
+} MemberCache;
+
+ALWAYS_INLINE MemberEntry *member_cache_entry(const Vm *vm, const void *site, const Class *class)
+{
+    uint64_t hash = ((uintptr_t)site * 31 + (uintptr_t) class) * 0x9e3779b97f4a7c15U;
+    return &vm->member_cache->entries[hash >> (64 - MEMBER_CACHE_BITS)];
+}
+
+/* The entry, if there is one with an answer. */
+ALWAYS_INLINE const MemberEntry *member_cache_find(const Vm *vm, const void *site, const Class *class)
+{
+    if (UNLIKELY(!vm->member_cache))
+        return NULL;
+    const MemberEntry *entry = member_cache_entry(vm, site, class);
+    return LIKELY(entry->site == site && entry->class == class && entry->answer) ? entry : NULL;
+}
+
 /* The slot or dynamic property to read, or NULL. If `is_quiet`, one that is plainly missing is a null. */
 const Value *cache_property(Vm *vm, const Frame *frame, Op *op, const Object *object, const String *name,
                             bool is_quiet);

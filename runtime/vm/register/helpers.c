@@ -61,7 +61,7 @@ static double as_double(Value number)
     return number.tag == KIND_INT ? (double)number.integer : number.number;
 }
 
-static Value operate_on_numbers(Context *cx, Operator kind, Value left, Value right)
+Value operate_quietly(Context *cx, Operator kind, Value left, Value right)
 {
     int64_t integer;
     double number;
@@ -119,8 +119,8 @@ static NOINLINE Value operate_on_any(Vm *vm, Frame *frame, const Op *op, Operato
         value_kind(value_deref(right)) == KIND_ARRAY)
         return unite_arrays(vm, frame, op, value_deref(right));
 
-    Value result = operate_on_numbers(vm->cx, kind, converts ? as_number(left) : value_deref(left),
-                                      converts ? as_number(right) : value_deref(right));
+    Value result = operate_quietly(vm->cx, kind, converts ? as_number(left) : value_deref(left),
+                                   converts ? as_number(right) : value_deref(right));
 
     if (result.tag != KIND_UNINIT)
         consume_both(&m, &fields);
@@ -144,7 +144,7 @@ Value operate_on_inputs(Vm *vm, Frame *frame, const Op *op, Operator kind)
 
 bool update_number(Context *cx, Operator kind, Value *place, Value right)
 {
-    Value result = operate_on_numbers(cx, kind, value_load(place), value_deref(right));
+    Value result = operate_quietly(cx, kind, value_load(place), value_deref(right));
 
     if (result.tag != place->tag || result.tag == KIND_UNINIT)
         return false;

@@ -38,6 +38,7 @@ typedef struct Knowledge {
     uint16_t tags[FIELD_COUNT];  /* of an input whose payload is in the Fields, or 0 */
     KindMask expected;           /* of what it reads, or 0 */
     bool has_x, stays_inline;
+    bool is_polymorphic; /* its inline cache often misses */
     Datum x;
     const struct ListedInput *places; /* see listed.h; or NULL */
     uint32_t place_count;
@@ -69,6 +70,7 @@ typedef struct Knowledge {
 #define KNOWN_KINDS(op, field) ((op)->known->kinds[field])
 #define EXPECTED_KINDS(op) ((op)->known->expected)
 #define STAYS_INLINE(op) ((op)->known->stays_inline)
+#define IS_POLYMORPHIC(op) ((op)->known->is_polymorphic)
 #define KNOWN_PLACES(op) (op)->known->places, (op)->known->place_count
 #else
 #define IS_STENCIL(op) ((op)->is_stencil)
@@ -82,8 +84,20 @@ typedef struct Knowledge {
 #define KNOWN_KINDS(op, field) 0
 #define KNOWN_PLACES(op) NULL, 0
 #define EXPECTED_KINDS(op) 0
+#define IS_POLYMORPHIC(op) false
                                  /* Whether it gives up on what its inline code does not cover, so that the kind of its result is known. */
 #define STAYS_INLINE(op) false
+#endif
+
+#ifdef MAKES_FRAMELESS_CODE
+/* Nothing is counted, and an operation gives up rather than pass its frame on: see runtime/vm/compiled/frameless.h. */
+#define IS_FRAMELESS true
+#define UNROLLED_IF_FRAMELESS _Pragma("GCC unroll 64")
+#define FRAME_FOR_CACHE(m) (&(const Frame){.self = value_load(&FRAME(m)->self), .function = FRAME(m)->function})
+#else
+#define IS_FRAMELESS false
+#define UNROLLED_IF_FRAMELESS
+#define FRAME_FOR_CACHE FRAME
 #endif
 
 enum {
@@ -258,7 +272,7 @@ ALWAYS_INLINE bool read_input(const Machine *m, const Fields *op, Field field, V
 /* value_dup, laid out so that a counted value takes no branch. */
 ALWAYS_INLINE Value hold(Value value)
 {
-    if (LIKELY(value_is_counted(value)))
+    if (!IS_FRAMELESS && LIKELY(value_is_counted(value)))
         value.header->count++;
     return value;
 }
@@ -293,14 +307,14 @@ bool destroy_at(Vm *vm, Frame *frame, const Op *op, Header *header);
 
 ALWAYS_INLINE bool drop(const Machine *m, const Fields *op, Value value)
 {
-    return UNLIKELY(!value_is_counted(value)) || LIKELY(--value.header->count) ||
+    return IS_FRAMELESS || UNLIKELY(!value_is_counted(value)) || LIKELY(--value.header->count) ||
            LIKELY(destroy_at(VM(m), FRAME(m), AT(op), value.header));
 }
 
 /* The same for what is known to be a string. */
 ALWAYS_INLINE bool drop_string(const Machine *m, Value value)
 {
-    if (value_is_counted(value) && !--value.header->count)
+    if (!IS_FRAMELESS && value_is_counted(value) && !--value.header->count)
         heap_free_class(&VM(m)->cx->heap, value.header, value.header->size_class);
     return true;
 }
@@ -372,7 +386,7 @@ bool assign_through_ref_at(Vm *vm, Frame *frame, const Op *op, Value *cell, Valu
 ALWAYS_INLINE bool assign_over(const Machine *m, const Fields *op, Value *cell, Value old, Value value)
 {
     if (UNLIKELY(old.tag == TAG_REF))
-        return assign_through_ref_at(VM(m), FRAME(m), AT(op), cell, value);
+        return !IS_FRAMELESS && assign_through_ref_at(VM(m), FRAME(m), AT(op), cell, value);
     value_store(cell, value);
     return drop(m, op, old);
 }

@@ -7,6 +7,9 @@
  * otherwise KIND_UNINIT. With a result, the inputs are consumed. */
 Value operate_on_inputs(Vm *vm, Frame *frame, const Op *op, Operator kind);
 
+/* The same for just numbers. */
+Value operate_quietly(Context *cx, Operator kind, Value left, Value right);
+
 /* The same for `*place op= right`, on numbers, where the kind stays the same so that no declared type needs checking.
  */
 bool update_number(Context *cx, Operator kind, Value *place, Value right);
@@ -83,7 +86,8 @@ ALWAYS_INLINE Outcome run_operator(const Machine *m, const Fields *op, Operator 
         return OUTCOME_DONE;
     if (STAYS_INLINE(op))
         return OUTCOME_SLOW;
-    *result = operate_on_inputs(VM(m), FRAME(m), AT(op), kind);
+    *result = IS_FRAMELESS ? operate_quietly(VM(m)->cx, kind, raw_input(m, op, FIELD_B), raw_input(m, op, FIELD_C))
+                           : operate_on_inputs(VM(m), FRAME(m), AT(op), kind);
     return done_if(result->tag != KIND_UNINIT);
 }
 
@@ -131,7 +135,7 @@ ARITHMETIC(run_multiply_double, run_on_doubles, OPERATOR_MULTIPLY)
 ALWAYS_INLINE Outcome run_to_int(Machine *m, const Fields *op, Value *result)
 {
     *result = raw_input(m, op, FIELD_B);
-    if (result->tag != KIND_INT)
+    if (!IS_FRAMELESS && result->tag != KIND_INT)
         *result = input_to_int(VM(m), FRAME(m), AT(op));
     return done_if(result->tag == KIND_INT);
 }
@@ -144,14 +148,20 @@ ALWAYS_INLINE Outcome run_to_double(Machine *m, const Fields *op, Value *result)
     return result->tag == KIND_DOUBLE ? OUTCOME_DONE : OUTCOME_SLOW;
 }
 
+/* Frameless code must not write through a reference, which is then no number to it. */
+ALWAYS_INLINE Value *updated_place(const Machine *m, const Fields *op)
+{
+    return IS_FRAMELESS ? written_cell(m, op) : place_deref(written_cell(m, op));
+}
+
 /* `b op= c`. */
 ALWAYS_INLINE Outcome update_in_place(const Machine *m, const Fields *op, Operator kind)
 {
-    Value *place = place_deref(written_cell(m, op));
+    Value *place = updated_place(m, op);
     Value right = raw_input(m, op, FIELD_C), result;
 
     if (UNLIKELY(!operate_quickly(op, kind, value_load(place), right, &result)))
-        return done_if(update_number(VM(m)->cx, kind, place, right));
+        return done_if(!IS_FRAMELESS && update_number(VM(m)->cx, kind, place, right));
     place->integer = result.integer;
     return OUTCOME_DONE;
 }
@@ -169,7 +179,7 @@ ALWAYS_INLINE Outcome run_subtract_from(Machine *m, const Fields *op)
 /* The Operator is `d`. */
 ALWAYS_INLINE Outcome run_update(Machine *m, const Fields *op)
 {
-    if (__builtin_constant_p(op->d))
+    if (IS_FRAMELESS || __builtin_constant_p(op->d))
         return update_in_place(m, op, (Operator)op->d);
     return done_if(
         update_number(VM(m)->cx, (Operator)op->d, place_deref(written_cell(m, op)), raw_input(m, op, FIELD_C)));
@@ -178,7 +188,7 @@ ALWAYS_INLINE Outcome run_update(Machine *m, const Fields *op)
 /* Adds `x` to the int `b`, and gives the new value, or with OPTION_POSTFIX the old. */
 ALWAYS_INLINE Outcome run_inc_dec(Machine *m, const Fields *op, Value *result)
 {
-    Value *place = place_deref(written_cell(m, op));
+    Value *place = updated_place(m, op);
     int64_t changed;
 
     if (UNLIKELY(place->tag != KIND_INT || __builtin_add_overflow(place->integer, DATUM_X(op).integer, &changed)))

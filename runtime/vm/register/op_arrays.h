@@ -337,7 +337,7 @@ ALWAYS_INLINE Outcome run_iter_init(Machine *m, const Fields *op)
     Value source = raw_input(m, op, FIELD_B);
 
     if ((op->options & OPTION_BY_REF) || !settle_as(&source, KIND_ARRAY))
-        return start_iterator_at(VM(m), FRAME(m), AT(op));
+        return IS_FRAMELESS ? OUTCOME_SLOW : start_iterator_at(VM(m), FRAME(m), AT(op));
     take_input(m, op, FIELD_B, &source);
     value_store(&iterator->source, source);
     iterator->position = 0;
@@ -353,7 +353,7 @@ ALWAYS_INLINE Outcome run_iter_next(Machine *m, const Fields *op)
     Iterator *iterator = (Iterator *)frame_cell(FRAME(m), op->b);
     Value *key_local = has_key ? frame_cell(FRAME(m), op->d) : NULL;
 
-    if (!(op->options & OPTION_CHECKED) && UNLIKELY(iterator->kind != ITERATOR_ARRAY)) {
+    if (!IS_FRAMELESS && !(op->options & OPTION_CHECKED) && UNLIKELY(iterator->kind != ITERATOR_ARRAY)) {
         save_position(m, op);
         bool has_more = iterator_advance(VM(m), iterator, key_local, frame_cell(FRAME(m), op->c));
         return truth_unless_thrown(!vm_threw(VM(m)), has_more);
@@ -376,6 +376,8 @@ ALWAYS_INLINE Outcome run_iter_next(Machine *m, const Fields *op)
 /* The iterator is `b`. */
 ALWAYS_INLINE Outcome run_iter_free(Machine *m, const Fields *op)
 {
+    if (IS_FRAMELESS)
+        return OUTCOME_DONE;
     save_position(m, op);
     iterator_end(VM(m), (Iterator *)frame_cell(FRAME(m), op->b));
     return done_unless_thrown(!vm_threw(VM(m)));

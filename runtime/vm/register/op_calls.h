@@ -89,7 +89,7 @@ ALWAYS_INLINE void begin_call_on(const Machine *m, const Fields *op, Object *obj
 
     if (is_temp(op, FIELD_B))
         unset_if_moved(m, op, FIELD_B);
-    else
+    else if (!IS_FRAMELESS)
         object->header.count += !is_borrowed;
     value_store(&record->self, (Value){.object = object, .tag = is_borrowed ? KIND_OBJECT : TAG_OBJECT});
     record->function = function;
@@ -116,8 +116,11 @@ ALWAYS_INLINE Outcome run_push_method(Machine *m, const Fields *op)
 
     if (!settle_as(&receiver, KIND_OBJECT))
         return OUTCOME_SLOW;
-    if (UNLIKELY(receiver.object->class != DATUM_X(op).class)) {
-        if (!(method = cache_method(VM(m), FRAME(m), AT(op), receiver.object->class)))
+    if (IS_POLYMORPHIC(op) || UNLIKELY(receiver.object->class != DATUM_X(op).class)) {
+        const MemberEntry *entry = recall_inline(m, op, receiver.object->class);
+        if (LIKELY(entry))
+            method = (Function *)entry->answer;
+        else if (!(method = cache_method(VM(m), FRAME_FOR_CACHE(m), AT(op), receiver.object->class)))
             return OUTCOME_SLOW;
         if (UNLIKELY(method->modifiers & MOD_STATIC))
             return begin_static_call_on(m, op, receiver.object, method);
@@ -132,9 +135,13 @@ ALWAYS_INLINE Outcome run_call_getter(Machine *m, const Fields *op, Value *resul
     Value receiver = raw_input(m, op, FIELD_B);
     intptr_t offset = op->c;
 
-    if (!settle_as(&receiver, KIND_OBJECT) ||
-        (UNLIKELY(receiver.object->class != DATUM_X(op).class) &&
-         !(offset = cache_getter(VM(m), FRAME(m), AT(op), receiver.object->class))))
+    if (!settle_as(&receiver, KIND_OBJECT))
+        return OUTCOME_SLOW;
+    const MemberEntry *entry = recall_inline(m, op, receiver.object->class);
+    if (entry)
+        offset = entry->offset;
+    else if (UNLIKELY(receiver.object->class != DATUM_X(op).class) &&
+             !(offset = cache_getter(VM(m), FRAME_FOR_CACHE(m), AT(op), receiver.object->class)))
         return OUTCOME_SLOW;
     *result = value_load(object_cell(receiver.object, offset));
     if (!settle_result(op, result))
@@ -182,7 +189,9 @@ ALWAYS_INLINE bool wants_reference(const Machine *m, const Fields *op)
 /* The local is `b`. */
 ALWAYS_INLINE Outcome run_pass_local(Machine *m, const Fields *op, Value *result)
 {
-    return wants_reference(m, op) ? run_box(m, op, result) : run_copy(m, op, result);
+    if (!wants_reference(m, op))
+        return run_copy(m, op, result);
+    return IS_FRAMELESS ? OUTCOME_SLOW : run_box(m, op, result);
 }
 
 /* Also gives up if the cell `b` holds a reference. With OPTION_CHECKED that is all there is to test. */
@@ -196,7 +205,7 @@ ALWAYS_INLINE Frame *complete_record(const Machine *m, const Fields *op, uint32_
 {
     Frame *callee = record_at(m, op->b);
 
-    callee->caller = FRAME(m);
+    callee->caller = IS_FRAMELESS ? NULL : FRAME(m);
     callee->argc = argc;
     callee->flags = flags;
     FRAME(m)->position = AT(op);

@@ -14,7 +14,7 @@ enum {
 /* Unsets the parameters that were not passed, of the `b` that there are. */
 ALWAYS_INLINE Outcome run_clear_omitted(Machine *m, const Fields *op)
 {
-    for (intptr_t i = FRAME(m)->argc; i < op->b; i++)
+    for (intptr_t i = FRAME(m)->argc; !IS_FRAMELESS && i < op->b; i++)
         FRAME(m)->cells[i].tag = KIND_UNINIT;
     return OUTCOME_DONE;
 }
@@ -58,7 +58,7 @@ ALWAYS_INLINE Outcome run_check_constraint(Machine *m, const Fields *op)
 
     return done_if(value_is(value, (KindMask)op->d) ||
                    (value_kind(value) == KIND_OBJECT && value.object->class == DATUM_X(op).admitted) ||
-                   cache_frame_admits(VM(m), FRAME(m), AT(op), value));
+                   cache_frame_admits(VM(m), FRAME_FOR_CACHE(m), AT(op), value));
 }
 
 /* Unsets cells from `b` on: one more than `choice`, or for CHOICE_MANY_CELLS those up to `c`. */
@@ -67,8 +67,9 @@ ALWAYS_INLINE Outcome run_clear_locals(Machine *m, const Fields *op)
     Value *first = frame_cell(FRAME(m), op->b);
 
     if (op->choice == CHOICE_MANY_CELLS) {
-        for (Value *cell = first; cell < frame_cell(FRAME(m), op->c); cell++)
-            cell->tag = KIND_UNINIT;
+        UNROLLED_IF_FRAMELESS
+        for (intptr_t offset = op->b; offset < op->c; offset += (intptr_t)sizeof(Value))
+            frame_cell(FRAME(m), offset)->tag = KIND_UNINIT;
         return OUTCOME_DONE;
     }
 #pragma GCC unroll 4
@@ -96,7 +97,7 @@ bool destroy_while_leaving(Vm *vm, Frame *frame, const Op *op, Header *header);
 
 ALWAYS_INLINE bool release_on_return(const Machine *m, const Fields *op, const Value *cell)
 {
-    return UNLIKELY(!value_is_counted(*cell)) || LIKELY(--cell->header->count) ||
+    return IS_FRAMELESS || UNLIKELY(!value_is_counted(*cell)) || LIKELY(--cell->header->count) ||
            LIKELY(destroy_while_leaving(VM(m), FRAME(m), AT(op), cell->header));
 }
 

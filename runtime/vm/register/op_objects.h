@@ -10,6 +10,12 @@ ALWAYS_INLINE Value *object_cell(const Object *object, intptr_t offset)
     return (Value *)((char *)object + offset);
 }
 
+/* What the Vm's table has for the Op and the class, if generated C expects to need that. Otherwise NULL. */
+ALWAYS_INLINE const MemberEntry *recall_inline(const Machine *m, const Fields *op, const Class *class)
+{
+    return IS_POLYMORPHIC(op) ? member_cache_find(VM(m), AT(op), class) : NULL;
+}
+
 enum {
     /* The object is proved to be of the class that is cached. */
     CHOICE_FIXED_SLOT = 1
@@ -23,9 +29,10 @@ ALWAYS_INLINE bool read_property(const Machine *m, const Fields *op, Value *resu
     if (!settle_as(&base, KIND_OBJECT))
         return read_nothing(op, op->options & OPTION_QUIET, base, result);
 
-    const Value *slot = object_cell(base.object, op->c);
-    if (op->choice != CHOICE_FIXED_SLOT && UNLIKELY(base.object->class != DATUM_X(op).class) &&
-        !(slot = cache_property(VM(m), FRAME(m), AT(op), base.object, raw_input(m, op, FIELD_D).string,
+    const MemberEntry *entry = recall_inline(m, op, base.object->class);
+    const Value *slot = object_cell(base.object, entry ? entry->offset : op->c);
+    if (!entry && op->choice != CHOICE_FIXED_SLOT && UNLIKELY(base.object->class != DATUM_X(op).class) &&
+        !(slot = cache_property(VM(m), FRAME_FOR_CACHE(m), AT(op), base.object, raw_input(m, op, FIELD_D).string,
                                 op->options & OPTION_QUIET)))
         return false;
     *result = value_load(slot);
@@ -151,8 +158,8 @@ ALWAYS_INLINE Outcome run_late_constant(Machine *m, const Fields *op, Value *res
     Class *class = frame_static_class(FRAME(m));
     const Value *constant = DATUM_Y(op).constant;
 
-    if (UNLIKELY(!class ||
-                 (class != DATUM_X(op).class && !(constant = cache_late_constant(VM(m), FRAME(m), AT(op), class)))))
+    if (UNLIKELY(!class || (class != DATUM_X(op).class &&
+                            !(constant = cache_late_constant(VM(m), FRAME_FOR_CACHE(m), AT(op), class)))))
         return OUTCOME_SLOW;
     *result = hold(value_load(constant));
     return OUTCOME_DONE;

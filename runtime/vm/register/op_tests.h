@@ -24,7 +24,7 @@ ALWAYS_INLINE Outcome run_comparison(const Machine *m, const Fields *op, Operato
         return (Outcome)COMPARE(kind, left.integer, right.integer);
     if (left.tag == KIND_DOUBLE && right.tag == KIND_DOUBLE)
         return (Outcome)COMPARE(kind, left.number, right.number);
-    return compare_inputs(VM(m), FRAME(m), AT(op), kind);
+    return IS_FRAMELESS ? OUTCOME_SLOW : compare_inputs(VM(m), FRAME(m), AT(op), kind);
 }
 
 ALWAYS_INLINE Outcome run_less(Machine *m, const Fields *op)
@@ -80,7 +80,7 @@ ALWAYS_INLINE Outcome run_same(Machine *m, const Fields *op)
 {
     Value left = raw_input(m, op, FIELD_B), right = raw_input(m, op, FIELD_C);
 
-    if (expects(op, CHOICE_NOT_INTS))
+    if (IS_FRAMELESS || expects(op, CHOICE_NOT_INTS))
         return compare_identity(m, op);
     if (LIKELY(left.tag == KIND_INT) && LIKELY(right.tag == KIND_INT))
         return (Outcome)(left.integer == right.integer);
@@ -195,7 +195,8 @@ ALWAYS_INLINE Outcome run_instance_of_name(Machine *m, const Fields *op)
 
     if (!read_input(m, op, FIELD_B, &value))
         return OUTCOME_SLOW;
-    bool matches = value_kind(value) == KIND_OBJECT && cache_is_instance(VM(m), FRAME(m), AT(op), value.object->class);
+    bool matches =
+        value_kind(value) == KIND_OBJECT && cache_is_instance(VM(m), FRAME_FOR_CACHE(m), AT(op), value.object->class);
     return truth_unless_thrown(consume(m, op, FIELD_B), matches);
 }
 
