@@ -8,13 +8,14 @@
 #include "bytecode/metadata.h"
 
 struct Frame;
+struct Op;
 struct Vm;
 
 /* See runtime/vm/native.h. */
 typedef Value NativeFunction(struct Vm *vm, Value *args);
 
 /* See runtime/vm/compiled/image.h. */
-typedef Value CompiledCode(struct Vm *vm, struct Frame *frame, uint32_t start);
+typedef Value CompiledCode(struct Vm *vm, struct Frame *frame, uint32_t start, struct Op *ops);
 
 /* See runtime/vm/compiled/frameless.h. */
 struct Function;

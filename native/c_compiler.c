@@ -22,7 +22,7 @@ enum {
 /* Floating point is neither fused nor reordered. A Value is written as two words, so reading it as a vector stalls. */
 static const char flags[] =
     "-std=gnu11 -O2 -g0 -w -fPIC -fvisibility=hidden -fcommon -fno-strict-aliasing -fno-math-errno "
-    "-ffp-contract=off -fno-fast-math -fno-tree-vectorize -fno-tree-slp-vectorize -fipa-cp-clone "
+    "-ffp-contract=off -fno-fast-math -fno-tree-vectorize -fno-tree-slp-vectorize -fipa-cp-clone -fno-jump-tables "
     "--param builtin-expect-probability=98 -fno-stack-protector -U_FORTIFY_SOURCE -c";
 
 typedef struct Job {

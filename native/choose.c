@@ -13,7 +13,8 @@ enum {
     /* How often a function's Ops must have run, on average. */
     LEAST_HEAT = 4,
     LOOP_WEIGHT = 8,
-    CALL_DEPTH = 3
+    CALL_DEPTH = 3,
+    LEAST_CALLEE_SHARE = 40 /* one in about this many calls of a site */
 };
 
 typedef struct Ranked {
@@ -40,6 +41,25 @@ static int by_heat(const void *left, const void *right)
 const Specimen *specimen_with_key(const SpecimenList *specimens, uint64_t key)
 {
     return specimens->count ? bsearch(&key, specimens->items, specimens->count, sizeof(Specimen), hash_compare) : NULL;
+}
+
+/* They are told apart by the magnitude of their counts, so that a small change in training leaves their order. */
+Callees expected_callees(const SpecimenList *specimens, const Observation *call)
+{
+    Callees callees = {{specimen_with_key(specimens, call->callee)}, 0};
+
+    if (call->callee != MANY_CALLEES) {
+        callees.count = callees.items[0] != NULL;
+        return callees;
+    }
+    for (int zeros = 0; zeros <= __builtin_clz(call->runs / LEAST_CALLEE_SHARE | 1); zeros++) {
+        for (uint32_t i = 0; i < LIKELY_CALLEES; i++) {
+            const Specimen *callee = specimen_with_key(specimens, call->likely[i]);
+            if (callee && call->likely_runs[i] && __builtin_clz(call->likely_runs[i]) == zeros)
+                callees.items[callees.count++] = callee;
+        }
+    }
+    return callees;
 }
 
 static double observed_heat(const Specimen *specimen)

@@ -101,6 +101,15 @@ static void apply_writes(const PortableCode *code, OpPlan *plan)
     }
 }
 
+static bool gives_byte(const OpPlan *plan)
+{
+    switch (plan->op.kind) {
+    case R_GetElement: return plan->inputs[FIELD_B].kinds == MAY_BE_STRING && plan->result == MAY_BE_STRING;
+    case R_Copy: return plan->inputs[FIELD_B].is_byte;
+    default: return plan->op.kind == R_Chr;
+    }
+}
+
 static bool has_result(const PortableOp *op)
 {
     OpForm form = register_op_form(op->kind);
@@ -132,6 +141,8 @@ void apply_op(const PortableCode *code, OpPlan *plan)
         assign_fact(&plan->after, op->a, plan->result);
     else
         facts_set(&plan->after, op->a, plan->result);
+    if (facts_at(&plan->after, op->a) == MAY_BE_STRING && gives_byte(plan) && !plan->is_plain)
+        plan->after.bytes[op->a / sizeof(Value)] = true;
     if (code->frame.shares_locals && (plan->overwritten & COUNTED_KINDS))
         facts_set_range(&plan->after, sizeof(Frame), code->frame.starts[AREA_EXTRAS], ANY_KINDS);
 }

@@ -12,7 +12,7 @@ enum {
 
 Facts facts_unknown(void)
 {
-    Facts facts;
+    Facts facts = {0};
 
     for (size_t cell = 0; cell < MOST_TRACKED_CELLS; cell++)
         facts.cells[cell] = ANY_KINDS;
@@ -21,8 +21,10 @@ Facts facts_unknown(void)
 
 void facts_set(Facts *facts, int32_t offset, KindMask kinds)
 {
-    if (cell_is_tracked(offset))
-        facts->cells[offset / sizeof(Value)] = (uint16_t)kinds;
+    if (!cell_is_tracked(offset))
+        return;
+    facts->cells[offset / sizeof(Value)] = (uint16_t)kinds;
+    facts->bytes[offset / sizeof(Value)] = false;
 }
 
 void facts_set_range(Facts *facts, uint32_t start, uint32_t end, KindMask kinds)
@@ -108,7 +110,9 @@ static InputPlan plan_input(const Specimen *specimen, uint32_t index, Field fiel
     input.kinds = proved & expected;
     input.is_newly_known = input.kinds != known;
     input.form = input.is_in_frame ? form_of_cell(&specimen->code.frame, op, field, input.kinds) : INPUT_SLOT;
-    if (input.is_in_frame)
+    input.is_byte = input.is_in_frame && input.kinds == MAY_BE_STRING && facts_hold_byte(facts, input.offset) &&
+                    !field_is_written(op->kind, field);
+    if (input.is_in_frame && !input.is_byte)
         facts_set(facts, input.offset, input.kinds);
     return input;
 }

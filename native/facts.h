@@ -16,6 +16,7 @@ enum {
 
 typedef struct Facts {
     uint16_t cells[MOST_TRACKED_CELLS];
+    bool bytes[MOST_TRACKED_CELLS]; /* it holds string_of_byte of a C variable */
 } Facts;
 
 static inline bool cell_is_tracked(int32_t offset)
@@ -26,6 +27,11 @@ static inline bool cell_is_tracked(int32_t offset)
 static inline KindMask facts_at(const Facts *facts, int32_t offset)
 {
     return cell_is_tracked(offset) ? facts->cells[offset / sizeof(Value)] : ANY_KINDS;
+}
+
+static inline bool facts_hold_byte(const Facts *facts, int32_t offset)
+{
+    return cell_is_tracked(offset) && facts->bytes[offset / sizeof(Value)];
 }
 
 /* A cell of which this is known has its payload in a C variable. */
@@ -41,7 +47,8 @@ typedef struct InputPlan {
     KindMask kinds; /* after the guard */
     bool is_in_frame;
     bool is_newly_known; /* so its C variable has to be loaded */
-    bool is_widened;     /* an int that is taken as a double */
+    bool is_byte;
+    bool is_widened; /* an int that is taken as a double */
 } InputPlan;
 
 typedef struct OpPlan {

@@ -56,6 +56,11 @@ static void arrive(Flow *flow, uint32_t index, const Facts *facts, const CellSet
         uint16_t joined = is_dead ? ANY_KINDS : point->facts.cells[cell] | facts->cells[cell];
         bool is_unsaved = kinds_are_unboxed(joined) && (point->unsaved.has[cell] || (unsaved && unsaved->has[cell]));
 
+        bool is_byte =
+            !is_dead && !point->is_entry && facts->bytes[cell] && (!point->is_reached || point->facts.bytes[cell]);
+
+        has_changed |= is_byte != point->facts.bytes[cell];
+        point->facts.bytes[cell] = is_byte;
         has_changed |= joined != point->facts.cells[cell] || is_unsaved != point->unsaved.has[cell];
         point->facts.cells[cell] = joined;
         point->unsaved.has[cell] = is_unsaved;

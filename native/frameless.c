@@ -23,11 +23,14 @@ typedef struct Planner {
     Suitor *suitors; /* parallel to those */
 } Planner;
 
-/* NULL if the site has had none, or many, or one that is not compiled. */
-static Suitor *callee_at(const Planner *planner, const Specimen *caller, uint32_t index)
+static Suitor *suitor_of(const Planner *planner, const Specimen *specimen)
 {
-    const Specimen *callee = specimen_with_key(planner->specimens, caller->observations.items[index].callee);
-    return callee ? &planner->suitors[callee - planner->specimens->items] : NULL;
+    return &planner->suitors[specimen - planner->specimens->items];
+}
+
+static Callees callees_at(const Planner *planner, const Specimen *caller, uint32_t index)
+{
+    return expected_callees(planner->specimens, &caller->observations.items[index]);
 }
 
 static bool is_call(const PortableOp *op)
@@ -60,18 +63,26 @@ bool is_tail_call(const Specimen *specimen, uint32_t index)
     return next < end && next->kind == R_Return && takes_result_of(next, call);
 }
 
+/* One whose callees are not known at all may be lucky. */
+static bool call_only_reads(const Planner *planner, const Specimen *specimen, uint32_t index)
+{
+    const Observation *seen = &specimen->observations.items[index];
+    const Callees callees = callees_at(planner, specimen, index);
+    bool only_reads = callees.count || (!seen->callee && !seen->runs);
+
+    for (uint32_t i = 0; i < callees.count; i++)
+        only_reads &= suitor_of(planner, callees.items[i])->only_reads;
+    return only_reads && (uint32_t)specimen->code.ops.items[index].c <= MOST_FRAMELESS_ARGUMENTS;
+}
+
 static bool op_only_reads(const Planner *planner, const Specimen *specimen, uint32_t index)
 {
     const PortableOp *op = &specimen->code.ops.items[index];
-    const Suitor *callee = callee_at(planner, specimen, index);
-    uint64_t key = specimen->observations.items[index].callee;
+    bool writes_input = field_is_input(op->kind, FIELD_B) && field_is_written(op->kind, FIELD_B);
 
     if (is_call(op))
-        return (uint32_t)op->c <= MOST_FRAMELESS_ARGUMENTS &&
-               (callee ? callee->only_reads : !key || key == MANY_CALLEES);
-    return op_has_trait(op->kind, ONLY_READS) &&
-           !(field_is_input(op->kind, FIELD_B) && field_is_written(op->kind, FIELD_B) &&
-             (op->sources & 3) != SOURCE_CELL);
+        return call_only_reads(planner, specimen, index);
+    return op_has_trait(op->kind, ONLY_READS) && (!writes_input || (op->sources & 3) == SOURCE_CELL);
 }
 
 /* Without training, any Op that is not cold is taken to run. */
@@ -108,7 +119,7 @@ static bool rule_out_writers(const Planner *planner)
     bool has_changed = false;
 
     VEC_EACH (specimen, *planner->specimens) {
-        Suitor *suitor = &planner->suitors[specimen - planner->specimens->items];
+        Suitor *suitor = suitor_of(planner, specimen);
         for (uint32_t index = 0; suitor->only_reads && index < specimen->code.ops.count; index++) {
             suitor->only_reads = !op_matters(suitor, specimen, index) || op_only_reads(planner, specimen, index);
             has_changed |= !suitor->only_reads;
@@ -125,30 +136,37 @@ static bool makes_many_calls(const Planner *planner, uint32_t which)
     bool calls_callers = false;
 
     for (uint32_t index = 0; index < specimen->code.ops.count; index++) {
-        const Suitor *callee = callee_at(planner, specimen, index);
-        calls_callers |= callee && callee->has_calls;
+        const Callees callees = callees_at(planner, specimen, index);
+        for (uint32_t i = 0; i < callees.count; i++)
+            calls_callers |= suitor_of(planner, callees.items[i])->has_calls;
     }
-    return suitor->has_calls && (calls_callers || suitor->calls_any || suitor->has_loop);
+    return suitor->has_calls && (calls_callers || suitor->has_loop);
 }
 
-/* Returns whether it has chosen any. */
+/* Both return whether that is news. */
+static bool choose(Suitor *suitor)
+{
+    bool was_chosen = suitor->is_chosen;
+
+    suitor->is_chosen = suitor->only_reads;
+    return suitor->is_chosen != was_chosen;
+}
+
 static bool choose_callees(const Planner *planner, double least_runs)
 {
     bool has_changed = false, calls_any = false;
 
     VEC_EACH (specimen, *planner->specimens) {
-        const Suitor *caller = &planner->suitors[specimen - planner->specimens->items];
+        const Suitor *caller = suitor_of(planner, specimen);
         calls_any |= caller->is_chosen && caller->calls_any;
         for (uint32_t index = 0; caller->is_chosen && index < specimen->code.ops.count; index++) {
-            Suitor *callee = callee_at(planner, specimen, index);
-            if (callee && callee->only_reads && !callee->is_chosen)
-                has_changed = callee->is_chosen = true;
+            const Callees callees = callees_at(planner, specimen, index);
+            for (uint32_t i = 0; i < callees.count; i++)
+                has_changed |= choose(suitor_of(planner, callees.items[i]));
         }
     }
-    for (Suitor *any = planner->suitors; calls_any && any < planner->suitors + planner->specimens->count; any++) {
-        if (any->only_reads && !any->is_chosen && any->runs >= least_runs)
-            has_changed = any->is_chosen = true;
-    }
+    for (Suitor *any = planner->suitors; calls_any && any < planner->suitors + planner->specimens->count; any++)
+        has_changed |= any->runs >= least_runs && choose(any);
     return has_changed;
 }
 

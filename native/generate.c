@@ -66,6 +66,8 @@ static void write_result(Writer *w)
     SAY(w, "CHECK_RESULT(%#x)\n", plan->result);
     if (kinds_are_unboxed(known))
         SAY(w, "%c%d = result.%s;\n", variable_letter(known), plan->op.a, payload_member(known));
+    if (facts_hold_byte(&plan->after, plan->op.a))
+        SAY(w, "b%d = byte_of_string(result.string);\n", plan->op.a);
     if (w->saving.defers_result)
         return;
     if (plan->overwritten & COUNTED_KINDS) {
@@ -156,41 +158,49 @@ static void write_switch(Writer *w)
     SAY(w, "}\n");
 }
 
-static void write_frameless_call(const Writer *w)
+/* A processor predicts the tests far better than an indirect call that has several targets. */
+static void write_expected_calls(const Writer *w, const char *macro, CopyKind copy)
 {
     const ImagePlan *image = w->generation->image;
-    const Specimen *callee =
-        specimen_with_key(image->inlining.specimens, w->specimen->observations.items[w->index].callee);
+    const Callees callees = expected_callees(image->inlining.specimens, &w->specimen->observations.items[w->index]);
 
+    for (uint32_t i = 0; i < callees.count; i++) {
+        if (copy == COPY_FRAMELESS && !frameless_role(image, callees.items[i])->copy)
+            continue;
+        SAY(w, "%s(", macro);
+        append_symbol(w->out, callees.items[i], copy);
+        SAY(w, ") ");
+    }
+}
+
+static void write_frameless_call(const Writer *w)
+{
     if (is_recursive_call(w->specimen, w->index)) {
-        SAY(w, "%s(&m, &op);\n", function_of(w->plan.op.kind));
-        SAY(w, "%soutcome = call_itself(&m, &op, ", is_tail_call(w->specimen, w->index) ? "RECURSE_AT_TAIL " : "");
+        SAY(w, "%s(", is_tail_call(w->specimen, w->index) ? "RECURSE_AT_TAIL" : "RECURSE");
         append_symbol(w->out, w->specimen, COPY_BODY);
-        SAY(w, ", &result);\n");
+        SAY(w, ");\n");
         return;
     }
-    SAY(w, "outcome = call_frameless(&m, &op, %s(&m, &op), ", function_of(w->plan.op.kind));
-    if (callee && frameless_role(image, callee)->copy)
-        append_symbol(w->out, callee, COPY_FRAMELESS);
-    else
-        SAY(w, "NULL");
-    SAY(w, ", &result);\n");
+    write_expected_calls(w, "EXPECT_FRAMELESS", COPY_FRAMELESS);
+    SAY(w, "call_frameless(&m, &op, called, called->frameless, &result);\n");
 }
 
 static void write_call(Writer *w)
 {
-    const Specimen *callee = w->generation->copy == COPY_ORDINARY
-                                 ? inlined_callee(&w->generation->image->inlining, w->specimen, w->index)
-                                 : NULL;
+    const Specimen *inlined = w->generation->copy == COPY_ORDINARY
+                                  ? inlined_callee(&w->generation->image->inlining, w->specimen, w->index)
+                                  : NULL;
 
-    SAY(w, "outcome = %s(&m, &op, %s(&m, &op), ", callee ? "CALL_INLINED" : "call_function",
-        function_of(w->plan.op.kind));
-    if (callee) {
-        append_symbol(w->out, callee, COPY_ORDINARY);
-        SAY(w, ", ");
+    if (inlined) {
+        SAY(w, "CALL_INLINED(");
+        append_symbol(w->out, inlined, COPY_ORDINARY);
+        SAY(w, ");\n");
         w->line = 0;
+        return;
     }
-    SAY(w, "&result);\n");
+    if (w->specimen->observations.items[w->index].callee == MANY_CALLEES)
+        write_expected_calls(w, "EXPECT_CALLEE", COPY_ORDINARY);
+    SAY(w, "call_function(&m, &op, called, &result);\n");
 }
 
 static void write_operation(Writer *w)
@@ -198,6 +208,8 @@ static void write_operation(Writer *w)
     const PortableOp *op = &w->plan.op;
     OpForm form = register_op_form(op->kind);
 
+    if (form == FORM_CALL)
+        SAY(w, "Function *called = %s(&m, &op);\noutcome = ", function_of(op->kind));
     if (form == FORM_CALL && w->generation->copy == COPY_FRAMELESS)
         write_frameless_call(w);
     else if (form == FORM_CALL)
@@ -314,7 +326,7 @@ static void write_heading(const Writer *w)
     if (copy == COPY_FRAMELESS)
         SAY(w, "(FRAMELESS_PARAMETERS)\n{\n");
     else
-        SAY(w, "(Vm *vm, Frame *%sframe, uint32_t start)\n{\n",
+        SAY(w, "(Vm *vm, Frame *%sframe, uint32_t start, Op *ops)\n{\n",
             w->specimen->code.frame.shares_locals ? "" : "UNALIASED ");
 }
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "native/choose.h"
 #include "native/generate.h"
 #include "runtime/vm/compiled/load.h"
 
@@ -99,6 +100,11 @@ static void declare_function(Buffer *out, const Specimen *specimen, CopyKind cop
 
 static void write_copy(FileWriter *file, const Specimen *specimen, CopyKind copy)
 {
+    VEC_EACH (seen, specimen->observations) {
+        Callees callees = expected_callees(file->image->inlining.specimens, seen);
+        for (uint32_t i = 0; seen->callee == MANY_CALLEES && i < callees.count; i++)
+            declare_function(file->out, callees.items[i], COPY_ORDINARY);
+    }
     if (copy != COPY_FRAMELESS && frameless_role(file->image, specimen)->is_root)
         declare_function(file->out, specimen, COPY_FRAMELESS);
     generate_function(file->out, specimen, &(Generation){file->image, copy, source_number(file, specimen->path)});

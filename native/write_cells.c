@@ -39,11 +39,12 @@ void declare_variables(const Writer *w)
                                        plan.after.cells[cell]};
             for (size_t i = 0; i < COUNT_OF(stages); i++)
                 unboxed[cell] |= kinds_are_unboxed(stages[i]) ? stages[i] : 0;
+            unboxed[cell] |= plan.after.bytes[cell] ? MAY_BE_STRING : 0;
         }
     }
     for (size_t cell = 0; cell < MOST_TRACKED_CELLS; cell++) {
         if (unboxed[cell])
-            SAY(w, "int64_t i%zu; double d%zu;\n", cell * sizeof(Value), cell * sizeof(Value));
+            SAY(w, "VARIABLES(%zu)\n", cell * sizeof(Value));
     }
 }
 
@@ -71,7 +72,7 @@ static uint32_t exit_code(const Writer *w)
 
 static void exit_with(Writer *w, uint32_t code)
 {
-    SavingExit wanted = {w->saving.during, {{0}}};
+    SavingExit wanted = {.cells = w->saving.during};
     uint32_t number = 0;
 
     for (size_t cell = 0; cell < MOST_TRACKED_CELLS; cell++)

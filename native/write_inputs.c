@@ -48,6 +48,8 @@ static unsigned given_tag(const OpPlan *plan, Field field)
 
     if (kinds_are_unboxed(given_kinds(input)))
         return (unsigned)__builtin_ctz(given_kinds(input));
+    if (input->is_byte)
+        return KIND_STRING;
     return input->form == INPUT_LITERAL ? plan->op.literals[field].tag : 0;
 }
 
@@ -58,6 +60,8 @@ static void write_payload(const Writer *w, Field field)
     SAY(w, ", %s(", input->is_widened || (input->kinds == MAY_BE_DOUBLE && input->form != INPUT_LITERAL) ? "BITS" : "");
     if (!given_tag(&w->plan, field))
         SAY(w, "0");
+    else if (input->is_byte)
+        SAY(w, "(int64_t)string_of_byte(b%d)", input->offset);
     else if (input->form == INPUT_LITERAL && !(input->kinds & COUNTED_KINDS))
         SAY(w, "(int64_t)%" PRIu64 "U", (uint64_t)w->plan.op.literals[field].payload);
     else if (input->form == INPUT_LITERAL)
@@ -102,6 +106,7 @@ static void write_knowledge(const Writer *w)
     SAY(w, "static const Knowledge known = {{'%c', '%c', '%c'}, {%#x, %#x, %#x}, {%u, %u, %u}, ", b->form, c->form,
         d->form, known_kinds(b), known_kinds(c), known_kinds(d), given_tag(plan, FIELD_B), given_tag(plan, FIELD_C),
         given_tag(plan, FIELD_D));
+    SAY(w, "{%d, %d, %d}, ", b->is_byte, c->is_byte, d->is_byte);
     SAY(w, "%#x, %d, %d, %d, {%" PRIu64 "U}", plan->expected, !!(plan->op.flags & PORTABLE_X), plan->stays_inline,
         plan->is_polymorphic, (uint64_t)plan->op.x);
     SAY(w, ", %s, %u};\n", place_count ? "places" : "NULL", place_count);

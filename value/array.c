@@ -4,12 +4,12 @@
  */
 #include "value/array.h"
 
+#include "value/array_allocate.h"
 #include "value/array_cursor.h"
 #include "value/array_storage.h"
 #include "value/keys.h"
 
 enum {
-    INLINE_LIMIT = 29, /* beyond this, the room left behind when an array grows would matter */
     SCANNED_AT_ONCE = 8,
     FIRST_CAPACITY = 5, /* of the copy of an empty array, which is about to gain elements */
     COPY_SLACK = 2      /* as a small copy often is too */
@@ -109,26 +109,9 @@ void array_grow(Context *cx, Array *array, size_t capacity)
     array->capacity = (uint32_t)MIN(heap_class_size(size_class) / sizeof(Value), ARRAY_MAX_COUNT);
 }
 
-ALWAYS_INLINE Array *allocate(Context *cx, size_t capacity)
-{
-    uint32_t inside = LIKELY(capacity <= INLINE_LIMIT) ? (uint32_t)capacity : 0;
-    SizeClass size_class = heap_class(sizeof(Array) + inside * sizeof(Value));
-    Array *array = heap_alloc_class(&cx->heap, size_class);
-
-    array->header = (Header){1, KIND_ARRAY, 0, size_class};
-    array->values = (Value *)(array + 1);
-    array->keys = NULL;
-    array->used = array->count = array->position = 0;
-    array->capacity = inside;
-    array->next_index = INT64_MIN;
-    if (UNLIKELY(capacity > INLINE_LIMIT))
-        array_grow(cx, array, capacity);
-    return array;
-}
-
 Array *array_new(Context *cx, size_t capacity)
 {
-    return allocate(cx, capacity ? capacity : FIRST_CAPACITY);
+    return array_allocate(cx, capacity ? capacity : FIRST_CAPACITY);
 }
 
 Array *array_new_map(Context *cx, size_t capacity)
@@ -138,19 +121,9 @@ Array *array_new_map(Context *cx, size_t capacity)
     return array;
 }
 
-ALWAYS_INLINE Array *allocate_like(Context *cx, const Array *model, size_t capacity)
-{
-    Array *array = allocate(cx, capacity);
-    array->keys = keys_share(model->keys);
-    array->used = model->used;
-    array->count = model->count;
-    array->next_index = model->next_index;
-    return array;
-}
-
 Array *array_new_like(Context *cx, const Array *model)
 {
-    return allocate_like(cx, model, model->used);
+    return array_allocate_like(cx, model, model->used);
 }
 
 /* How many of the first values are known to be uncounted, and so need no attention one by one. */
@@ -172,7 +145,7 @@ ALWAYS_INLINE uint32_t uncounted_prefix(const Array *array)
 ALWAYS_INLINE Array *copy_array(Context *cx, const Array *array)
 {
     uint32_t used = array->used;
-    Array *copy = allocate_like(cx, array, used ? MIN(used + COPY_SLACK, ARRAY_MAX_COUNT) : FIRST_CAPACITY);
+    Array *copy = array_allocate_like(cx, array, used ? MIN(used + COPY_SLACK, ARRAY_MAX_COUNT) : FIRST_CAPACITY);
     const Value *from = array->values;
     Value *to = copy->values;
     uint32_t plain = uncounted_prefix(array);

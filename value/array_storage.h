@@ -1,4 +1,4 @@
-/* value/array_storage.h: the room for an array's values. Private to this layer. */
+/* value/array_storage.h: the room for an array's values. */
 #pragma once
 
 #include "value/array.h"

@@ -36,6 +36,12 @@ ALWAYS_INLINE String *string_of_byte(uint8_t byte)
     return (String *)&short_strings[byte];
 }
 
+/* The inverse. */
+ALWAYS_INLINE uint8_t byte_of_string(const String *string)
+{
+    return (uint8_t)(((uintptr_t)string - (uintptr_t)short_strings) / sizeof(ShortString));
+}
+
 ALWAYS_INLINE String *string_empty(void)
 {
     return (String *)&short_strings[256];

@@ -121,17 +121,18 @@ bool generator_delegate_plainly(Vm *vm, Frame *frame, const Step *step, Value so
 /* Runs the frame until it yields or ends. It gets `sent`, or the pending exception if there is one. */
 ALWAYS_INLINE void run_take(Vm *vm, Generator *generator, Frame *caller, Value sent)
 {
-    Frame *resumer = vm->frame, *vacant = vm->stack.vacant, *frame = saved_frame(generator);
+    Frame *resumer = vm->frame, *vacant = vm->stack.vacant, *top = stack_top(vm), *frame = saved_frame(generator);
     const Step *step = position_step(frame->position);
+    const uint32_t base = step->base;
 
-    vm->stack.vacant = stack_top(vm);
+    vm->stack.vacant = top;
     if (generator->stack_bytes) {
-        frame = vm->stack.vacant;
+        frame = top;
         stack_reserve(vm, frame_cell(frame, generator->stack_bytes));
-        move_frame(frame, saved_frame(generator), step->base);
+        move_frame(frame, saved_frame(generator), base);
     }
     frame->caller = caller;
-    value_store(frame_cell(frame, step->base), sent);
+    value_store(frame_cell(frame, base), sent);
     generator->running = frame;
     generator->yielder.state = GENERATOR_RUNNING;
 
@@ -243,20 +244,33 @@ static NOINLINE void resume_through_delegates(Vm *vm, Generator *root, Value sen
     value_release(vm->cx, sent);
 }
 
+ALWAYS_INLINE bool is_at_own_yield(const Generator *generator)
+{
+    return generator->yielder.state == GENERATOR_SUSPENDED && !generator->inner &&
+           generator->delegate.kind == ITERATOR_ENDED;
+}
+
+/* After the root's own frame has run. If that has begun a `yield from`, it goes on to the first element. */
+ALWAYS_INLINE void follow_delegation(Vm *vm, Generator *root)
+{
+    if (LIKELY(!root->inner && root->delegate.kind == ITERATOR_ENDED))
+        return;
+    root->awaits_inner = false;
+    if (!root->inner || innermost(vm, root)->yielder.state == GENERATOR_CREATED)
+        resume_through_delegates(vm, root, VALUE_NULL);
+    root->awaits_inner = false;
+}
+
 /* Takes `sent`, and runs on to the next yield. */
 ALWAYS_INLINE void resume(Vm *vm, Generator *root, Value sent)
 {
     root->has_advanced = root->yielder.state != GENERATOR_CREATED;
     if (UNLIKELY((const char *)__builtin_frame_address(0) < vm->cx->stack_floor) && !context_has_stack(vm->cx))
         return;
-    if (LIKELY(root->yielder.state == GENERATOR_SUSPENDED && !root->inner && root->delegate.kind == ITERATOR_ENDED)) {
+    if (LIKELY(is_at_own_yield(root))) {
         run_take(vm, root, vm->frame, sent);
-        if (LIKELY(!root->inner && root->delegate.kind == ITERATOR_ENDED))
-            return;
-        root->awaits_inner = false;
-        if (root->inner && innermost(vm, root)->yielder.state != GENERATOR_CREATED)
-            return;
-        sent = VALUE_NULL;
+        follow_delegation(vm, root);
+        return;
     }
     resume_through_delegates(vm, root, sent);
     root->awaits_inner = false;
@@ -321,22 +335,20 @@ void generator_begin_traversal(Vm *vm, Object *object, bool by_ref)
         rewind_generator(vm, object);
 }
 
-/* Moves on, unless it is the first time, and gives the generator that holds the element. */
-ALWAYS_INLINE Generator *traverse(Vm *vm, Iterator *iterator)
+/* Unless it is the first time. */
+ALWAYS_INLINE void move_on(Vm *vm, Iterator *iterator)
 {
-    Generator *root = generator_of(iterator->source.object);
-
     if (LIKELY(iterator->position))
-        resume(vm, root, VALUE_NULL);
+        resume(vm, generator_of(iterator->source.object), VALUE_NULL);
     else
         iterator->position = 1;
-    return vm_threw(vm) ? NULL : current(vm, root);
 }
 
 bool generator_next(Vm *vm, Iterator *iterator, Value *key, Value *value)
 {
-    Generator *generator = traverse(vm, iterator);
+    move_on(vm, iterator);
 
+    Generator *generator = vm_threw(vm) ? NULL : current(vm, generator_of(iterator->source.object));
     if (!generator || !value)
         return generator;
     value_store(value, value_dup(iterator->by_ref ? value_ref(place_box(vm->cx, &generator->yielder.value))
@@ -346,15 +358,43 @@ bool generator_next(Vm *vm, Iterator *iterator, Value *key, Value *value)
     return true;
 }
 
-bool generator_advance(Vm *vm, Iterator *iterator, Value *key_local, Value *value_local)
+static NOINLINE bool assign_element(Vm *vm, Iterator *iterator, Value *key_local, Value *value_local)
 {
-    const Generator *generator = traverse(vm, iterator);
+    const Generator *generator = vm_threw(vm) ? NULL : current(vm, generator_of(iterator->source.object));
 
     if (UNLIKELY(!generator))
         return iterator_run_out(vm, iterator);
     Value key = key_local ? value_dup(value_load(&generator->yielder.key)) : VALUE_NULL;
     return iterator_assign_take(vm, key_local, key, value_local,
                                 value_dup(value_deref(value_load(&generator->yielder.value))));
+}
+
+static NOINLINE bool advance_slowly(Vm *vm, Iterator *iterator, Value *key_local, Value *value_local)
+{
+    move_on(vm, iterator);
+    return assign_element(vm, iterator, key_local, value_local);
+}
+
+/* The common case is a generator that delegates to none, and elements and locals that need no counting. */
+bool generator_advance(Vm *vm, Iterator *iterator, Value *key_local, Value *value_local)
+{
+    Generator *root = generator_of(iterator->source.object);
+
+    if (UNLIKELY(!iterator->position || !is_at_own_yield(root) || !machine_code_has_stack(vm)))
+        return advance_slowly(vm, iterator, key_local, value_local);
+    root->has_advanced = true;
+    run_take(vm, root, vm->frame, VALUE_NULL);
+    if (UNLIKELY(!is_at_own_yield(root) || root->chain.count)) {
+        follow_delegation(vm, root);
+        return assign_element(vm, iterator, key_local, value_local);
+    }
+    Value key = value_load(&root->yielder.key), value = value_load(&root->yielder.value);
+    if (((value.tag | value_local->tag | (key_local ? key.tag | key_local->tag : 0)) & COUNTED) || vm_threw(vm))
+        return assign_element(vm, iterator, key_local, value_local);
+    value_store(value_local, value);
+    if (key_local)
+        value_store(key_local, key);
+    return true;
 }
 
 NATIVE_METHOD(Generator, rewind)

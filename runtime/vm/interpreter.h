@@ -15,7 +15,7 @@ ALWAYS_INLINE Resumption compiled_enter_step(Vm *vm, Frame *frame, const Step *s
 {
     if (UNLIKELY(!step->compiled_start) || !machine_code_has_stack(vm))
         return goes_on_at(NULL);
-    return frame->function->compiled(vm, frame, step->compiled_start);
+    return compiled_run(vm, frame->function, frame, step->compiled_start);
 }
 
 /* The step that the Op's group starts with. */
@@ -51,7 +51,7 @@ ALWAYS_INLINE Value run_frame_at(Vm *vm, Frame *frame, const Op *op)
     if (op && function->compiled && group_start(frame, op)->op == op)
         return run_frame_at_step(vm, frame, group_start(frame, op));
     if (op == function->entry && function->compiled && machine_code_has_stack(vm))
-        return leave_machine_code(vm, caller, function->compiled(vm, frame, START_SPARE_CALL));
+        return leave_machine_code(vm, caller, compiled_run(vm, function, frame, START_SPARE_CALL));
     return run_without_compiled_code(vm, frame, op);
 }
 
@@ -61,6 +61,6 @@ ALWAYS_INLINE Value run_frame_at_entry(Vm *vm, Frame *frame)
     const Function *function = frame->function;
     Frame *caller = frame->caller;
 
-    return function->compiled ? leave_machine_code(vm, caller, function->compiled(vm, frame, START_CALL))
+    return function->compiled ? leave_machine_code(vm, caller, compiled_run(vm, function, frame, START_CALL))
                               : run_without_compiled_code(vm, frame, function->entry);
 }

@@ -229,20 +229,13 @@ bool iterator_next(Vm *vm, Iterator *iterator, Value *key, Value *value)
     return advance(vm, iterator, key, value);
 }
 
-static NOINLINE bool advance_into_locals(Vm *vm, Iterator *iterator, Value *key_local, Value *value_local)
+bool iterator_advance(Vm *vm, Iterator *iterator, Value *key_local, Value *value_local)
 {
     Value key = VALUE_NULL, value;
 
     if (!advance(vm, iterator, key_local ? &key : NULL, &value))
         return iterator_run_out(vm, iterator);
     return iterator_assign_take(vm, key_local, value_load(&key), value_local, value_load(&value));
-}
-
-bool iterator_advance(Vm *vm, Iterator *iterator, Value *key_local, Value *value_local)
-{
-    if (iterator->kind == ITERATOR_GENERATOR && !iterator->by_ref)
-        return generator_advance(vm, iterator, key_local, value_local);
-    return advance_into_locals(vm, iterator, key_local, value_local);
 }
 
 void iterator_end(Vm *vm, Iterator *iterator)

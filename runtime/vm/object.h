@@ -91,16 +91,24 @@ ALWAYS_INLINE void object_register(Vm *vm, Object *object, Class *class, SizeCla
     *object = (Object){.header = {1, KIND_OBJECT, 0, size_class}, .id = id, .class = class};
 }
 
-/* For a class with `is_plain`. It runs no PHP code. */
+/* These two are for a class with `is_plain`, and run no PHP code. */
+ALWAYS_INLINE Object *object_new_sized(Vm *vm, Class *class, uint32_t slot_count, bool has_counted_defaults)
+{
+    const SizeClass size_class = heap_class(sizeof(Object) + slot_count * sizeof(Value));
+    const Value *defaults = class->defaults;
+    Object *object = heap_alloc_class(&vm->cx->heap, size_class);
+
+    object_register(vm, object, class, size_class);
+    UNROLLED_IF_NATIVE
+    for (uint32_t i = 0; i < slot_count; i++)
+        value_store(&object->slots[i],
+                    has_counted_defaults ? value_dup(value_load(&defaults[i])) : value_load(&defaults[i]));
+    return object;
+}
+
 ALWAYS_INLINE Object *object_new_plain(Vm *vm, Class *class)
 {
-    Object *object = heap_alloc_class(&vm->cx->heap, class->size_class);
-    const Value *defaults = class->defaults;
-
-    object_register(vm, object, class, class->size_class);
-    for (uint32_t i = 0, count = class->slot_count; i < count; i++)
-        value_store(&object->slots[i], value_dup(value_load(&defaults[i])));
-    return object;
+    return object_new_sized(vm, class, class->slot_count, true);
 }
 
 /* A live object with zeroed native data, in a block of that size class. The caller fills in the slots. */

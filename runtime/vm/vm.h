@@ -14,6 +14,13 @@
 #include "model/late_source.h"
 #include "value/operators.h"
 
+/* For a loop whose count is a constant in generated C. */
+#ifdef MAKES_NATIVE_CODE
+#define UNROLLED_IF_NATIVE _Pragma("GCC unroll 8")
+#else
+#define UNROLLED_IF_NATIVE
+#endif
+
 typedef struct Frame Frame;
 typedef struct Vm Vm;
 

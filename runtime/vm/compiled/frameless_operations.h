@@ -43,35 +43,29 @@ enum {
     if (UNLIKELY(frame->argc < (least)) || ((has_calls) && !machine_code_has_stack(vm)))                               \
         return VALUE_UNINIT;
 
-#define RECURSE_AT_TAIL                                                                                                \
-    {                                                                                                                  \
-        const FramelessArguments all = frameless_arguments(record_at(&m, op.b), (uint32_t)op.c);                       \
-        tags = all.tags, self = all.self, p0 = all.p0, p1 = all.p1, p2 = all.p2, p3 = all.p3, p4 = all.p4;             \
-        if (LIKELY(++tail_calls < MOST_TAIL_CALLS))                                                                    \
-            goto again;                                                                                                \
-        return VALUE_UNINIT;                                                                                           \
-    }
+#define RECURSE(body) call_frameless(&m, &op, function, body, &result)
+
+#define RECURSE_AT_TAIL(body)                                                                                          \
+    OUTCOME_SLOW;                                                                                                      \
+    const FramelessArguments all = frameless_arguments(record_at(&m, op.b), (uint32_t)op.c);                           \
+    tags = all.tags, self = all.self, p0 = all.p0, p1 = all.p1, p2 = all.p2, p3 = all.p3, p4 = all.p4;                 \
+    if (LIKELY(++tail_calls < MOST_TAIL_CALLS))                                                                        \
+    goto again
 
 #define END_FRAMELESS                                                                                                  \
     exits:                                                                                                             \
     RARE(goes_on)                                                                                                      \
     return VALUE_UNINIT;
 
-/* `expected` may be NULL. */
-ALWAYS_INLINE Outcome call_frameless(const Machine *m, const Fields *op, Function *function, FramelessCode *expected,
+/* `code` may be NULL. */
+ALWAYS_INLINE Outcome call_frameless(const Machine *m, const Fields *op, Function *function, FramelessCode *code,
                                      Value *result)
 {
-    const Frame *record = record_at(m, op->b);
-
-    if (expected ? UNLIKELY(function->frameless != expected) : UNLIKELY(!function->frameless))
+    if (UNLIKELY(!code))
         return OUTCOME_SLOW;
-    *result = frameless_call(VM(m), expected ?: function->frameless, function, record, (uint32_t)op->c);
+    *result = frameless_call(VM(m), code, function, record_at(m, op->b), (uint32_t)op->c);
     return done_if(result->tag != KIND_UNINIT);
 }
 
-/* The record is complete. */
-ALWAYS_INLINE Outcome call_itself(const Machine *m, const Fields *op, FramelessCode *body, Value *result)
-{
-    *result = frameless_call(VM(m), body, FRAME(m)->function, record_at(m, op->b), (uint32_t)op->c);
-    return done_if(result->tag != KIND_UNINIT);
-}
+/* As EXPECT_CALLEE. */
+#define EXPECT_FRAMELESS(symbol) called->frameless == (symbol) ? call_frameless(&m, &op, called, symbol, &result):

@@ -93,6 +93,25 @@ static uint16_t kind_bit(const Value *cell)
     return (uint16_t)(1U << (cell->tag & 15));
 }
 
+/* After Misra and Gries, "Finding Repeated Elements" (1982). */
+static void note_callee(Observation *seen, uint64_t key)
+{
+    uint32_t place = LIKELY_CALLEES;
+
+    seen->callee = seen->callee && seen->callee != key ? MANY_CALLEES : key;
+    for (uint32_t i = 0; i < LIKELY_CALLEES && (place == LIKELY_CALLEES || seen->likely[place] != key); i++) {
+        if (seen->likely[i] == key || !seen->likely_runs[i])
+            place = i;
+    }
+    if (place < LIKELY_CALLEES) {
+        seen->likely[place] = key;
+        seen->likely_runs[place]++;
+        return;
+    }
+    for (uint32_t i = 0; i < LIKELY_CALLEES; i++)
+        seen->likely_runs[i]--;
+}
+
 /* What the last Op did shows in where this one is. */
 static void observe_outcome(const Observer *observer, const Frame *frame, const Op *op)
 {
@@ -105,9 +124,8 @@ static void observe_outcome(const Observer *observer, const Frame *frame, const 
         seen->taken += op != last + 1;
     } else if (frame == observer->frame && op == last + 1 && form == FORM_VALUE) {
         seen->results |= kind_bit(frame_cell(frame, last->a));
-    } else if (frame->caller == observer->frame && form == FORM_CALL && seen->callee != MANY_CALLEES) {
-        uint64_t key = compiled_key(frame->function, frame->function->code->body);
-        seen->callee = seen->callee && seen->callee != key ? MANY_CALLEES : key;
+    } else if (frame->caller == observer->frame && form == FORM_CALL) {
+        note_callee(seen, compiled_key(frame->function, frame->function->code->body));
     }
 }
 

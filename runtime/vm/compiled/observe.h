@@ -7,10 +7,17 @@
 
 #include "runtime/vm/compiled/portable.h"
 
+enum {
+    LIKELY_CALLEES = 6
+};
+
 /* Zero where the Op has never run. It has no padding. */
 typedef struct Observation {
     uint64_t callee; /* its compiled_key, or MANY_CALLEES */
-    uint64_t heat;   /* how often its step ran */
+    /* Where there were many: the most frequent, in no order, and how many calls each has had at least. */
+    uint64_t likely[LIKELY_CALLEES];
+    uint32_t likely_runs[LIKELY_CALLEES];
+    uint64_t heat; /* how often its step ran */
     uint32_t runs, gave_up;
     uint64_t misses;                       /* of the class in its inline cache */
     uint32_t taken, fell;                  /* for a branch: a sample of where it went */

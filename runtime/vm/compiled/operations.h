@@ -18,7 +18,6 @@
 #define BITS(number) value_double(number).integer
 
 #define BEGIN_FUNCTION                                                                                                 \
-    Op *const ops = frame->function->compiled_ops;                                                                     \
     Machine m = {vm, frame, NULL};                                                                                     \
     Outcome outcome;                                                                                                   \
     Resumption resumption;                                                                                             \
@@ -37,6 +36,10 @@
     __asm__(".loc " #file " " #line);                                                                                  \
     __attribute__((no_reorder))
 
+#define VARIABLES(offset)                                                                                              \
+    int64_t i##offset;                                                                                                 \
+    double d##offset;                                                                                                  \
+    uint8_t b##offset;
 #define SAVE_i(offset) value_store(CELL(offset), value_int(i##offset));
 #define SAVE_d(offset) value_store(CELL(offset), value_double(d##offset));
 
@@ -128,15 +131,20 @@ ALWAYS_INLINE Outcome call_function(const Machine *m, const Fields *op, const Fu
 {
     Frame *callee = record_at(m, op->b);
 
-    *result = LIKELY(function->compiled) ? function->compiled(VM(m), callee, start_of_call(op))
+    *result = LIKELY(function->compiled) ? compiled_run(VM(m), function, callee, start_of_call(op))
                                          : compiled_call_other(VM(m), callee, start_of_call(op));
     return outcome_of_call(*result);
 }
 
-#define CALL_INLINED(m, op, function, symbol, result)                                                                  \
-    outcome_of_call(*(result) = LIKELY((function)->compiled == (symbol))                                               \
-                                    ? symbol##_inlined(vm, record_at(m, (op)->b), start_of_call(op))                   \
-                                    : compiled_call_other(vm, record_at(m, (op)->b), start_of_call(op)))
+/* These are of the function `called`, which generated C has declared. The second is followed by the other case. */
+#define CALL_INLINED(symbol)                                                                                           \
+    outcome_of_call(result = LIKELY(called->compiled == (symbol))                                                      \
+                                 ? symbol##_inlined(vm, record_at(&m, op.b), start_of_call(&op), called->compiled_ops) \
+                                 : compiled_call_other(vm, record_at(&m, op.b), start_of_call(&op)))
+#define EXPECT_CALLEE(symbol)                                                                                          \
+    called->compiled == (symbol)                                                                                       \
+        ? outcome_of_call(result = symbol(vm, record_at(&m, op.b), start_of_call(&op), called->compiled_ops))          \
+        :
 
 ALWAYS_INLINE Outcome call_slowly(const Machine *m, const Fields *op, Value *result)
 {

@@ -57,7 +57,7 @@ Value compiled_call_other(Vm *vm, Frame *callee, uint32_t start)
     uint32_t entry = callee->function->machine_entries[start];
 
     if (callee->function->compiled)
-        return callee->function->compiled(vm, callee, start);
+        return compiled_run(vm, callee->function, callee, start);
     return entry ? stitched_enter(vm, callee, vm->machine_code + entry + ENTRY_BYTES) : stitched_call_cold(vm, callee);
 }
 

@@ -24,6 +24,12 @@ ALWAYS_INLINE bool is_refusal(Resumption resumption)
     return resumption.tag == TAG_GOES_ON && !resumption.header;
 }
 
+/* For a function that has compiled code. */
+ALWAYS_INLINE Resumption compiled_run(Vm *vm, const Function *function, Frame *frame, uint32_t start)
+{
+    return function->compiled(vm, frame, start, function->compiled_ops);
+}
+
 /* For a Heat with OPTION_CANDIDATE. It may refuse. */
 Resumption compiled_enter_at(Vm *vm, Frame *frame, const Op *op);
 

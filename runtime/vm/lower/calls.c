@@ -122,6 +122,16 @@ static bool select_native_new(Lowering *l, const Class *class)
     return true;
 }
 
+static void set_new_class(Draft *made, Class *class)
+{
+    made->op.x.class = class;
+    made->op.b = (int32_t) class->slot_count;
+    for (uint32_t i = 0; i < class->slot_count; i++) {
+        if (value_is_counted(class->defaults[i]))
+            made->op.choice = CHOICE_COUNTED_DEFAULTS;
+    }
+}
+
 static bool select_new(Lowering *l, Operand operand)
 {
     Class *class = known_class_operand(l, operand);
@@ -138,14 +148,14 @@ static bool select_new(Lowering *l, Operand operand)
     if (!constructor && next && next->op == OP_Call && instruction_at(l, l->next + 1)->op == OP_Pop &&
         next == instruction_at(l, l->next) && !l->code->steps[l->next + 1].is_label) {
         Draft *made = draft(l, R_New);
-        made->op.x.class = class;
+        set_new_class(made, class);
         l->next += 2;
         draft_result(l, made);
         return true;
     }
     current_step(l)->site->is_cautious |= constructor && constructor->takes_refs;
     Draft *push = draft_push(l, R_PushNew, cell_input(0));
-    push->op.x.class = class;
+    set_new_class(push, class);
     push->op.y.function = constructor ? constructor : empty_constructor(l->vm);
     return true;
 }

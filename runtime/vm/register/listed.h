@@ -6,6 +6,7 @@
 #pragma once
 
 #include "runtime/vm/register/machine.h"
+#include "value/array_allocate.h"
 #include "value/number_text.h"
 #include "value/string_join.h"
 
@@ -13,11 +14,7 @@ enum {
     MOST_GATHERED_PIECES = 16
 };
 
-#ifdef MAKES_NATIVE_CODE
-#define EACH_LISTED(i, count) _Pragma("GCC unroll 8") for (uint32_t i = 0; i < (count); i++)
-#else
-#define EACH_LISTED(i, count) for (uint32_t i = 0; (i) < (count); (i)++)
-#endif
+#define EACH_LISTED(i, count) UNROLLED_IF_NATIVE for (uint32_t i = 0; (i) < (count); (i)++)
 
 typedef struct Listed {
     const InputList *list;
@@ -68,7 +65,9 @@ ALWAYS_INLINE Array *collect_listed(Vm *vm, const Frame *frame, Listed inputs)
         if (UNLIKELY(!listed_has_value(frame, inputs, i)))
             return NULL;
     }
-    Array *array = inputs.list->keys ? array_new_like(vm->cx, inputs.list->keys) : array_new(vm->cx, inputs.count);
+    Array *array = inputs.list->keys ? array_allocate_like(vm->cx, inputs.list->keys, inputs.count)
+                   : inputs.count    ? array_allocate(vm->cx, inputs.count)
+                                     : array_new(vm->cx, 0);
     Value *values = array->values;
     array->used = array->count = inputs.count;
     EACH_LISTED(i, inputs.count)

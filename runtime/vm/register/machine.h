@@ -36,6 +36,7 @@ typedef struct Knowledge {
     InputForm forms[FIELD_COUNT];
     KindMask kinds[FIELD_COUNT]; /* that each input is known to have, or 0 */
     uint16_t tags[FIELD_COUNT];  /* of an input whose payload is in the Fields, or 0 */
+    bool is_byte[FIELD_COUNT];   /* its payload is that of a static string of one byte */
     KindMask expected;           /* of what it reads, or 0 */
     bool has_x, stays_inline;
     bool is_polymorphic; /* its inline cache often misses */
@@ -70,6 +71,7 @@ typedef struct Knowledge {
 #define KNOWN_KINDS(op, field) ((op)->known->kinds[field])
 #define EXPECTED_KINDS(op) ((op)->known->expected)
 #define STAYS_INLINE(op) ((op)->known->stays_inline)
+#define IS_BYTE(op, field) ((op)->known->is_byte[field])
 #define IS_POLYMORPHIC(op) ((op)->known->is_polymorphic)
 #define KNOWN_PLACES(op) (op)->known->places, (op)->known->place_count
 #else
@@ -85,6 +87,7 @@ typedef struct Knowledge {
 #define KNOWN_PLACES(op) NULL, 0
 #define EXPECTED_KINDS(op) 0
 #define IS_POLYMORPHIC(op) false
+#define IS_BYTE(op, field) false
                                  /* Whether it gives up on what its inline code does not cover, so that the kind of its result is known. */
 #define STAYS_INLINE(op) false
 #endif
@@ -200,6 +203,17 @@ ALWAYS_INLINE Value raw_input(const Machine *m, const Fields *op, Field field)
 
     value = value_with_kinds(value, KNOWN_KINDS(op, field));
     return HAS_FORM(op, field, INPUT_INT) || HAS_FORM(op, field, INPUT_INT_LITERAL) ? value_int(value.integer) : value;
+}
+
+/* Of the string that an input is. Where generated C knows it for one byte, these need no load. */
+ALWAYS_INLINE uint32_t input_length(UNUSED const Fields *op, UNUSED Field field, const String *string)
+{
+    return IS_BYTE(op, field) ? 1 : string->length;
+}
+
+ALWAYS_INLINE uint8_t input_first_byte(UNUSED const Fields *op, UNUSED Field field, const String *string)
+{
+    return IS_BYTE(op, field) ? byte_of_string(string) : (uint8_t)string->data[0];
 }
 
 ALWAYS_INLINE bool is_known_uncounted(const Fields *op, Field field)

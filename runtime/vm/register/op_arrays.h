@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "runtime/vm/generator.h"
 #include "runtime/vm/iterate.h"
 #include "runtime/vm/member/element.h"
 #include "runtime/vm/register/listed.h"
@@ -355,7 +356,10 @@ ALWAYS_INLINE Outcome run_iter_next(Machine *m, const Fields *op)
 
     if (!IS_FRAMELESS && !(op->options & OPTION_CHECKED) && UNLIKELY(iterator->kind != ITERATOR_ARRAY)) {
         save_position(m, op);
-        bool has_more = iterator_advance(VM(m), iterator, key_local, frame_cell(FRAME(m), op->c));
+        Value *value_local = frame_cell(FRAME(m), op->c);
+        bool has_more = iterator->kind == ITERATOR_GENERATOR && !iterator->by_ref
+                            ? generator_advance(VM(m), iterator, key_local, value_local)
+                            : iterator_advance(VM(m), iterator, key_local, value_local);
         return truth_unless_thrown(!vm_threw(VM(m)), has_more);
     }
     const Array *array = iterator->source.array;

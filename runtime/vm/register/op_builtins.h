@@ -46,9 +46,9 @@ ALWAYS_INLINE Outcome run_ord(Machine *m, const Fields *op, Value *result)
 {
     Value text = raw_input(m, op, FIELD_B);
 
-    if (!settle_as(&text, KIND_STRING) || text.string->length != 1)
+    if (!settle_as(&text, KIND_STRING) || input_length(op, FIELD_B, text.string) != 1)
         return OUTCOME_SLOW;
-    *result = value_int((uint8_t)text.string->data[0]);
+    *result = value_int(input_first_byte(op, FIELD_B, text.string));
     return done_unless_thrown(consume(m, op, FIELD_B));
 }
 

@@ -14,11 +14,21 @@ ALWAYS_INLINE Frame *record_at(const Machine *m, intptr_t offset)
     return (Frame *)frame_cell(FRAME(m), offset);
 }
 
-/* An instance of the plain class `x`, which has no constructor. */
-ALWAYS_INLINE Outcome run_new(Machine *m, const Fields *op, Value *result)
+enum {
+    CHOICE_COUNTED_DEFAULTS = 1
+};
+
+/* Of the plain class `x`, which has `b` slots. */
+ALWAYS_INLINE Object *new_instance(const Machine *m, const Fields *op)
 {
     save_position(m, op);
-    *result = value_object(object_new_plain(VM(m), DATUM_X(op).class));
+    return object_new_sized(VM(m), DATUM_X(op).class, (uint32_t)op->b, op->choice == CHOICE_COUNTED_DEFAULTS);
+}
+
+/* For a class that has no constructor. */
+ALWAYS_INLINE Outcome run_new(Machine *m, const Fields *op, Value *result)
+{
+    *result = value_object(new_instance(m, op));
     return OUTCOME_DONE;
 }
 
@@ -47,22 +57,20 @@ ALWAYS_INLINE Outcome run_new_closure(Machine *m, const Fields *op, Value *resul
     return done_if(result->object);
 }
 
-ALWAYS_INLINE Outcome push_constructor(const Machine *m, const Fields *op, Class *class, Function *constructor)
+ALWAYS_INLINE Outcome push_constructor(const Machine *m, const Fields *op, Object *object, Function *constructor)
 {
     Frame *record = record_at(m, op->a);
 
-    save_position(m, op);
-    Object *object = object_new_plain(VM(m), class);
     value_store(&record->self - 1, value_object(object));
     value_store(&record->self, (Value){.object = object, .tag = KIND_OBJECT});
     record->function = constructor;
     return OUTCOME_DONE;
 }
 
-/* The plain class is `x`, and its constructor `y`. */
+/* The constructor is `y`. */
 ALWAYS_INLINE Outcome run_push_new(Machine *m, const Fields *op)
 {
-    return push_constructor(m, op, DATUM_X(op).class, DATUM_Y(op).function);
+    return push_constructor(m, op, new_instance(m, op), DATUM_Y(op).function);
 }
 
 ALWAYS_INLINE bool may_call(const Fields *op, const Function *function)
@@ -78,7 +86,8 @@ ALWAYS_INLINE Outcome run_push_new_static(Machine *m, const Fields *op)
     if (!constructor || !may_call(op, constructor) ||
         !((constructor->modifiers & MOD_PUBLIC) || constructor->scope == FRAME(m)->function->scope))
         return OUTCOME_SLOW;
-    return push_constructor(m, op, class, constructor);
+    save_position(m, op);
+    return push_constructor(m, op, object_new_plain(VM(m), class), constructor);
 }
 
 /* Makes the object in `b` the record's `self`. The frame's own $this is only borrowed. */

@@ -90,8 +90,8 @@ ALWAYS_INLINE Outcome run_concat_to(Machine *m, const Fields *op)
 
     if (UNLIKELY(value_kind(*place) != KIND_STRING))
         return OUTCOME_SLOW;
-    if (tail.tag == KIND_STRING && tail.string->length == 1 &&
-        append_byte_in_place(place->string, tail.string->data[0]))
+    if (tail.tag == KIND_STRING && input_length(op, FIELD_C, tail.string) == 1 &&
+        append_byte_in_place(place->string, (char)input_first_byte(op, FIELD_C, tail.string)))
         return OUTCOME_DONE;
 
     save_position(m, op);

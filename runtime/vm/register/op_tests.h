@@ -117,8 +117,8 @@ ALWAYS_INLINE Outcome run_same_string(Machine *m, const Fields *op)
         return value_is(value, MAY_BE_NULL | MAY_BE_BOOL) ? (Outcome)((value.tag == KIND_TRUE) == is_true)
                                                           : OUTCOME_SLOW;
     }
-    bool same = value_kind(value) == KIND_STRING && value.string->length == (uint32_t)op->c &&
-                value.string->data[0] == (char)op->d;
+    bool same = value_kind(value) == KIND_STRING && input_length(op, FIELD_B, value.string) == (uint32_t)op->c &&
+                input_first_byte(op, FIELD_B, value.string) == (uint8_t)op->d;
     if (op->choice == CHOICE_LONG_STRING && same && value.string != DATUM_X(op).string)
         same = string_equal_slowly(value.string, DATUM_X(op).string);
     return truth_unless_thrown(consume(m, op, FIELD_B), same);

@@ -84,7 +84,7 @@ Value stitched_call_cold(Vm *vm, Frame *callee)
     const Function *function = callee->function;
 
     if (function->compiled)
-        return function->compiled(vm, callee, START_CALL);
+        return compiled_run(vm, function, callee, START_CALL);
     if (is_called_directly_from_c(function))
         return unless_thrown(vm, native_invoke(vm, callee));
     if (!frame_may_start_at_entry(vm, callee))
