@@ -68,9 +68,10 @@ static void apply_writes(const PortableCode *code, OpPlan *plan)
     case R_NewClosure: forget_moved_items(code, op, facts); break;
     case R_IterNext:
         assign_fact(facts, op->c,
-                    facts_at(facts, op->c) | MAY_BE_ANY | (op->options & OPTION_CHECKED ? 0 : MAY_BE_REF));
+                    facts_at(facts, op->c) |
+                        (plan->expected ?: MAY_BE_ANY | (op->options & OPTION_CHECKED ? 0 : MAY_BE_REF)));
         if (op->options & OPTION_HAS_KEY)
-            assign_fact(facts, op->d, facts_at(facts, op->d) | MAY_BE_ANY);
+            assign_fact(facts, op->d, facts_at(facts, op->d) | (plan->expected_key ?: MAY_BE_ANY));
         break;
     case R_ClearLocals:
         facts_set_range(facts, (uint32_t)op->b,

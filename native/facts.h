@@ -60,7 +60,8 @@ typedef struct OpPlan {
     bool always_exits;
     bool rejoins; /* after its slow path */
     bool has_result;
-    KindMask expected; /* of a read that gives up on any other result, or 0 */
+    KindMask expected;     /* of a read that gives up on any other result, or 0 */
+    KindMask expected_key; /* the same, of an iteration */
     KindMask result, overwritten;
     Facts before_results, after;
 } OpPlan;

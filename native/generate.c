@@ -78,6 +78,8 @@ static void write_result(Writer *w)
     } else {
         SAY(w, "value_store(CELL(%d), value_with_kinds(result, %#x));\n", plan->op.a, plan->result);
     }
+    if (has_view(w, plan->op.a, known))
+        load_variable(w, plan->op.a, known);
 }
 
 /* A call leaves no variable in a register, and the frame is as good a place to keep them as any. */
@@ -91,6 +93,10 @@ static void reload_variables(const Writer *w)
         if (w->saving.defers_result)
             reloaded.cells[plan->op.a / sizeof(Value)] = ANY_KINDS;
         load_variables(w, &reloaded);
+    } else if (kind == R_IterNext) {
+        load_variable(w, plan->op.c, facts_at(&plan->after, plan->op.c));
+        if (plan->op.options & OPTION_HAS_KEY)
+            load_variable(w, plan->op.d, facts_at(&plan->after, plan->op.d));
     } else if (kind == R_AssignAndKeep || (plan->inputs[FIELD_B].is_in_frame && field_is_written(kind, FIELD_B) &&
                                            !(w->saving.defers_result && plan->op.a == plan->op.b))) {
         load_variable(w, plan->op.b, facts_at(&plan->after, plan->op.b));
@@ -208,6 +214,11 @@ static void write_operation(Writer *w)
     const PortableOp *op = &w->plan.op;
     OpForm form = register_op_form(op->kind);
 
+    if (op->kind == R_SetElement && op_has_view(w) && !(op->options & OPTION_KEEPS) &&
+        w->index + 1 < w->specimen->code.ops.count) {
+        SAY(w, "if (LIKELY(replace_in_view(&m, &op))) ");
+        write_jump(w, w->index + 1);
+    }
     if (form == FORM_CALL)
         SAY(w, "Function *called = %s(&m, &op);\noutcome = ", function_of(op->kind));
     if (form == FORM_CALL && w->generation->copy == COPY_FRAMELESS)
@@ -330,7 +341,7 @@ static void write_heading(const Writer *w)
             w->specimen->code.frame.shares_locals ? "" : "UNALIASED ");
 }
 
-static void write_frameless_start(const Writer *w)
+static void write_frameless_start(Writer *w)
 {
     const PortableCode *code = &w->specimen->code;
     bool has_calls = false;
@@ -358,7 +369,7 @@ static void write_frameless_entry(const Writer *w)
     SAY(w, "(FRAMELESS_ARGUMENTS);\n}\n");
 }
 
-static void write_start(const Writer *w)
+static void write_start(Writer *w)
 {
     const PortableFrame *frame = &w->specimen->code.frame;
 

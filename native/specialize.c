@@ -96,9 +96,26 @@ static void plan_increment(OpPlan *plan)
 /* One test of the tag then stands for those that look for a reference, a hole and a count. */
 static void plan_read(OpPlan *plan, const Observation *seen)
 {
-    if (op_has_trait(plan->op.kind, READS) && kinds_are_expectable(seen, seen->results) &&
-        !(plan->op.options & (OPTION_QUIET | OPTION_DISCARDS)) && seen->results != MAY_BE_REF)
+    if (!op_has_trait(plan->op.kind, READS) || (plan->op.options & (OPTION_QUIET | OPTION_DISCARDS)))
+        return;
+    if (kinds_are_expectable(seen, seen->results) && seen->results != MAY_BE_REF)
         plan->result = plan->expected = seen->results;
+    else if (seen->results == MAY_BE_BOOL)
+        plan->result = plan->expected = MAY_BE_BOOL;
+}
+
+/* The locals are no inputs, but the kinds that they hold save tests too. The first store may run a destructor. */
+static void plan_iteration(OpPlan *plan, const Observation *seen)
+{
+    if (plan->op.kind != R_IterNext || !kinds_are_expectable(seen, seen->results) || seen->results == MAY_BE_REF)
+        return;
+    plan->expected = seen->results;
+    plan->inputs[FIELD_C].kinds = facts_at(&plan->before_results, plan->op.c);
+    if (!(plan->op.options & OPTION_HAS_KEY) || plan->op.c == plan->op.d)
+        return;
+    plan->expected_key = seen->inputs[FIELD_D] == MAY_BE_INT ? MAY_BE_INT : 0;
+    if (!(plan->inputs[FIELD_C].kinds & COUNTED_KINDS))
+        plan->inputs[FIELD_D].kinds = facts_at(&plan->before_results, plan->op.d);
 }
 
 static void plan_choice(OpPlan *plan, const Observation *seen)
@@ -133,6 +150,8 @@ void specialize_op(OpPlan *plan, const Observation *seen, uint32_t least_runs)
     plan_arithmetic(plan, seen);
     plan_increment(plan);
     plan->is_plain = seen->heat < least_runs && !plan->stays_inline && !is_small(plan);
-    if (!plan->is_plain)
-        plan_read(plan, seen);
+    if (plan->is_plain)
+        return;
+    plan_read(plan, seen);
+    plan_iteration(plan, seen);
 }

@@ -1,6 +1,11 @@
 /* native/write_cells.c: the C variables of unboxed cells, and the ways out of an Op. */
+#include "native/traits.h"
 #include "native/writer.h"
 #include "runtime/vm/compiled/run.h"
+
+enum {
+    LONGEST_TIGHT_LOOP = 64 /* in Ops */
+};
 
 char variable_letter(KindMask kinds)
 {
@@ -12,10 +17,46 @@ const char *payload_member(KindMask kinds)
     return kinds == MAY_BE_INT ? "integer" : "number";
 }
 
+bool has_view(const Writer *w, int32_t offset, KindMask kinds)
+{
+    return kinds == MAY_BE_ARRAY && cell_is_tracked(offset) && w->viewed.has[offset / sizeof(Value)];
+}
+
+static bool indexes_local(const OpPlan *plan)
+{
+    RegisterOp kind = plan->op.kind;
+
+    return (kind == R_GetElement || kind == R_PeekElement || kind == R_IssetElement || kind == R_SetElement) &&
+           !plan->is_plain && plan->inputs[FIELD_B].form == INPUT_VALUE && plan->inputs[FIELD_C].kinds == MAY_BE_INT;
+}
+
+bool op_has_view(const Writer *w)
+{
+    return indexes_local(&w->plan) && has_view(w, w->plan.op.b, w->plan.inputs[FIELD_B].kinds);
+}
+
+/* In a loop that makes no call, as one leaves no variable in a register. */
+static bool is_in_tight_loop(const PortableCode *code, uint32_t index)
+{
+    uint32_t start = index;
+
+    while (start && !op_has_trait(code->ops.items[start - 1].kind, CALLS) && index - start < LONGEST_TIGHT_LOOP)
+        start--;
+    for (uint32_t end = index;
+         end < code->ops.count && end - index < LONGEST_TIGHT_LOOP && !op_has_trait(code->ops.items[end].kind, CALLS);
+         end++) {
+        if (branch_target(code, end) >= start && branch_target(code, end) <= index)
+            return true;
+    }
+    return false;
+}
+
 void load_variable(const Writer *w, int32_t offset, KindMask kinds)
 {
     if (cell_is_tracked(offset) && kinds_are_unboxed(kinds))
         SAY(w, "%c%d = CELL(%d)->%s;\n", variable_letter(kinds), offset, offset, payload_member(kinds));
+    else if (has_view(w, offset, kinds))
+        SAY(w, "VIEW(%d)\n", offset);
 }
 
 void load_variables(const Writer *w, const Facts *facts)
@@ -24,9 +65,10 @@ void load_variables(const Writer *w, const Facts *facts)
         load_variable(w, offset, facts_at(facts, offset));
 }
 
-/* Only a cell that is unboxed somewhere has a variable. */
-void declare_variables(const Writer *w)
+/* Only a cell that is unboxed or viewed somewhere has variables. */
+void declare_variables(Writer *w)
 {
+    const PortableCode *code = &w->specimen->code;
     KindMask unboxed[MOST_TRACKED_CELLS] = {0};
     OpPlan plan;
 
@@ -34,6 +76,10 @@ void declare_variables(const Writer *w)
         if (!w->points[index].is_reached)
             continue;
         plan_op(w->specimen, index, &w->points[index].facts, &plan);
+        if (indexes_local(&plan) && cell_is_tracked(plan.op.b) &&
+            (uint32_t)plan.op.b < code->frame.starts[AREA_EXTRAS] && !code->frame.shares_locals &&
+            is_in_tight_loop(code, index))
+            w->viewed.has[plan.op.b / sizeof(Value)] = true;
         for (size_t cell = 0; cell < MOST_TRACKED_CELLS; cell++) {
             const KindMask stages[] = {w->points[index].facts.cells[cell], plan.before_results.cells[cell],
                                        plan.after.cells[cell]};
@@ -43,7 +89,7 @@ void declare_variables(const Writer *w)
         }
     }
     for (size_t cell = 0; cell < MOST_TRACKED_CELLS; cell++) {
-        if (unboxed[cell])
+        if (unboxed[cell] || w->viewed.has[cell])
             SAY(w, "VARIABLES(%zu)\n", cell * sizeof(Value));
     }
 }

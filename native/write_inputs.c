@@ -46,7 +46,7 @@ static unsigned given_tag(const OpPlan *plan, Field field)
 {
     const InputPlan *input = &plan->inputs[field];
 
-    if (kinds_are_unboxed(given_kinds(input)))
+    if (input->form != INPUT_NONE && kinds_are_unboxed(given_kinds(input)))
         return (unsigned)__builtin_ctz(given_kinds(input));
     if (input->is_byte)
         return KIND_STRING;
@@ -107,8 +107,8 @@ static void write_knowledge(const Writer *w)
         d->form, known_kinds(b), known_kinds(c), known_kinds(d), given_tag(plan, FIELD_B), given_tag(plan, FIELD_C),
         given_tag(plan, FIELD_D));
     SAY(w, "{%d, %d, %d}, ", b->is_byte, c->is_byte, d->is_byte);
-    SAY(w, "%#x, %d, %d, %d, {%" PRIu64 "U}", plan->expected, !!(plan->op.flags & PORTABLE_X), plan->stays_inline,
-        plan->is_polymorphic, (uint64_t)plan->op.x);
+    SAY(w, "%#x, %#x, %d, %d, %d, {%" PRIu64 "U}", plan->expected_key, plan->expected, !!(plan->op.flags & PORTABLE_X),
+        plan->stays_inline, plan->is_polymorphic, (uint64_t)plan->op.x);
     SAY(w, ", %s, %u};\n", place_count ? "places" : "NULL", place_count);
 }
 
@@ -123,5 +123,7 @@ void write_fields(const Writer *w)
     SAY(w, "%u, %u, &known", op->options, op->choice);
     for (Field field = 0; field < FIELD_COUNT; field++)
         write_payload(w, field);
+    if (op_has_view(w))
+        SAY(w, ", &v%d", op->b);
     SAY(w, "};\n");
 }

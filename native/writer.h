@@ -16,6 +16,7 @@ typedef struct Writer {
     const Generation *generation;
     const Specimen *specimen;
     const FlowPoint *points;
+    CellSet viewed; /* the locals that have a ListView wherever they are known to hold an array */
     Arena arena;
     VEC(SavingExit) exits;
     uint32_t file, line;
@@ -31,7 +32,11 @@ typedef struct Writer {
 char variable_letter(KindMask kinds);
 const char *payload_member(KindMask kinds);
 
-void declare_variables(const Writer *w);
+void declare_variables(Writer *w);
+bool has_view(const Writer *w, int32_t offset, KindMask kinds);
+
+/* Whether the current Op has one of its input `b`. */
+bool op_has_view(const Writer *w);
 void load_variable(const Writer *w, int32_t offset, KindMask kinds);
 void load_variables(const Writer *w, const Facts *facts);
 void save_cells(const Writer *w, const CellSet *cells, const Facts *facts);

@@ -161,7 +161,6 @@ ALWAYS_INLINE Value *array_find_name(const Array *array, const String *name)
 
     uint32_t hash = string_hash(name);
     for (uint32_t at = *keys_bucket(keys, hash); at != NO_INDEX; at = keys->entries[at].next) {
-        __builtin_prefetch(&array->values[at]);
         if (keys->entries[at].hash == hash &&
             LIKELY(keys->entries[at].string == name || string_equal_by_words(keys->entries[at].string, name)) &&
             LIKELY(array_has_position(array, at)))

@@ -61,6 +61,7 @@ typedef struct Code {
     int64_t patience;
     struct Candidate *candidate; /* or NULL: see runtime/vm/compiled/install.h */
     struct StepRecord *observed; /* for each step, or NULL: see runtime/vm/compiled/observe.h */
+    uint64_t observed_key;       /* its compiled_key, once it is observed */
     int32_t returned_slot;       /* of a method that only returns a property of $this: its offset. Otherwise 0 */
     uint32_t generation;         /* how often it has been lowered */
     uint32_t surprises;          /* how often a site has turned cautious */

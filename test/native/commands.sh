@@ -41,6 +41,12 @@ test_frameless_code_fails_without_a_trace() {
     done
 }
 
+test_loops_survive_other_lists_than_they_expect() {
+    expect 0 kiln build --native --train usual "$root/test/native/lists.php" -o app.kiln
+    expect 0 kiln-run app.kiln odd
+    diff -u "$root/test/native/lists.out" out
+}
+
 test_native_code_runs_and_names_its_source() {
     script main.php 'function spin(int $n) { $x = 1;
         for ($i = 0; $i < $n; $i++) $x = ($x * 31 + $i) % 1000003;

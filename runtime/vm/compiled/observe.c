@@ -3,6 +3,7 @@
 #include "runtime/loader/unit.h"
 #include "runtime/vm/call.h"
 #include "runtime/vm/compiled/install.h"
+#include "runtime/vm/iterate.h"
 #include "runtime/vm/lower/lower.h"
 #include "runtime/vm/nursery.h"
 #include "runtime/vm/register/machine.h"
@@ -73,6 +74,7 @@ static Observation *observation_of(Vm *vm, Function *function, const Op *op)
 
     if (!code->observed) {
         function_keep_code(function);
+        code->observed_key = compiled_key(function, code->body);
         code->observed = ARENA_ARRAY(&vm->arena, StepRecord, code->body->code.count);
         VEC_PUSH(&vm->arena, vm->observer->functions, function);
     }
@@ -125,7 +127,7 @@ static void observe_outcome(const Observer *observer, const Frame *frame, const 
     } else if (frame == observer->frame && op == last + 1 && form == FORM_VALUE) {
         seen->results |= kind_bit(frame_cell(frame, last->a));
     } else if (frame->caller == observer->frame && form == FORM_CALL) {
-        note_callee(seen, compiled_key(frame->function, frame->function->code->body));
+        note_callee(seen, frame->function->code->observed_key);
     }
 }
 
@@ -144,6 +146,19 @@ static bool misses_its_cache(const Frame *frame, const Op *op)
     return value_kind(base) == KIND_OBJECT && op->x.class && base.object->class != op->x.class;
 }
 
+static void observe_iteration(Observation *seen, const Iterator *iterator)
+{
+    const Array *array = iterator->kind == ITERATOR_ARRAY ? iterator->source.array : NULL;
+    uint32_t at = array ? array_skip_holes(array, iterator->position) : 0;
+
+    if (!array) {
+        seen->results = MAY_BE_ANY;
+    } else if (at < array->used) {
+        seen->results |= (uint16_t)(1U << value_kind(value_deref(array->values[at])));
+        seen->inputs[FIELD_D] |= array_key_at(array, at).string ? MAY_BE_STRING : MAY_BE_INT;
+    }
+}
+
 void observe_op(Vm *vm, const Frame *frame, const Op *op)
 {
     Observer *observer = vm->observer;
@@ -159,6 +174,8 @@ void observe_op(Vm *vm, const Frame *frame, const Op *op)
         if (field_is_input(op->kind, field) && op_source(op, field) != SOURCE_LITERAL)
             seen->inputs[field] |= kind_bit(input_cell(frame, op, field));
     }
+    if (op->kind == R_IterNext)
+        observe_iteration(seen, (const Iterator *)frame_cell(frame, op->b));
     seen->misses += misses_its_cache(frame, op);
     observer->frame = frame;
     observer->op = op;

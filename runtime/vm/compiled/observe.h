@@ -21,7 +21,7 @@ typedef struct Observation {
     uint32_t runs, gave_up;
     uint64_t misses;                       /* of the class in its inline cache */
     uint32_t taken, fell;                  /* for a branch: a sample of where it went */
-    uint16_t inputs[FIELD_COUNT], results; /* KindMasks */
+    uint16_t inputs[FIELD_COUNT], results; /* KindMasks. An iteration's keys count as its input `d` */
 } Observation;
 
 #define MANY_CALLEES UINT64_MAX

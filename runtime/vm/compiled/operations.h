@@ -39,7 +39,9 @@
 #define VARIABLES(offset)                                                                                              \
     int64_t i##offset;                                                                                                 \
     double d##offset;                                                                                                  \
-    uint8_t b##offset;
+    uint8_t b##offset;                                                                                                 \
+    ListView v##offset;
+#define VIEW(offset) v##offset = view_of(CELL(offset)->array);
 #define SAVE_i(offset) value_store(CELL(offset), value_int(i##offset));
 #define SAVE_d(offset) value_store(CELL(offset), value_double(d##offset));
 
@@ -116,6 +118,30 @@
     }
 
 #define BY_CHANCE(condition, chance) __builtin_expect_with_probability(condition, 1, chance)
+
+ALWAYS_INLINE ListView view_of(const Array *array)
+{
+    return (ListView){array, array->values, array->keys ? 0 : array->used};
+}
+
+/* The whole of a SetElement, if that puts an uncounted value over another in an unshared list. The view then stands. */
+ALWAYS_INLINE bool replace_in_view(const Machine *m, const Fields *op)
+{
+    Value key = raw_input(m, op, FIELD_C), value = raw_input(m, op, FIELD_D);
+    const ListView *view = VIEW_OF(op);
+
+    if (key.tag != KIND_INT || (uint64_t)key.integer >= view->length || view->array->header.count != 1 ||
+        !value_is(value, MAY_BE_NULL | MAY_BE_BOOL | MAY_BE_NUMBER))
+        return false;
+
+    Value *element = &view->values[key.integer];
+    if (element->tag - KIND_NULL > KIND_DOUBLE - KIND_NULL)
+        return false;
+    value_store(element, value);
+    consume(m, op, FIELD_C);
+    consume(m, op, FIELD_D);
+    return true;
+}
 
 ALWAYS_INLINE Outcome outcome_of_call(Value result)
 {

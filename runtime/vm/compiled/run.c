@@ -4,6 +4,7 @@
 #include "runtime/vm/enter.h"
 #include "runtime/vm/interpreter.h"
 #include "runtime/vm/register/give_up.h"
+#include "runtime/vm/register/op_calls.h"
 #include "runtime/vm/unwind.h"
 
 Resumption compiled_enter_at(Vm *vm, Frame *frame, const Op *op)
@@ -56,6 +57,8 @@ Value compiled_call_other(Vm *vm, Frame *callee, uint32_t start)
 {
     uint32_t entry = callee->function->machine_entries[start];
 
+    if (is_called_directly_from_c(callee->function))
+        return unless_thrown(vm, native_invoke(vm, callee));
     if (callee->function->compiled)
         return compiled_run(vm, callee->function, callee, start);
     return entry ? stitched_enter(vm, callee, vm->machine_code + entry + ENTRY_BYTES) : stitched_call_cold(vm, callee);

@@ -242,7 +242,7 @@ Value *array_find_index_slowly(const Array *array, int64_t index)
     return array_find_index(array, index);
 }
 
-Value *array_find_name_slowly(const Array *array, const String *name)
+NOINLINE Value *array_find_name_slowly(const Array *array, const String *name)
 {
     return array_find_name(array, name);
 }
@@ -253,9 +253,29 @@ static NOINLINE Value *find_any_text(const Array *array, const String *text)
     return string_is_index(text, &index) ? array_find_index(array, index) : array_find_name(array, text);
 }
 
-/* The common case makes no call. */
+/* The entry at `at` has the name's hash, so it is very likely the one. */
+static NOINLINE Value *find_name_at(const Array *array, const String *name, uint32_t at)
+{
+    return LIKELY(string_equal_by_words(array->keys->entries[at].string, name) && array_has_position(array, at))
+               ? &array->values[at]
+               : array_find_name_slowly(array, name);
+}
+
+/* The common case makes no call, and saves no register. */
 Value *array_find_text(const Array *array, const String *text)
 {
-    return LIKELY(text->hash) && LIKELY(!string_may_be_index(text)) ? array_find_name(array, text)
-                                                                    : find_any_text(array, text);
+    const Keys *keys = array->keys;
+    const uint32_t hash = text->hash;
+
+    if (UNLIKELY(!hash) || UNLIKELY(string_may_be_index(text)))
+        return find_any_text(array, text);
+    if (UNLIKELY(!keys))
+        return NULL;
+    for (uint32_t at = *keys_bucket(keys, hash); at != NO_INDEX; at = keys->entries[at].next) {
+        if (keys->entries[at].hash == hash)
+            return LIKELY(keys->entries[at].string == text && array_has_position(array, at))
+                       ? &array->values[at]
+                       : find_name_at(array, text, at);
+    }
+    return keys_are_salted(keys) ? array_find_salted_name(array, string_slice(text)) : NULL;
 }

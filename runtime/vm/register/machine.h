@@ -14,6 +14,13 @@ typedef struct Machine {
     Value *place;
 } Machine;
 
+/* What generated C keeps in variables of an array in a local, until that is next written. */
+typedef struct ListView {
+    const Array *array;
+    Value *values;
+    uint64_t length; /* 0 for a map */
+} ListView;
+
 /* In a stencil, these and the data `x` and `y` are as they were when it was stitched. An inline cache lives on in the
  * Op. */
 typedef struct Fields {
@@ -24,6 +31,7 @@ typedef struct Fields {
     /* Plain numbers, all of which are given, are what a C compiler takes apart fastest. */
     const struct Knowledge *known;
     int64_t payload_b, payload_c, payload_d; /* of an input that is a literal, or unboxed */
+    const ListView *view;                    /* of `b`, or NULL */
 #else
     bool is_stencil;
     InputForm forms[FIELD_COUNT];
@@ -37,6 +45,7 @@ typedef struct Knowledge {
     KindMask kinds[FIELD_COUNT]; /* that each input is known to have, or 0 */
     uint16_t tags[FIELD_COUNT];  /* of an input whose payload is in the Fields, or 0 */
     bool is_byte[FIELD_COUNT];   /* its payload is that of a static string of one byte */
+    KindMask expected_key;       /* of an iteration, or 0 */
     KindMask expected;           /* of what it reads, or 0 */
     bool has_x, stays_inline;
     bool is_polymorphic; /* its inline cache often misses */
@@ -70,7 +79,9 @@ typedef struct Knowledge {
 #define DATUM_X(op) ((op)->known->has_x ? (op)->known->x : (op)->at->x)
 #define KNOWN_KINDS(op, field) ((op)->known->kinds[field])
 #define EXPECTED_KINDS(op) ((op)->known->expected)
+#define EXPECTED_KEY(op) ((op)->known->expected_key)
 #define STAYS_INLINE(op) ((op)->known->stays_inline)
+#define VIEW_OF(op) ((op)->view)
 #define IS_BYTE(op, field) ((op)->known->is_byte[field])
 #define IS_POLYMORPHIC(op) ((op)->known->is_polymorphic)
 #define KNOWN_PLACES(op) (op)->known->places, (op)->known->place_count
@@ -86,8 +97,10 @@ typedef struct Knowledge {
 #define KNOWN_KINDS(op, field) 0
 #define KNOWN_PLACES(op) NULL, 0
 #define EXPECTED_KINDS(op) 0
+#define EXPECTED_KEY(op) 0
 #define IS_POLYMORPHIC(op) false
 #define IS_BYTE(op, field) false
+#define VIEW_OF(op) ((const ListView *)NULL)
                                  /* Whether it gives up on what its inline code does not cover, so that the kind of its result is known. */
 #define STAYS_INLINE(op) false
 #endif
@@ -181,6 +194,8 @@ ALWAYS_INLINE Value value_with_kinds(Value value, KindMask kinds)
     else if (kinds && !(kinds & (kinds - 1)))
         value.tag =
             (uint64_t)__builtin_ctz(kinds) | (kinds & (MAY_BE_OBJECT | MAY_BE_RESOURCE | MAY_BE_REF) ? COUNTED : 0);
+    else if (kinds && !(kinds >> KIND_STRING))
+        value.tag = (uint8_t)value.tag;
     return value;
 }
 
@@ -189,6 +204,8 @@ ALWAYS_INLINE bool has_kinds(const Value *cell, KindMask kinds)
 {
     KindMask plain = kinds & ~(KindMask)MAY_BE_BORROWED;
 
+    if (plain == MAY_BE_BOOL)
+        return cell->tag - KIND_FALSE <= 1;
     if (plain & (plain - 1))
         return value_is(*cell, plain);
     if (plain == MAY_BE_STRING || plain == MAY_BE_ARRAY || kinds == (MAY_BE_OBJECT | MAY_BE_BORROWED))

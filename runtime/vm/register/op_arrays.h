@@ -94,8 +94,14 @@ ALWAYS_INLINE bool read_byte(const Fields *op, const String *string, Value key, 
 ALWAYS_INLINE bool read_element(const Machine *m, const Fields *op, bool is_quiet, Value *result)
 {
     Value base = raw_input(m, op, FIELD_B), key = raw_input(m, op, FIELD_C);
+    const ListView *view = VIEW_OF(op);
     Value *element;
 
+    if (view && LIKELY(key.tag == KIND_INT) && LIKELY((uint64_t)key.integer < view->length)) {
+        *result = value_load(&view->values[key.integer]);
+        if (LIKELY(settle_result(op, result)))
+            return true;
+    }
     if (EXPECTED_KINDS(op) && key.tag == KIND_INT && !expects(op, CHOICE_STRING_OFFSET) &&
         settle_as(&base, KIND_ARRAY) && LIKELY(!base.array->keys))
         return LIKELY((uint64_t)key.integer < base.array->used) &&
@@ -346,6 +352,13 @@ ALWAYS_INLINE Outcome run_iter_init(Machine *m, const Fields *op)
     return OUTCOME_DONE;
 }
 
+/* To the local that a field names. */
+ALWAYS_INLINE bool assign_known(const Machine *m, const Fields *op, Field field, Value value)
+{
+    Value *local = frame_cell(FRAME(m), field == FIELD_C ? op->c : op->d);
+    return assign_over(m, op, local, value_with_kinds(value_load(local), KNOWN_KINDS(op, field)), value);
+}
+
 /* The iterator is `b`, the value's local `c`, and with OPTION_HAS_KEY the key's `d`. With OPTION_CHECKED it is
  * known to run over an array. */
 ALWAYS_INLINE Outcome run_iter_next(Machine *m, const Fields *op)
@@ -355,6 +368,8 @@ ALWAYS_INLINE Outcome run_iter_next(Machine *m, const Fields *op)
     Value *key_local = has_key ? frame_cell(FRAME(m), op->d) : NULL;
 
     if (!IS_FRAMELESS && !(op->options & OPTION_CHECKED) && UNLIKELY(iterator->kind != ITERATOR_ARRAY)) {
+        if (EXPECTED_KINDS(op))
+            return OUTCOME_SLOW;
         save_position(m, op);
         Value *value_local = frame_cell(FRAME(m), op->c);
         bool has_more = iterator->kind == ITERATOR_GENERATOR && !iterator->by_ref
@@ -370,10 +385,16 @@ ALWAYS_INLINE Outcome run_iter_next(Machine *m, const Fields *op)
         iterator->source.tag = KIND_NULL;
         return truth_unless_thrown(drop(m, op, source), false);
     }
+    Value element;
+    if (!read_found(op, false, &array->values[at], &element) ||
+        (EXPECTED_KEY(op) && UNLIKELY(array_key_at(array, at).string)))
+        return OUTCOME_SLOW;
     iterator->position = at + 1;
-    bool assigned = assign(m, op, frame_cell(FRAME(m), op->c), hold(value_deref(value_load(&array->values[at]))));
+    bool assigned = assign_known(m, op, FIELD_C, hold(element));
     if (has_key && LIKELY(assigned))
-        assigned = assign(m, op, key_local, hold(key_value(array_key_at(array, at))));
+        assigned = assign_known(m, op, FIELD_D,
+                                EXPECTED_KEY(op) ? value_int(array_key_at(array, at).index)
+                                                 : hold(key_value(array_key_at(array, at))));
     return truth_unless_thrown(assigned, true);
 }
 
