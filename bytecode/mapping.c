@@ -110,11 +110,11 @@ bool repo_read_header(Repo *repo, Diagnostic *error)
     if (!read_section_table(repo, header, error))
         return false;
 
-    for (SectionId id = 0; id < SECTION_COUNT; id++) {
+    for (SectionId id = 0; !repo->is_trusted && id < SECTION_COUNT; id++) {
         if (!section_size_is_valid(&repo->sections[id]))
             return repo_fail(error, id, repo->sections[id].offset, "the section cannot have this size");
     }
-    for (size_t page = 0; page < page_count(header_size(header)); page++) {
+    for (size_t page = 0; !repo->is_trusted && page < page_count(header_size(header)); page++) {
         if (!page_is_sound(repo, page))
             return fail_in_header(error, page * CHECKSUM_PAGE_SIZE, "the checksum does not match");
     }
@@ -122,13 +122,9 @@ bool repo_read_header(Repo *repo, Diagnostic *error)
         return fail_in_header(error, offsetof(RepoHeader, entry_unit), "there is no such entry unit");
     repo->entry_unit = header->entry_unit;
     repo->checked_pages = must_calloc(page_count(repo->size), sizeof *repo->checked_pages);
-    return true;
-}
-
-void repo_skip_checksums(Repo *repo)
-{
-    for (size_t page = 0; page < page_count(repo->size); page++)
+    for (size_t page = 0; repo->is_trusted && page < page_count(repo->size); page++)
         atomic_init(&repo->checked_pages[page], true);
+    return true;
 }
 
 const void *repo_check_span(Repo *repo, SectionId section, uint64_t offset, uint64_t size, Diagnostic *error)

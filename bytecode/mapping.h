@@ -15,7 +15,8 @@
 struct Repo {
     const uint8_t *bytes;
     size_t size;
-    bool is_mapped;   /* by repo_open, so closing unmaps it */
+    bool is_mapped; /* by repo_open, so closing unmaps it */
+    bool is_trusted;
     int64_t modified; /* its file's time, or 0 */
     Slice prefix;     /* mapped */
     uint64_t prefix_hash;

@@ -14,8 +14,9 @@ const String *repo_read_comment(Repo *repo, const String *comment, Diagnostic *e
 /* Of a function that has a body, without decoding that. 0 for damage, which unit_read_body will describe. */
 uint32_t unit_count_instructions(const StoredUnit *unit, uint32_t function);
 
-/* For a repo that is part of the program's own image, or that it has just made. */
-void repo_skip_checksums(Repo *repo);
+/* As repo_open_bytes, without a look at the checksums: for a repo that is part of the program's own image, or that it
+ * has just made. */
+Repo *repo_open_trusted(Slice bytes, Diagnostic *error);
 
 /* Whether its first unit has no function but the pseudomain, no class and no constant. */
 bool repo_declares_nothing(Repo *repo);

@@ -18,11 +18,13 @@ bool repo_has_magic(Slice bytes)
     return slice_starts_with(bytes, SLICE(REPO_MAGIC));
 }
 
-static Repo *repo_new(const void *bytes, size_t size, bool is_mapped, Diagnostic *error)
+static Repo *repo_new(const Repo *start, Diagnostic *error)
 {
     Repo *repo = must_malloc(sizeof *repo);
 
-    *repo = (Repo){.bytes = bytes, .size = size, .is_mapped = is_mapped, .lock = PTHREAD_MUTEX_INITIALIZER};
+    assert((uintptr_t)start->bytes % REPO_ALIGNMENT == 0);
+    *repo = *start;
+    repo->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     if (repo_read_header(repo, error))
         return repo;
     repo_close(repo);
@@ -31,8 +33,12 @@ static Repo *repo_new(const void *bytes, size_t size, bool is_mapped, Diagnostic
 
 Repo *repo_open_bytes(const void *bytes, size_t size, Diagnostic *error)
 {
-    assert((uintptr_t)bytes % REPO_ALIGNMENT == 0);
-    return repo_new(bytes, size, false, error);
+    return repo_new(&(Repo){.bytes = bytes, .size = size}, error);
+}
+
+Repo *repo_open_trusted(Slice bytes, Diagnostic *error)
+{
+    return repo_new(&(Repo){.bytes = (const uint8_t *)bytes.data, .size = bytes.length, .is_trusted = true}, error);
 }
 
 static bool fail_to_open(Diagnostic *error)
@@ -93,7 +99,7 @@ static Repo *map_file(int file, Diagnostic *error)
         fail_to_open(error);
         return NULL;
     }
-    Repo *repo = repo_new(bytes, size, size > 0, error);
+    Repo *repo = repo_new(&(Repo){.bytes = bytes, .size = size, .is_mapped = size > 0}, error);
     if (repo)
         repo->modified = status.st_mtime;
     return repo && offset ? map_prefix(repo, file, &trailer, error) : repo;

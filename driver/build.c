@@ -5,20 +5,6 @@
 #include "base/parallel.h"
 #include "driver/assembly.h"
 #include "driver/includes.h"
-#include "frontend/php/compile.h"
-#include "repr/cfg.h"
-
-static Unit *compile(const BuildOptions *options, Slice path, Slice text, bool is_eval, Diagnostic *error)
-{
-    PhpOptions php = {.short_open_tag = options->short_open_tag,
-                      .strips_assertions = options->strips_assertions,
-                      .is_eval = is_eval,
-                      .marks_statements = options->marks_statements,
-                      .initializers = options->initializers.items,
-                      .initializer_count = options->initializers.count,
-                      .skips_shebang = !is_eval};
-    return php_compile(path, text, &php, error);
-}
 
 static void report(Source *source, Diagnostic *error, Slice text)
 {
@@ -33,9 +19,10 @@ static Unit *take_unit(const BuildOptions *options, Source *source, Slice text, 
     if (!source->assembled) {
         Assembly *assembly = &source->assembly;
         AsmOptions reading = {.frees_layout = options->optimize.level != OPTIMIZE_NOTHING};
+        PhpOptions php = build_php_options(options);
 
         if (!is_assembly_path(source->path))
-            return compile(options, slice_of(source->stored_path), text, false, error);
+            return php_compile(slice_of(source->stored_path), text, &php, error);
         if (!assemble_and_verify(slice_of(source->stored_path), text, reading, assembly, error))
             return NULL;
         source->assembled = &assembly->units.items[assembly->entry];
@@ -237,53 +224,4 @@ void build_report_gaps(Build *build, Buffer *out)
 void build_free(Build *build)
 {
     sources_free(&build->files);
-}
-
-/* Blocks are in the order of the source, so any loop leads back. */
-static bool runs_straight_through(const Unit *unit)
-{
-    const Func *pseudomain = unit->functions.items[0];
-
-    for (uint32_t index = 0; index < pseudomain->blocks.count; index++) {
-        uint32_t next;
-        for (uint32_t which = 0; (next = block_successor(pseudomain->blocks.items[index], which)) != NO_INDEX;
-             which++) {
-            if (next <= index)
-                return false;
-        }
-    }
-    return unit->functions.count == 1;
-}
-
-static void optimize_late_code(Program *program, OptimizeOptions options)
-{
-    options.is_late = true;
-
-    Index *index = index_new(program, &options);
-    index_analyze(index);
-    optimize_unit(index, program->units.items[0]);
-    index_free(index);
-}
-
-bool build_late_code(void *options, const LateSource *source, Buffer *repo, Diagnostic *error)
-{
-    BuildOptions late = *(const BuildOptions *)options;
-    Diagnostic in_unit = {0};
-    Program program = {0};
-
-    late.short_open_tag = source->short_open_tag;
-    Unit *unit = compile(&late, source->path, source->text, source->is_eval, &in_unit);
-    program_add_unit(&program, unit);
-    /* Optimizing an instruction costs more than running it once. */
-    if (source->comes_again || !runs_straight_through(unit))
-        optimize_late_code(&program, late.optimize);
-
-    EmittedUnit *emitted = emit_unit(unit, error);
-    program_free(&program);
-    diagnostic_free(&in_unit);
-    if (!emitted)
-        return false;
-    bool succeeded = emit_repo(&(RepoContents){.units = &emitted, .unit_count = 1, .entry = emitted}, repo, error);
-    emitted_unit_free(emitted);
-    return succeeded;
 }

@@ -7,7 +7,6 @@
 #include "driver/progress.h"
 #include "driver/sources.h"
 #include "driver/stats.h"
-#include "model/late_source.h"
 
 /* Start with `{.options = ...}`, and end with build_free. */
 typedef struct Build {
@@ -30,6 +29,3 @@ RepoContents build_contents(Build *build);
 /* Appends a warning for each function and class that the program needs and nothing declares. */
 void build_report_gaps(Build *build, Buffer *out);
 void build_free(Build *build);
-
-/* A LateCompiler (runtime/vm/vm.h), whose context is the BuildOptions. */
-bool build_late_code(void *options, const LateSource *source, Buffer *repo, Diagnostic *error);

@@ -77,3 +77,13 @@ const char *path_on_disk(const BuildOptions *options, Arena *arena, const char *
 {
     return map_path(options, arena, path, true);
 }
+
+PhpOptions build_php_options(const BuildOptions *options)
+{
+    return (PhpOptions){.short_open_tag = options->short_open_tag,
+                        .strips_assertions = options->strips_assertions,
+                        .marks_statements = options->marks_statements,
+                        .initializers = options->initializers.items,
+                        .initializer_count = options->initializers.count,
+                        .skips_shebang = true};
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/options.h"
+#include "frontend/php/compile.h"
 
 /* --path-map. Neither path ends in a slash, so the root is empty. */
 typedef struct PathMap {
@@ -25,6 +26,9 @@ typedef struct BuildOptions {
 
 /* Takes note of a -d option, if it is one that the compiler reads. */
 void build_options_define(BuildOptions *options, Arena *arena, Slice assignment);
+
+/* For a file, rather than an eval. */
+PhpOptions build_php_options(const BuildOptions *options);
 
 /* Takes OLD=NEW. */
 bool build_options_map_path(BuildOptions *options, Arena *arena, const char *mapping, Diagnostic *error);

@@ -23,7 +23,8 @@ typedef struct RepoContents {
     uint32_t file_count;
     const char *const *settings; /* the -d options that every run starts with */
     uint32_t setting_count;
-    Slice debug_id; /* if there is one, the source ranges are left out: see bytecode/notes.h */
+    bool lacks_checksums; /* it is only for repo_open_trusted */
+    Slice debug_id;       /* if there is one, the source ranges are left out: see bytecode/notes.h */
 } RepoContents;
 
 /* Fills an empty buffer with a repo, ready for repo_open_bytes. The caller frees the buffer, even after a failure. */

@@ -212,7 +212,10 @@ static bool emit_pieces(Emitter *emitter)
 EmittedUnit *emit_unit(const Unit *unit, Diagnostic *error)
 {
     EmittedUnit *emitted = must_calloc(1, sizeof *emitted);
-    Emitter emitter = {.unit = unit, .emitted = emitted, .error = error};
+    ARENA_ON_STACK(scratch, 2 << 10);
+    ARENA_ON_STACK(body_scratch, 2 << 10);
+    Emitter emitter = {
+        .unit = unit, .emitted = emitted, .error = error, .scratch = scratch, .body_scratch = body_scratch};
     LiteralTable literals = {.arena = &emitted->arena, .scratch = &emitter.scratch};
 
     emitted->priority = unit->info.priority;

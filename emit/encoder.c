@@ -66,7 +66,10 @@ static void encode_string(Encoder *encoder, const Field *field, const String *st
 {
     if (!string && field->kind == FIELD_NAME)
         encoder_fail(encoder, "the field \"%s\" needs a string", field->name);
-    encode_literal(encoder, LITERAL_STRING, string);
+    if (string)
+        encode_literal(encoder, LITERAL_STRING, string);
+    else
+        encode_number(encoder, 0);
 }
 
 ALWAYS_INLINE void encode_item(Encoder *encoder, const Field *field, const void *item)
@@ -92,10 +95,12 @@ ALWAYS_INLINE void encode_item(Encoder *encoder, const Field *field, const void 
 void encode_record(Encoder *encoder, SchemaId schema, const void *record)
 {
     SCHEMA_EACH (field, schema) {
+        if (!field->is_list) {
+            encode_item(encoder, field, field_item(field, record, 0));
+            continue;
+        }
         uint32_t count = field_count(field, record);
-
-        if (field->is_list)
-            encode_number(encoder, count);
+        encode_number(encoder, count);
         for (uint32_t i = 0; i < count; i++)
             encode_item(encoder, field, field_item(field, record, i));
     }

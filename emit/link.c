@@ -29,7 +29,8 @@ static void *append_zeros(Linker *linker, size_t size)
 
 static void align_output(Linker *linker)
 {
-    append_zeros(linker, align_up(linker->out->length, REPO_ALIGNMENT) - linker->out->length);
+    if (linker->out->length % REPO_ALIGNMENT)
+        append_zeros(linker, REPO_ALIGNMENT - linker->out->length % REPO_ALIGNMENT);
 }
 
 /* It wraps in a repo that is too large, which is refused before anything reads it. */
@@ -58,13 +59,14 @@ static void order_units(Linker *linker, const RepoContents *contents)
             .literal_offsets = ARENA_ARRAY(&linker->scratch, uint32_t, emitted->literals.count),
         };
     }
-    qsort(linker->units.items, linker->units.count, sizeof(LinkedUnit), compare_units);
+    if (linker->units.count > 1)
+        qsort(linker->units.items, linker->units.count, sizeof(LinkedUnit), compare_units);
 }
 
 /* Makes room for all but the indexes and the files, so that the output is seldom moved. */
 static void measure_units(Linker *linker)
 {
-    size_t size = 0;
+    size_t size = sizeof(RepoHeader) + SECTION_COUNT * sizeof(SectionHeader);
 
     VEC_EACH (unit, linker->units) {
         size += unit->emitted->pieces.length + unit->emitted->piece_bounds.count * sizeof(uint32_t);
@@ -144,6 +146,9 @@ static void write_some_literals(Linker *linker, NameMap *written, LiteralKind ki
 /* Doc comments come last, so that the pages which a run reads have none. */
 static void write_literals(Linker *linker, LiteralKind kind)
 {
+    if (!linker->literal_counts[kind])
+        return;
+
     NameMap map = {0};
     NameMap *written = linker->units.count > 1 ? &map : NULL; /* those of one unit are distinct already */
 
@@ -228,8 +233,10 @@ static bool write_index(Linker *linker, SectionId section)
     NameMap names = {.folds_case = index_folds_case(section)};
     if (!collect_names(linker, section, &names))
         return false;
+    if (!names.entries.count)
+        return true;
 
-    size_t slot_count = names.entries.count ? 2 : 0;
+    size_t slot_count = 2;
     while (slot_count < 2 * (size_t)names.entries.count)
         slot_count *= 2;
     IndexSlot *slots = append_zeros(linker, slot_count * sizeof *slots);
@@ -304,13 +311,15 @@ static bool write_sections(Linker *linker, SectionId first)
             return fail(linker->error, "the repo would be larger than the limit of 4 GiB");
         ((RepoHeader *)linker->out->data)->sections[id] = (SectionHeader){id, offset, next_offset(linker) - offset};
     }
-    fill_checksums(linker->out->data, ((const RepoHeader *)linker->out->data)->sections[SECTION_CHECKSUMS].offset);
+    if (!linker->contents || !linker->contents->lacks_checksums)
+        fill_checksums(linker->out->data, ((const RepoHeader *)linker->out->data)->sections[SECTION_CHECKSUMS].offset);
     return true;
 }
 
 bool emit_repo(const RepoContents *contents, Buffer *out, Diagnostic *error)
 {
-    Linker linker = {.contents = contents, .out = out, .error = error};
+    ARENA_ON_STACK(scratch, 2 << 10);
+    Linker linker = {.contents = contents, .out = out, .error = error, .scratch = scratch};
 
     out->length = 0;
     order_units(&linker, contents);

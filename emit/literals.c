@@ -134,5 +134,6 @@ uint32_t literals_add(LiteralTable *table, LiteralKind kind, const void *source,
 
 void literals_finish(LiteralTable *table)
 {
-    JudyLFreeArray(&table->ids_by_address, PJE0);
+    if (table->ids_by_address)
+        JudyLFreeArray(&table->ids_by_address, PJE0);
 }

@@ -6,5 +6,6 @@
 typedef struct LateSource {
     Slice path, text;
     bool is_eval, short_open_tag;
-    bool comes_again; /* it has run before, so even its top level is worth optimizing */
+    bool lacks_checksums; /* as RepoContents has it */
+    bool comes_again;     /* it has run before, so even its top level is worth optimizing */
 } LateSource;

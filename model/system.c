@@ -15,12 +15,12 @@ static void open_image(void)
 {
     Diagnostic error = {0};
 
-    opened = repo_open_bytes(system_image, (uintptr_t)system_image_end - (uintptr_t)system_image, &error);
+    opened = repo_open_trusted(
+        (Slice){(const char *)system_image, (uintptr_t)system_image_end - (uintptr_t)system_image}, &error);
     if (!opened) {
         fprintf(stderr, "kiln: the system library is damaged: %s\n", error.message);
         abort();
     }
-    repo_skip_checksums(opened);
 }
 
 Repo *system_repo(void)

@@ -14,6 +14,7 @@
 #endif
 
 #include "driver/embed.h"
+#include "driver/late_build.h"
 #include "tools/arguments.h"
 #include "tools/command.h"
 #include "tools/late_compiler.h"

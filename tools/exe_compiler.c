@@ -1,6 +1,6 @@
 /* tools/exe_compiler.c: the runtime of an executable whose program may have late code. */
 #include "bytecode/notes.h"
-#include "driver/build.h"
+#include "driver/late_build.h"
 #include "tools/command.h"
 #include "tools/exe_start.h"
 #include "tools/late_compiler.h"

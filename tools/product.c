@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "driver/late_build.h"
 #include "preeval/preeval.h"
 #include "runtime/vm/compiled/load.h"
 #include "tools/runtimes.h"

@@ -44,7 +44,7 @@ static void keep_only_messages(Compilation *file, ErrorLevel level)
 
 Unit *php_compile(Slice path, Slice source, const PhpOptions *options, Diagnostic *error)
 {
-    Arena scratch = {0};
+    ARENA_ON_STACK(scratch, 4 << 10);
     Compilation file = {
         .unit = unit_new(path), .scratch = &scratch, .options = options, .error = error, .source = source};
     SourceOptions reading = {.short_open_tag = options->short_open_tag,

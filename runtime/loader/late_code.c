@@ -107,11 +107,10 @@ static Buffer compile(Vm *vm, const LateSource *source)
 static Repo *open_compiled(Vm *vm, Slice bytes)
 {
     Diagnostic error = {0};
-    Repo *repo = repo_open_bytes(bytes.data, bytes.length, &error);
+    Repo *repo = repo_open_trusted(bytes, &error);
 
     if (!repo)
         fatal_damage(vm, &error);
-    repo_skip_checksums(repo);
     return repo;
 }
 
@@ -199,9 +198,11 @@ static SourceUnit *find_unit(Vm *vm, const String *path, const String *text, boo
                     is_eval ? "" : "add it to the build, or ");
         return NULL;
     }
-    LateSource source = {string_slice(path), string_slice(text), is_eval, setting_bool(vm, "short_open_tag"), false};
+    LateSource source = {string_slice(path), string_slice(text), is_eval, setting_bool(vm, "short_open_tag"),
+                         .lacks_checksums = true};
     Buffer key = {0};
 
+    buffer_grow(&key, path->length + 2 + text->length);
     buffer_append(&key, (Slice){path->data, path->length + 1});
     buffer_append_byte(&key, (char)(is_eval << 1 | source.short_open_tag));
     buffer_append(&key, source.text);

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "driver/build.h"
+#include "driver/late_build.h"
 
 void fixture_begin(Fixture *fixture)
 {

@@ -171,8 +171,9 @@ Test(misuse, arguments_that_do_not_fit_the_opcode)
 
 Test(misuse, literals_that_cannot_be_stored)
 {
-    KilnValue itself = kiln_list(&itself, 1);
+    KilnValue itself = {0};
 
+    itself = kiln_list(&itself, 1);
     KILN_APPEND(entry, "Push", itself);
     expect_bad_instruction("Push", "immediate 0 (value): arrays are nested more than 256 deep");
     KILN_APPEND(entry, "Push", kiln_map((KilnValue[]){kiln_null(), kiln_null()}, 1));

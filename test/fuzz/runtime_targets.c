@@ -2,7 +2,7 @@
  *
  * A program gets its input as the global $input, and calls exit() with a reason if it sees something wrong.
  */
-#include "driver/build.h"
+#include "driver/late_build.h"
 #include "kiln/runtime.h"
 #include "test/fuzz/targets.h"
 

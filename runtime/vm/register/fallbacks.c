@@ -9,20 +9,13 @@
 #include "runtime/vm/register/attempt.h"
 #include "runtime/vm/register/call_fallbacks.h"
 
-/* Fallbacks */
-
 ALWAYS_INLINE const Op *finish_with_value(const Attempt *at, const Op *op, Value result)
 {
-    Value *cell = frame_cell(at->m.frame, op->a);
-
     if (UNLIKELY(vm_threw(at->m.vm))) {
         value_release(at->m.vm->cx, result);
         return NULL;
     }
-    if (op->overwrites)
-        return assign(&at->m, &at->fields, cell, result) ? op + 1 : NULL;
-    value_store(cell, result);
-    return op + 1;
+    return store_result(&at->m, op, result) ? op + 1 : NULL;
 }
 
 ALWAYS_INLINE const Op *finish_with_truth(const Attempt *at, const Op *op, bool truth)

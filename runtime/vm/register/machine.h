@@ -427,16 +427,19 @@ ALWAYS_INLINE bool assign(const Machine *m, const Fields *op, Value *cell, Value
     return assign_over(m, op, cell, value_load(cell), value);
 }
 
-/* Stores or drops the result of an Op whose fields are not constants. False if that threw. */
-ALWAYS_INLINE bool put_result(const Machine *m, const Op *op, Value result)
+/* For an Op whose fields are not constants. False if releasing what the cell held threw. */
+ALWAYS_INLINE bool store_result(const Machine *m, const Op *op, Value result)
 {
-    const Fields fields = {.at = (Op *)op};
     Value *cell = frame_cell(FRAME(m), op->a);
 
-    if (op->options & OPTION_DISCARDS)
-        return drop(m, &fields, result);
     if (op->overwrites)
-        return assign(m, &fields, cell, result);
+        return assign(m, &(Fields){.at = (Op *)op}, cell, result);
     value_store(cell, result);
     return true;
+}
+
+/* As store_result, for an Op that may be told to drop it. */
+ALWAYS_INLINE bool put_result(const Machine *m, const Op *op, Value result)
+{
+    return op->options & OPTION_DISCARDS ? drop(m, &(Fields){.at = (Op *)op}, result) : store_result(m, op, result);
 }
