@@ -80,6 +80,12 @@ static Slice convert_plainly(const char **format, va_list *arguments, char digit
 
     switch (*(*format)++) {
     case 's': return (text = va_arg(*arguments, const char *)) ? slice_of(text) : (Slice){0};
+    case '.':
+        if (strncmp(*format, "*s", 2) != 0)
+            return (Slice){0};
+        *format += 2;
+        int most = va_arg(*arguments, int);
+        return (text = va_arg(*arguments, const char *)) ? (Slice){text, strnlen(text, (size_t)most)} : (Slice){0};
     case 'd': return int_to_text(digits, va_arg(*arguments, int));
     case 'u': return int_to_text(digits, va_arg(*arguments, unsigned));
     case 'l': return *(*format)++ == 'd' ? int_to_text(digits, va_arg(*arguments, long)) : (Slice){0};

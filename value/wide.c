@@ -48,7 +48,7 @@ AVX2 size_t count_continuations(Slice text, size_t *count)
 }
 
 /* After Muła and Lemire, "Faster Base64 Encoding and Decoding Using AVX2 Instructions" (2018). */
-AVX2 size_t encode_base64(char *out, Slice bytes)
+AVX2 size_t encode_base64_by_32(char *out, Slice bytes)
 {
     /* Each group becomes two big-endian halves, which overlap in its middle byte. */
     const __m256i pairs = _mm256_broadcastsi128_si256(_mm_setr_epi8(1, 0, 2, 1, 4, 3, 5, 4, 7, 6, 8, 7, 10, 9, 11, 10));
@@ -71,6 +71,31 @@ AVX2 size_t encode_base64(char *out, Slice bytes)
         memcpy(out, &characters, sizeof characters);
     }
     return at;
+}
+
+/* After the same authors' "Base64 encoding and decoding at almost the speed of a memory copy" (2020). */
+static __attribute__((target("avx512vbmi,avx512bw"))) size_t encode_base64_by_64(char *out, Slice bytes)
+{
+    const __m512i groups = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    /* As above: the bytes 1, 0, 2 and 1 of each group, and where its sextets then start. */
+    const __m512i pairs =
+        _mm512_add_epi32(_mm512_mullo_epi32(groups, _mm512_set1_epi32(0x03030303)), _mm512_set1_epi32(0x01020001));
+    const __m512i starts = _mm512_set1_epi64(0x3036242a1016040a);
+    const __m512i alphabet = _mm512_loadu_si512(BASE64_ALPHABET);
+    size_t at = 0;
+
+    for (; at + sizeof alphabet <= bytes.length; at += sizeof alphabet * 3 / 4, out += sizeof alphabet) {
+        __m512i bits = _mm512_permutexvar_epi8(pairs, _mm512_loadu_si512(bytes.data + at));
+        _mm512_storeu_si512(out, _mm512_permutexvar_epi8(_mm512_multishift_epi64_epi8(starts, bits), alphabet));
+    }
+    return at;
+}
+
+AVX2 size_t encode_base64(char *out, Slice bytes)
+{
+    size_t done =
+        bytes.length >= 8 * WIDE_BLOCK && __builtin_cpu_supports("avx512vbmi") ? encode_base64_by_64(out, bytes) : 0;
+    return done + encode_base64_by_32(out + done / 3 * 4, slice_from(bytes, done));
 }
 
 AVX2 size_t skip_range(Slice text, uint8_t lowest, uint8_t count)

@@ -17,6 +17,8 @@ size_t wide_flip_case(char *out, Slice text, uint8_t first_letter);
 /* Adds the number of UTF-8 continuation bytes to `*count`. */
 size_t wide_count_continuations(Slice text, size_t *count);
 
+#define BASE64_ALPHABET "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+
 /* Writes four characters for every three bytes. */
 size_t wide_base64_encode(char *out, Slice bytes);
 

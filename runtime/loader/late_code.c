@@ -22,6 +22,7 @@ enum {
     MAX_REMEMBERED_SOURCE = 1 << 20,
     /* Of the hashes of what has come up, and of the units that are remembered although they could pass. */
     MAX_REMEMBERED = 1 << 12,
+    MAX_REMEMBERED_IN_ALL = 8 << 20, /* bytes of the source of such units */
     PASSING_ARENA_SIZE = 2048
 };
 
@@ -37,8 +38,9 @@ typedef struct LateCode {
     VEC(Repo *) lasting;
     Passing *passing;
     LiteralPool literals;
-    NameMap compiled; /* of the SourceUnits that have come up twice, by path and source */
-    NameMap seen;     /* the hashes of such keys, for the latest that have come up once */
+    NameMap compiled;     /* of the SourceUnits that have come up twice, by path and source */
+    size_t compiled_size; /* of its keys */
+    NameMap seen;         /* the hashes of such keys, for the latest that have come up once */
     Arena seen_arena;
 } LateCode;
 
@@ -182,10 +184,14 @@ static SourceUnit *recall_or_compile(Vm *vm, LateSource *source, Slice key)
     if (unit)
         return unit->stored->class_count ? source_unit_read(vm, unit->stored->repo, 0, &vm->arena) : unit;
 
-    source->comes_again = key.length <= MAX_REMEMBERED_SOURCE && has_come_up_before(late, key);
-    unit = compile_afresh(vm, late, source, !source->comes_again || late->compiled.entries.count >= MAX_REMEMBERED);
-    if (source->comes_again && !unit->may_be_freed)
+    bool is_repeat = key.length <= MAX_REMEMBERED_SOURCE && has_come_up_before(late, key);
+    source->comes_again =
+        is_repeat && late->compiled.entries.count < MAX_REMEMBERED && late->compiled_size < MAX_REMEMBERED_IN_ALL;
+    unit = compile_afresh(vm, late, source, !source->comes_again);
+    if (is_repeat && !unit->may_be_freed) {
         *name_map_place(&vm->arena, &late->compiled, (Slice){arena_text(&vm->arena, key), key.length}) = unit;
+        late->compiled_size += key.length;
+    }
     return unit;
 }
 

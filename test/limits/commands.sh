@@ -115,6 +115,18 @@ test_late_code_that_declares_nothing_is_freed() {
     holds out steady
 }
 
+test_late_code_that_runs_twice_is_remembered_within_bounds() {
+    can_limit_memory || return 0
+    script main.php 'function run($from, $to) {
+            for ($padding = str_repeat(" ", 200000); $from < $to; $from++) eval("$padding $from;") ?? eval("$padding $from;");
+            return getrusage()["ru_maxrss"];
+        }
+        $before = run(0, 60);
+        echo run(60, 260) - $before < 8192 ? "steady" : "growing", "\n";'
+    expect 0 kiln run main.php
+    holds out steady
+}
+
 test_build_without_enough_memory_says_so() {
     can_limit_memory || return 0
     { echo '<?php [' && yes '[1],' | head -n 8000000 && echo '];'; } >table.php

@@ -4,6 +4,7 @@
 #include <glob.h>
 #include <limits.h>
 
+#include "runtime/lib/files/listing.h"
 #include "runtime/lib/files/local.h"
 #include "runtime/lib/streams/kinds.h"
 #include "runtime/lib/strings/path.h"
@@ -24,37 +25,19 @@ enum {
 /* glob() passes its callbacks no context. This is set only while it runs. */
 static _Thread_local Vm *matching_vm;
 
-typedef struct Listing {
-    Array *names;
-    uint32_t next;
-    struct dirent entry;
-} Listing;
-
 static void *open_listing(const char *path)
 {
-    Array *names = local_listing(matching_vm, path, NULL);
-    Listing *listing = names ? heap_alloc(&matching_vm->cx->heap, sizeof *listing) : NULL;
-
-    if (listing)
-        *listing = (Listing){.names = names, .entry = {.d_ino = 1, .d_type = DT_UNKNOWN}};
-    return listing;
+    return listing_open(matching_vm, path);
 }
 
-static struct dirent *read_listing(void *handle)
+static struct dirent *read_listing(void *listing)
 {
-    Listing *listing = handle;
-
-    if (listing->next == listing->names->count)
-        return NULL;
-    snprintf(listing->entry.d_name, sizeof listing->entry.d_name, "%s",
-             listing->names->values[listing->next++].string->data);
-    return &listing->entry;
+    return listing_next(listing);
 }
 
-static void close_listing(void *handle)
+static void close_listing(void *listing)
 {
-    array_release(matching_vm->cx, ((Listing *)handle)->names);
-    heap_free(&matching_vm->cx->heap, handle, sizeof(Listing));
+    listing_close(listing);
 }
 
 /* Only the type of a file matters here, so the disk is not asked about a directory that the repo has. */
@@ -131,14 +114,31 @@ NATIVE(fnmatch)
                       fnmatch(args[0].string->data, args[1].string->data, (int)args[2].integer) == 0);
 }
 
+static String *next_match(Stream *stream)
+{
+    stream->is_at_end = stream->offset >= stream->entries->count;
+    if (stream->is_at_end)
+        return NULL;
+    return string_new(stream->vm->cx, path_base(string_slice(stream->entries->values[stream->offset++].string)));
+}
+
+static bool rewind_matches(Stream *stream, UNUSED int64_t offset, UNUSED int whence)
+{
+    stream->offset = 0;
+    return true;
+}
+
 static Stream *open_matches(Request *request)
 {
-    Context *cx = request->vm->cx;
-    Array *names = local_glob(request->vm, request->path + strlen("glob://"), 0);
+    static const StreamOps ops = {.seek = rewind_matches, .next_entry = next_match};
+    Array *paths = local_glob(request->vm, request->path + strlen("glob://"), 0);
+    Stream *stream = paths ? stream_new(request->vm, &ops, "glob", "r") : NULL;
 
-    for (uint32_t i = 0; names && i < names->count; i++)
-        value_replace_take(cx, &names->values[i], value_text(cx, path_base(string_slice(names->values[i].string))));
-    return names ? listing_stream_new_take(request->vm, names, "glob") : NULL;
+    if (stream) {
+        stream->entries = paths;
+        stream->is_unbuffered = true;
+    }
+    return stream;
 }
 
 const Wrapper glob_wrapper = {.name = "glob", .ops = &(const WrapperOps){.open_directory = open_matches}};

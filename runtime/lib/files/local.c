@@ -1,7 +1,6 @@
 /* runtime/lib/files/local.c: the wrapper of plain paths and file:// URLs. */
 #include "runtime/lib/files/local.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
@@ -12,11 +11,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "runtime/lib/files/listing.h"
 #include "runtime/lib/files/status.h"
 #include "runtime/lib/streams/kinds.h"
 #include "runtime/loader/held_files.h"
 #include "runtime/vm/output.h"
-#include "value/string_builder.h"
 
 enum {
     NEW_FILE_MODE = 0666,
@@ -87,43 +86,6 @@ String *local_real_path(Vm *vm, const char *path)
     return errno != ENOENT && realpath(held.disk_path, real) ? string_new(vm->cx, slice_of(real)) : NULL;
 }
 
-static void add_disk_names(Vm *vm, DIR *directory, Array *names, StringBuilder *types, const Array *known)
-{
-    for (const struct dirent *entry; (entry = readdir(directory));) {
-        if (array_find_slice(known, slice_of(entry->d_name)))
-            continue;
-        array_append_take(vm->cx, names, value_text(vm->cx, slice_of(entry->d_name)));
-        builder_append_byte(types, (char)entry->d_type);
-    }
-    closedir(directory);
-}
-
-Array *local_listing(Vm *vm, const char *path, String **types)
-{
-    HeldFile held = held_find(vm, path);
-    DIR *directory = held.kind == HELD_FILE ? NULL : opendir(held.disk_path);
-
-    if (held.kind == HELD_FILE)
-        errno = ENOTDIR;
-    if (!directory && held.kind != HELD_DIRECTORY)
-        return NULL;
-
-    Array *known = held.kind == HELD_DIRECTORY ? held_names(vm, held) : array_empty();
-    Array *names = array_new(vm->cx, known->count);
-    StringBuilder found = {.cx = vm->cx};
-    ARRAY_EACH (i, known) {
-        array_append_take(vm->cx, names, value_dup(key_value(array_key_at(known, i))));
-        builder_append_byte(&found, known->values[i].tag == KIND_TRUE ? DT_REG : DT_UNKNOWN);
-    }
-    if (directory)
-        add_disk_names(vm, directory, names, &found, known);
-    if (types)
-        *types = builder_finish(&found);
-    builder_discard(&found);
-    array_release(vm->cx, known);
-    return names;
-}
-
 static Stream *open_held(Vm *vm, HeldFile held, const char *mode)
 {
     Stream *stream = text_stream_new_take(vm, held_contents(vm, held), "STDIO", mode);
@@ -186,18 +148,10 @@ static Stream *open_local(Request *request, const char *mode, int flags)
     return stream;
 }
 
-/* Rewinding lists the directory again, so the stream keeps a path that outlasts a chdir. */
 static Stream *open_local_directory(Request *request)
 {
-    String *types = NULL;
-    Array *names = local_listing(request->vm, request->path, &types);
-    Stream *stream = names ? listing_stream_new_take(request->vm, names, "dir") : NULL;
-
-    if (stream) {
-        stream->opened_path = held_absolute_path(request->vm, request->path);
-        stream->contents = types;
-    }
-    return stream;
+    Listing *listing = listing_open(request->vm, request->path);
+    return listing ? listing_stream_new_take(listing) : NULL;
 }
 
 static bool stat_local(Request *request, int flags, struct stat *status)

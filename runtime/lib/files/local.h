@@ -10,10 +10,6 @@ bool local_status(Vm *vm, const char *path, int flags, struct stat *status);
 /* NULL if there is no such file. */
 String *local_real_path(Vm *vm, const char *path);
 
-/* The names in a directory, with "." and "..". NULL on failure, with errno set. With them `types`, unless NULL, gets a
- * DT_ byte for each. */
-Array *local_listing(Vm *vm, const char *path, String **types);
-
 /* As copy() does, through any wrappers. */
 bool copy_file(Vm *vm, const String *from, const String *to, Resource *context);
 

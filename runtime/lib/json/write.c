@@ -104,7 +104,14 @@ static void write_ascii(Writer *writer, char byte)
 /* Skips the bytes that surely need no escape. */
 ALWAYS_INLINE const char *skip_plain(const char *at, const char *end, int64_t flags)
 {
-    static const ByteSet plain = {{0xafff7f3b00000000, 0xffffffffefffffff}}; /* ASCII but controls and "&'/<>\ */
+    /* ASCII but controls and "&'/<>\ */
+    static const ByteSet plain = {{[' ' ... '!'] = 1,
+                                   ['#' ... '%'] = 1,
+                                   ['(' ... '.'] = 1,
+                                   ['0' ... ';'] = 1,
+                                   ['='] = 1,
+                                   ['?' ... '['] = 1,
+                                   [']' ... 0x7f] = 1}};
 
     while (end - at >= (ptrdiff_t)sizeof(Chunk) && !(flags & HEX_FLAGS)) {
         Chunk chunk = chunk_load(at);

@@ -1,6 +1,7 @@
 /* runtime/lib/spl/file_support.c: what the SPL needs of its streams, and no public function gives. */
 #include <dirent.h>
 
+#include "runtime/lib/files/listing.h"
 #include "runtime/lib/streams/kinds.h"
 #include "runtime/lib/streams/stream.h"
 #include "runtime/lib/strings/csv.h"

@@ -29,11 +29,5 @@ Stream *memory_stream_new(Vm *vm, const char *mode, size_t spill_size);
 /* The same for bytes that are only read. */
 Stream *text_stream_new_take(Vm *vm, String *contents, const char *type_name, const char *mode);
 
-/* A directory with these names in it. If it is given an `opened_path`, rewinding lists that anew. */
-Stream *listing_stream_new_take(Vm *vm, Array *names, const char *type_name);
-
 /* As the exit status of a command, as PHP gives it: the raw status where a signal ended it; or -1. */
 int child_wait(Vm *vm, pid_t child);
-
-/* What listing the directory told of the entry last read, as a DT_ constant. Any stream may be asked. */
-int listing_entry_type(const Stream *stream);

@@ -1,10 +1,7 @@
-/* runtime/lib/streams/memory.c: streams over bytes or names in memory. */
-#include <dirent.h>
-
+/* runtime/lib/streams/memory.c: streams over bytes in memory. */
 #include <unistd.h>
 
 #include "base/file.h"
-#include "runtime/lib/files/local.h"
 #include "runtime/lib/files/temporary.h"
 #include "runtime/lib/streams/kinds.h"
 
@@ -163,41 +160,5 @@ Stream *memory_stream_new(Vm *vm, const char *mode, size_t spill_size)
     stream->spill_size = spill_size;
     /* PHP makes a second resource for the inner stream. */
     vm->cx->last_resource_id += spill_size != STREAM_ALL;
-    return stream;
-}
-
-static String *next_listed(Stream *stream)
-{
-    stream->is_at_end = stream->offset >= stream->entries->count;
-    return stream->is_at_end ? NULL : string_dup(stream->entries->values[stream->offset++].string);
-}
-
-static bool rewind_listing(Stream *stream, UNUSED int64_t offset, UNUSED int whence)
-{
-    if (stream->opened_path) {
-        string_release(stream->vm->cx, stream->contents);
-        stream->contents = string_empty();
-        Array *fresh = local_listing(stream->vm, stream->opened_path->data, &stream->contents);
-        array_release(stream->vm->cx, stream->entries);
-        stream->entries = fresh ? fresh : array_empty();
-    }
-    stream->offset = 0;
-    return true;
-}
-
-static const StreamOps listing_ops = {.seek = rewind_listing, .next_entry = next_listed};
-
-int listing_entry_type(const Stream *stream)
-{
-    const String *types = stream->ops == &listing_ops ? stream->contents : NULL;
-    return types && stream->offset - 1 < types->length ? types->data[stream->offset - 1] : DT_UNKNOWN;
-}
-
-Stream *listing_stream_new_take(Vm *vm, Array *names, const char *type_name)
-{
-    Stream *stream = stream_new(vm, &listing_ops, type_name, "r");
-
-    stream->entries = names;
-    stream->is_unbuffered = true;
     return stream;
 }

@@ -82,6 +82,7 @@ struct Stream {
     bool has_timed_out;
     String *contents;
     Array *entries;
+    struct Listing *listing;
     size_t offset, spill_size;
 
     Stream *older, *newer;

@@ -35,7 +35,7 @@ NATIVE(substr)
 
 ALWAYS_INLINE Value trim(Vm *vm, const Value *args, bool left, bool right)
 {
-    static const ByteSet blanks = {{1 | 1 << '\t' | 1 << '\n' | 1 << '\v' | 1 << '\r' | (uint64_t)1 << ' '}};
+    static const ByteSet blanks = {{['\0'] = 1, ['\t'] = 1, ['\n'] = 1, ['\v'] = 1, ['\r'] = 1, [' '] = 1}};
     const String *string = args[0].string;
     const char *start = string->data, *end = start + string->length;
     const ByteSet *set = &blanks;

@@ -16,7 +16,7 @@ void byte_set_init_ranges(Vm *vm, ByteSet *set, Slice members)
 {
     const uint8_t *bytes = (const uint8_t *)members.data;
 
-    *set = (ByteSet){0};
+    byte_set_clear(set);
     for (size_t i = 0; i < members.length; i++) {
         if (i + 3 < members.length && bytes[i + 1] == '.' && bytes[i + 2] == '.' && bytes[i + 3] >= bytes[i]) {
             for (unsigned byte = bytes[i]; byte <= bytes[i + 3]; byte++)

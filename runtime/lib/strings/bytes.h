@@ -58,22 +58,30 @@ static inline char *write_hex_escape(char *out, char mark, char byte)
 }
 
 typedef struct ByteSet {
-    uint64_t words[4];
+    bool has[256];
 } ByteSet;
 
 ALWAYS_INLINE bool byte_set_has(const ByteSet *set, char byte)
 {
-    return set->words[(uint8_t)byte / 64] >> ((uint8_t)byte % 64) & 1;
+    return set->has[(uint8_t)byte];
 }
 
 ALWAYS_INLINE void byte_set_add(ByteSet *set, char byte)
 {
-    set->words[(uint8_t)byte / 64] |= (uint64_t)1 << ((uint8_t)byte % 64);
+    set->has[(uint8_t)byte] = true;
+}
+
+/* Left to itself, gcc would use an instruction that takes longer to start than most scans take. */
+ALWAYS_INLINE void byte_set_clear(ByteSet *set)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < sizeof set->has; i += sizeof set->has / 4)
+        memset(set->has + i, 0, sizeof set->has / 4);
 }
 
 ALWAYS_INLINE void byte_set_init(ByteSet *set, Slice members)
 {
-    *set = (ByteSet){0};
+    byte_set_clear(set);
     for (size_t i = 0; i < members.length; i++)
         byte_set_add(set, members.data[i]);
 }

@@ -83,8 +83,7 @@ String *base64_encode(Context *cx, Slice bytes)
 {
     String *result = string_alloc(cx, (bytes.length + 2) / 3 * 4);
     size_t done = wide_base64_encode(result->data, bytes);
-    char *end = write_sextets(result->data + done / 3 * 4, slice_from(bytes, done),
-                              "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/");
+    char *end = write_sextets(result->data + done / 3 * 4, slice_from(bytes, done), BASE64_ALPHABET);
 
     for (size_t missing = (3 - bytes.length % 3) % 3; missing; missing--)
         *--end = '=';

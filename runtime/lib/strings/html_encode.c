@@ -131,9 +131,7 @@ static const char *encode_character(Encoder *encoder, const char *at)
 /* Passes the ASCII that is not markup. */
 ALWAYS_INLINE const char *skip_plain(const char *at, const char *end)
 {
-    static const ByteSet stops = {
-        {(uint64_t)1 << '"' | (uint64_t)1 << '&' | (uint64_t)1 << '\'' | (uint64_t)1 << '<' | (uint64_t)1 << '>', 0,
-         UINT64_MAX, UINT64_MAX}};
+    static const ByteSet stops = {{['"'] = 1, ['&'] = 1, ['\''] = 1, ['<'] = 1, ['>'] = 1, [0x80 ... 0xff] = 1}};
 
     for (; (size_t)(end - at) >= sizeof(Chunk); at += sizeof(Chunk)) {
         Chunk chunk = chunk_load(at);

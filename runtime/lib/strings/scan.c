@@ -131,8 +131,8 @@ static void build_set(ByteSet *set, Slice members)
         for (unsigned byte = MIN(from, *at); byte <= MAX(from, *at); byte++)
             byte_set_add(set, (char)byte);
     }
-    for (size_t i = 0; is_negated && i < COUNT_OF(set->words); i++)
-        set->words[i] = ~set->words[i];
+    for (size_t i = 0; is_negated && i < COUNT_OF(set->has); i++)
+        set->has[i] = !set->has[i];
 }
 
 /* The readers advance `*input`, and give KIND_UNINIT where it does not match. */

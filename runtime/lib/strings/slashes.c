@@ -36,17 +36,15 @@ NATIVE(quotemeta)
     return escape_members(vm, args[0].string, SLICE(".\\+*?[^$()]"));
 }
 
-static char *write_c_escape(char *out, uint8_t byte)
+/* Writes what follows the backslash. */
+static char *write_unprintable(char *out, uint8_t byte)
 {
-    *out++ = '\\';
-    if (byte >= ' ' && byte <= '~') {
-        *out++ = (char)byte;
-    } else if (byte >= '\a' && byte <= '\r') {
+    if (byte >= '\a' && byte <= '\r') {
         *out++ = control_letters[byte - '\a'];
-    } else {
-        for (int shift = 6; shift >= 0; shift -= 3)
-            *out++ = (char)('0' + (byte >> shift & 7));
+        return out;
     }
+    for (int shift = 6; shift >= 0; shift -= 3)
+        *out++ = (char)('0' + (byte >> shift & 7));
     return out;
 }
 
@@ -75,10 +73,17 @@ NATIVE(addcslashes)
         char *start = builder_extend(&result, LONGEST_ESCAPE * (end - at)), *out = start;
         result.length -= LONGEST_ESCAPE * (end - at);
         for (; at < end; at++) {
-            if (byte_set_has(&set, text.data[at]))
-                out = write_c_escape(out, (uint8_t)text.data[at]);
+            char byte = text.data[at];
+
+            if (LIKELY(!byte_set_has(&set, byte))) {
+                *out++ = byte;
+                continue;
+            }
+            *out++ = '\\';
+            if (byte >= ' ' && byte <= '~')
+                *out++ = byte;
             else
-                *out++ = text.data[at];
+                out = write_unprintable(out, (uint8_t)byte);
         }
         result.length += (size_t)(out - start);
     }

@@ -135,21 +135,34 @@ static void read_declaration(Stripper *stripper, char byte)
         stripper->region = IN_TAG;
 }
 
+/* The NUL byte that ends the text is among the stops. */
+ALWAYS_INLINE char *copy_until(Stripper *stripper, char *out, const ByteSet *stops)
+{
+    const char *at = stripper->at;
+
+    while (!byte_set_has(stops, *at))
+        *out++ = *at++;
+    stripper->at = at;
+    return out;
+}
+
 static Value strip(Vm *vm, Slice text, Slice allowed)
 {
+    static const ByteSet text_stops = {{['\0'] = 1, ['<'] = 1, ['>'] = 1}};
+    static const ByteSet tag_stops = {{['\0'] = 1, ['<'] = 1, ['>'] = 1, ['!'] = 1, ['?'] = 1, ['"'] = 1, ['\''] = 1}};
     String *result = string_alloc(vm->cx, text.length);
     Stripper stripper = {vm, text.data, text.data, allowed, .out = result->data};
 
     for (const char *end = text.data + text.length; stripper.at < end; stripper.at++) {
         switch (stripper.region) {
-        case IN_TEXT: {
-            Slice plain = {stripper.at, text_span(slice_between(stripper.at, end), SLICE("<>\0"), false)};
-            stripper.out = write_slice(stripper.out, plain);
-            stripper.at += plain.length;
+        case IN_TEXT:
+            stripper.out = copy_until(&stripper, stripper.out, &text_stops);
             read_text(&stripper, *stripper.at);
             break;
-        }
-        case IN_TAG: read_tag(&stripper, *stripper.at); break;
+        case IN_TAG:
+            stripper.tag_end = copy_until(&stripper, stripper.tag_end, &tag_stops);
+            read_tag(&stripper, *stripper.at);
+            break;
         case IN_CODE: read_code(&stripper, *stripper.at); break;
         case IN_DECLARATION: read_declaration(&stripper, *stripper.at); break;
         case IN_COMMENT:
@@ -177,8 +190,8 @@ NATIVE(strip_tags)
     }
     for (size_t i = 0; i < allowed.length; i++)
         allowed.string->data[i] = ascii_lower(allowed.string->data[i]);
-    Value result = text_span(text, SLICE("<\0"), false) == text.length ? value_dup(args[0])
-                                                                       : strip(vm, text, builder_slice(&allowed));
+    Value result =
+        strcspn(text.data, "<") == text.length ? value_dup(args[0]) : strip(vm, text, builder_slice(&allowed));
     builder_discard(&allowed);
     return result;
 }

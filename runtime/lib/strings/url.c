@@ -150,9 +150,10 @@ NATIVE(parse_url)
     return value_array(parts);
 }
 
-/* Letters, digits, "-", "." and "_"; and in the raw notation "~". */
-static const ByteSet unreserved[2] = {{{0x03ff600000000000, 0x07fffffe87fffffe}},
-                                      {{0x03ff600000000000, 0x47fffffe87fffffe}}};
+#define UNRESERVED ['0' ... '9'] = 1, ['A' ... 'Z'] = 1, ['a' ... 'z'] = 1, ['-'] = 1, ['.'] = 1, ['_'] = 1
+
+/* The second is for the raw notation. */
+static const ByteSet unreserved[2] = {{{UNRESERVED}}, {{UNRESERVED, ['~'] = 1}}};
 
 static char *write_encoded(char *out, Slice text, bool is_raw)
 {

@@ -3,6 +3,7 @@
 #include "runtime/vm/member/shortcut.h"
 #include "runtime/vm/register/attempt.h"
 #include "runtime/vm/register/fallbacks.h"
+#include "runtime/vm/spread.h"
 #include "runtime/vm/variables.h"
 #include "value/array_splice.h"
 
@@ -92,11 +93,10 @@ Value routine_spread_elements(Vm *vm, Frame *frame, const Op *op)
     const Attempt at = attempt_at(vm, frame, op);
     Value built = peek(&at, FIELD_B), source = peek(&at, FIELD_C);
 
-    if (value_kind(built) != KIND_ARRAY || value_kind(source) != KIND_ARRAY || !array_is_packed(built.array) ||
-        built.array->next_index > built.array->used || !array_is_packed(source.array))
+    if (value_kind(built) != KIND_ARRAY || value_kind(source) != KIND_ARRAY)
         return VALUE_UNINIT;
     built = take(&at, FIELD_B);
-    array_append_list(vm->cx, &built, source.array);
+    spread_into_literal(vm, &built, source.array);
     consume(&at.m, &at.fields, FIELD_C);
     return built;
 }

@@ -2,6 +2,7 @@
 #include "runtime/vm/iterate.h"
 #include "runtime/vm/object.h"
 #include "runtime/vm/output.h"
+#include "runtime/vm/spread.h"
 #include "runtime/vm/step/run.h"
 #include "value/array_splice.h"
 #include "value/string_builder.h"
@@ -150,27 +151,6 @@ Value step_add_element(Execution *run, bool has_key)
     return step_input_take(run);
 }
 
-static void spread_array(Vm *vm, Value *built, const Array *source)
-{
-    Array *array = built->array;
-
-    if (array_is_packed(source) && array_is_packed(array) && array->next_index <= array->used) {
-        array_append_list(vm->cx, built, source);
-        return;
-    }
-    array_reserve(vm->cx, array, MIN((size_t)source->count + 2, ARRAY_MAX_COUNT));
-    ARRAY_EACH (position, source) {
-        Key key = array_key_at(source, position);
-        Value value = value_dup_element(source->values[position]);
-        if (key.string)
-            array_set_take(vm->cx, array, key, value);
-        else
-            array_append_take(vm->cx, array, value);
-        if (vm_threw(vm))
-            break;
-    }
-}
-
 static void spread_traversable(Vm *vm, Array *array, Value source)
 {
     Iterator iterator;
@@ -191,43 +171,15 @@ static void spread_traversable(Vm *vm, Array *array, Value source)
     iterator_end(vm, &iterator);
 }
 
-/* Whether spreading it into an empty array gives no more than a copy, which can share its Keys. */
-static bool spreads_as_copy(const Array *source)
-{
-    if (!source->keys || source->used != source->count || (source->header.flags & ARRAY_HAS_CURSORS))
-        return false;
-    for (uint32_t i = 0; i < source->count; i++) {
-        if (!array_key_at(source, i).string || source->values[i].tag == TAG_REF)
-            return false;
-    }
-    return source->count;
-}
-
-static Value copy_for_spread_take(Vm *vm, Value source)
-{
-    Array *copy = array_copy(vm->cx, source.array);
-
-    copy->position = 0;
-    copy->next_index = INT64_MIN;
-    value_release(vm->cx, source);
-    return value_array(copy);
-}
-
 Value step_spread(Execution *run)
 {
     Vm *vm = run->vm;
     Value source = operand_take(run, run->imm[0].operand);
-    const Value *built = step_input(run);
-
-    if (value_kind(source) == KIND_ARRAY && value_kind(*built) == KIND_ARRAY && !built->array->count &&
-        spreads_as_copy(source.array))
-        return copy_for_spread_take(vm, source);
-
     Array *array = vm_threw(vm) ? NULL : array_being_built(run);
     bool is_object = value_kind(source) == KIND_OBJECT;
 
     if (array && value_kind(source) == KIND_ARRAY)
-        spread_array(vm, step_input(run), source.array);
+        spread_into_literal(vm, step_input(run), source.array);
     else if (array && is_object && (source.object->class->traits & (IS_TRAVERSABLE | HAS_HOOKS)))
         spread_traversable(vm, array, source);
     else if (array)
