@@ -22,6 +22,10 @@ struct Function;
 typedef Value FramelessCode(struct Vm *vm, struct Function *function, uint64_t tags, int64_t self, int64_t first,
                             int64_t second, int64_t third, int64_t fourth, int64_t fifth);
 
+enum {
+    VARIADIC_SPAN = 1 << 30 /* the `direct_span` of a function that takes any number of arguments */
+};
+
 typedef struct Function {
     /* The runtime's, and zero until the first call. A call with `direct_min + n` arguments, for any n below
      * `direct_span`, may start at `entry`. */

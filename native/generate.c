@@ -227,7 +227,7 @@ static void write_operation(Writer *w)
         write_call(w);
     else if (op->kind == R_CallSlowly)
         SAY(w, "outcome = call_slowly(&m, &op, &result);\n");
-    else if (form == FORM_EFFECT && (op->options & OPTION_PROLOGUE))
+    else if (form == FORM_EFFECT && (op->options & OPTION_PROLOGUE) && op->kind != R_GatherRest)
         SAY(w, "outcome = IS_CHECKED(%u) ? OUTCOME_DONE : %s(&m, &op);\n", w->specimen->code.frame.parameter_count,
             function_of(op->kind));
     else

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "model/function.h"
 #include "native/choose.h"
 #include "native/flow.h"
 
@@ -26,7 +27,8 @@ static uint32_t inlined_size(const Specimen *specimen)
         if (branch_target(code, index) <= index || (code->ops.items[index].flags & PORTABLE_RESUMES))
             return NO_INDEX;
     }
-    return code->frame.direct_span && !code->frame.shares_locals ? code->ops.count : NO_INDEX;
+    bool has_fixed_parameters = code->frame.direct_span && code->frame.direct_span != VARIADIC_SPAN;
+    return has_fixed_parameters && !code->frame.shares_locals ? code->ops.count : NO_INDEX;
 }
 
 static const Specimen *small_callee(const SpecimenList *specimens, const Specimen *caller, uint32_t index, Site *site)

@@ -36,6 +36,17 @@ ALWAYS_INLINE Array *collect_arguments(Vm *vm, Frame *frame, uint32_t first)
     return rest;
 }
 
+void frame_gather_rest(Vm *vm, Frame *frame, uint32_t position, bool keeps_apart)
+{
+    Array *rest = collect_arguments(vm, frame, position);
+
+    value_store(&frame->cells[position], value_array(rest));
+    if (keeps_apart && rest->count) {
+        frame_extras(frame)->arguments = array_dup(rest);
+        frame->flags |= FRAME_EXTRA_ARGUMENTS;
+    }
+}
+
 void frame_forward(Vm *vm, Frame *frame)
 {
     const Function *stand_in = frame->function;

@@ -7,6 +7,9 @@
  * It makes the frame current. NULL if that threw; the frame is then ready to unwind. */
 const Op *frame_enter(Vm *vm, Frame *frame);
 
+/* Moves the arguments from `position` on into an array, in that cell. Traces find them there, unless `keeps_apart`. */
+void frame_gather_rest(Vm *vm, Frame *frame, uint32_t position, bool keeps_apart);
+
 /* Turns a call to a stand-in into the call to __call or __callStatic. */
 void frame_forward(Vm *vm, Frame *frame);
 

@@ -147,6 +147,9 @@ Array *frame_arguments(Vm *vm, const Frame *frame, bool with_names)
 
     if (frame->flags & FRAME_EXTRA_ARGUMENTS)
         rest = frame_extras(frame)->arguments;
+    else if (in_cells < frame->argc && function_is_variadic(function->info) &&
+             value_kind(frame->cells[fixed_count]) == KIND_ARRAY)
+        rest = frame->cells[fixed_count].array;
     if (!frame->argc && !rest)
         return array_empty();
     if (!in_cells && rest && !with_names && arguments_are_plain(rest))

@@ -279,3 +279,24 @@ Value *array_find_text(const Array *array, const String *text)
     }
     return keys_are_salted(keys) ? array_find_salted_name(array, string_slice(text)) : NULL;
 }
+
+bool gather_rest_at(Vm *vm, Frame *frame, Op *op)
+{
+    const uint32_t position = (uint32_t)op->c - 1;
+    KindMask kinds = 0;
+
+    for (uint32_t i = position; i < frame->argc; i++) {
+        Value value = value_load(&frame->cells[i]);
+
+        if (!value_is(value, (KindMask)op->d) &&
+            !(value_kind(value) == KIND_OBJECT && value.object->class == op->x.admitted) &&
+            !cache_frame_admits(vm, frame, op, value))
+            return false;
+        kinds |= 1U << value_kind(value);
+    }
+    /* PHP releases the arguments after all locals, which only a destructor could tell. */
+    frame_gather_rest(vm, frame, position,
+                      (op->options & OPTION_KEEPS) ||
+                          (kinds & (MAY_BE_ARRAY | MAY_BE_OBJECT | MAY_BE_RESOURCE | MAY_BE_REF)));
+    return true;
+}

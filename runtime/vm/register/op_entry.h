@@ -61,6 +61,15 @@ ALWAYS_INLINE Outcome run_check_constraint(Machine *m, const Fields *op)
                    cache_frame_admits(VM(m), FRAME_FOR_CACHE(m), AT(op), value));
 }
 
+/* Makes the array of the variadic parameter `c` - 1. It gives up unless each argument passes run_check_constraint's
+ * test. With OPTION_KEEPS the function may change that parameter. */
+bool gather_rest_at(Vm *vm, Frame *frame, Op *op);
+
+ALWAYS_INLINE Outcome run_gather_rest(Machine *m, const Fields *op)
+{
+    return done_if(gather_rest_at(VM(m), FRAME(m), AT(op)));
+}
+
 /* Unsets cells from `b` on: one more than `choice`, or for CHOICE_MANY_CELLS those up to `c`. */
 ALWAYS_INLINE Outcome run_clear_locals(Machine *m, const Fields *op)
 {
