@@ -152,10 +152,26 @@ static pcre2_code *compile_body(Vm *vm, const Regexes *regexes, const Pattern *p
     return NULL;
 }
 
+/* Where a lookahead gives the first byte of a match, PCRE2 10.42 seeks a required byte that equals it only further on.
+ */
+static bool may_miss_matches(const Pattern *pattern, const pcre2_code *code)
+{
+    return code_number(code, PCRE2_INFO_FIRSTCODETYPE) == 1 && code_number(code, PCRE2_INFO_LASTCODETYPE) == 1 &&
+           code_number(code, PCRE2_INFO_FIRSTCODEUNIT) == code_number(code, PCRE2_INFO_LASTCODEUNIT) &&
+           (text_find(pattern->body, SLICE("(?=")) || text_find(pattern->body, SLICE("(?*")) ||
+            text_find(pattern->body, SLICE("(*")));
+}
+
 Regex *regex_compile(Vm *vm, const Regexes *regexes, String *source)
 {
     Pattern pattern = {0};
     pcre2_code *code = parse_pattern(vm, source, &pattern) ? compile_body(vm, regexes, &pattern) : NULL;
+
+    if (code && may_miss_matches(&pattern, code)) {
+        pcre2_code_free(code);
+        pattern.options |= PCRE2_NO_START_OPTIMIZE;
+        code = compile_body(vm, regexes, &pattern);
+    }
     if (!code)
         return NULL;
 
