@@ -103,7 +103,8 @@ void print_locals(Buffer *out, const FunctionView *function, CodeStyle style)
 
 /* Regions */
 
-void print_region(Buffer *out, const CodeNames *names, const EhEntry *entry, bool is_named)
+/* `try catch "E" @12` or `fault @40 iterator 0`, with the name #r3 after the keyword if `is_named`. */
+static void print_region(Buffer *out, const CodeNames *names, const EhEntry *entry, bool is_named)
 {
     buffer_append(out, entry->funclet == NO_INDEX ? SLICE("try") : SLICE("fault"));
     if (is_named)

@@ -12,6 +12,3 @@ typedef enum CodeStyle {
 /* The declarations of the locals that the parameters do not make, and the types of all. */
 void print_locals(Buffer *out, const FunctionView *function, CodeStyle style);
 void print_code(Buffer *out, const FunctionView *function, CodeStyle style, Arena *scratch);
-
-/* `try catch "E" @12` or `fault @40 iterator 0`, with the name #r3 after the keyword if `is_named`. */
-void print_region(Buffer *out, const CodeNames *names, const EhEntry *entry, bool is_named);

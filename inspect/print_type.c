@@ -9,7 +9,8 @@ typedef struct OpenShape {
     uint32_t next;
 } OpenShape;
 
-void print_kinds(Buffer *out, KindMask kinds)
+/* Names joined by |. `any` is every kind of value, `bool` is both booleans, and `never` is no kind at all. */
+static void print_kinds(Buffer *out, KindMask kinds)
 {
     vocabulary_print(out, WORDS_KINDS, kinds, "|");
 }

@@ -4,9 +4,6 @@
 #include "base/buffer.h"
 #include "bytecode/type.h"
 
-/* Names joined by |. `any` is every kind of value, `bool` is both booleans, and `never` is no kind at all. */
-void print_kinds(Buffer *out, KindMask kinds);
-
 /* The kinds; then ="Class" or <="Class" for its objects; then :list<V>, :map<K, V> or :record<key: V, ...>. */
 void print_type(Buffer *out, InferredType type);
 

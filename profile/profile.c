@@ -81,7 +81,14 @@ static Slice take_until(Slice *rest, char separator)
     return taken;
 }
 
-bool profile_take_line(ProfileSection *section, Slice *line)
+/* What is left to read of a section. */
+typedef struct ProfileSection {
+    Slice rest;
+    uint32_t line; /* the number in the file of the one that was taken last */
+} ProfileSection;
+
+/* Without its newline. False at the end of the section. */
+static bool profile_take_line(ProfileSection *section, Slice *line)
 {
     if (!section->rest.length)
         return false;
@@ -112,7 +119,8 @@ static bool is_heading(Slice line, const char *name)
            slice_equal((Slice){line.data + 1, line.length - 2}, slice_of(name));
 }
 
-bool profile_find_section(Slice text, const char *name, ProfileSection *section, Diagnostic *error)
+/* Checks the file's first and last lines. `section->rest.data` is NULL if it has no such section. */
+static bool profile_find_section(Slice text, const char *name, ProfileSection *section, Diagnostic *error)
 {
     ProfileSection file = {.rest = text};
     bool is_inside = false;

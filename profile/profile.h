@@ -38,17 +38,5 @@ void profile_write(Buffer *out, const Profile *profile);
 void profile_write_heading(Buffer *out, const char *section);
 void profile_write_end(Buffer *out);
 
-/* What is left to read of a section. */
-typedef struct ProfileSection {
-    Slice rest;
-    uint32_t line; /* the number in the file of the one that was taken last */
-} ProfileSection;
-
-/* Checks the file's first and last lines. `section->rest.data` is NULL if it has no such section. */
-bool profile_find_section(Slice text, const char *name, ProfileSection *section, Diagnostic *error);
-
-/* Without its newline. False at the end of the section. */
-bool profile_take_line(ProfileSection *section, Slice *line);
-
 /* Fills a zeroed profile. The range of an error has its line. */
 bool profile_read(Slice text, Profile *profile, Diagnostic *error);

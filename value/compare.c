@@ -51,7 +51,7 @@ ALWAYS_INLINE bool may_be_numeric(const String *string)
     return (uint8_t)string->data[0] <= '9';
 }
 
-int string_compare_loosely(const String *left, const String *right)
+static int string_compare_loosely(const String *left, const String *right)
 {
     int order;
     if (may_be_numeric(left) && may_be_numeric(right) && compare_numeric_strings(left, right, &order))

@@ -293,7 +293,8 @@ Value value_bit_not(Context *cx, Value value)
     return value_string(result);
 }
 
-String *string_increment(Context *cx, const String *string)
+/* Perl's string increment: "Az" gives "Ba". */
+static String *string_increment(Context *cx, const String *string)
 {
     if (!string->length)
         return string_of_byte('1');

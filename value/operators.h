@@ -41,16 +41,12 @@ Value value_bit_not(Context *cx, Value value);
 Value value_increment(Context *cx, Value value);
 Value value_decrement(Context *cx, Value value);
 
-/* Perl's string increment: "Az" gives "Ba". */
-String *string_increment(Context *cx, const String *string);
-
 /* ===, == and <=>. Values that have no order compare as 1 both ways round. Nested arrays use no C stack. */
 bool value_same(Context *cx, Value left, Value right);
 bool value_equal(Context *cx, Value left, Value right);
 int value_compare(Context *cx, Value left, Value right);
 
-/* <=> and == for two strings, which are numeric where both strings are. */
-int string_compare_loosely(const String *left, const String *right);
+/* == for two strings, which are numeric where both strings are. */
 bool string_equal_loosely(const String *left, const String *right);
 
 /* For a comparison: the one that gives the same with its operands exchanged. */

@@ -6,6 +6,7 @@
 #include "runtime/vm/errors.h"
 #include "runtime/vm/native.h"
 #include "runtime/vm/object.h"
+#include "runtime/vm/type_checks.h"
 
 enum {
     FEW_ARGUMENTS = 8

@@ -152,7 +152,8 @@ static void lower_member(Lowering *lower, Ast *node)
     }
 }
 
-const char *class_noun(const ClassInfo *class)
+/* "class", "interface", "trait" or "enum". */
+static const char *class_noun(const ClassInfo *class)
 {
     static const char *const nouns[] = {
         [CLASS_PLAIN] = "class", [CLASS_INTERFACE] = "interface", [CLASS_TRAIT] = "trait", [CLASS_ENUM] = "enum"};

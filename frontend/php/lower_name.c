@@ -1,7 +1,7 @@
 /* frontend/php/lower_name.c: namespaces, imports, and the names that PHP reserves. */
 #include "frontend/php/lowering.h"
 
-Slice last_segment(Slice name)
+static Slice last_segment(Slice name)
 {
     const char *separator = name.length ? memrchr(name.data, '\\', name.length) : NULL;
 
@@ -19,7 +19,7 @@ static String *join_names(Lowering *lower, Slice prefix, Slice name)
     return intern(lower, (Slice){text, length});
 }
 
-String *name_in_namespace(Lowering *lower, Slice name)
+static String *name_in_namespace(Lowering *lower, Slice name)
 {
     return lower->file->namespace.length ? join_names(lower, lower->file->namespace, name) : intern(lower, name);
 }

@@ -206,8 +206,6 @@ typedef struct ResolvedName {
     String *name, *fallback;
 } ResolvedName;
 
-Slice last_segment(Slice name);
-String *name_in_namespace(Lowering *lower, Slice name);
 ResolvedName resolve_name(Lowering *lower, const Ast *name, AstImportType type);
 
 /* OPERAND_SELF, OPERAND_PARENT or OPERAND_STATIC, or else OPERAND_LITERAL. */
@@ -429,9 +427,6 @@ bool claim_static_name(Lowering *lower, Slice name);
 
 /* Returns the index of the class. */
 uint32_t lower_class(Lowering *lower, Ast *node, bool is_top_level);
-
-/* "class", "interface", "trait" or "enum". */
-const char *class_noun(const ClassInfo *class);
 
 /* From AstModifiers, and public unless they say otherwise. */
 uint32_t member_modifiers(uint32_t written);

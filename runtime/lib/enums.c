@@ -4,6 +4,7 @@
 #include "runtime/loader/declarations.h"
 #include "runtime/vm/arguments.h"
 #include "runtime/vm/native.h"
+#include "runtime/vm/type_checks.h"
 
 NATIVE_METHOD(UnitEnumMembers, cases)
 {

@@ -1,4 +1,4 @@
-/* runtime/vm/arguments.h: matching arguments to parameters, and checking them and return values. */
+/* runtime/vm/arguments.h: matching arguments to parameters, by position and by name. */
 #pragma once
 
 #include "runtime/vm/frame.h"
@@ -22,17 +22,8 @@ void arguments_abandon(Vm *vm, Frame *frame);
 /* What a call from C passes for `value`, owned. A by-reference parameter that gets no reference warns. */
 Value argument_from_value(Vm *vm, const Function *function, uint32_t position, const String *name, Value value);
 
-/* The rest are for the current frame, and return false after throwing. */
-
-/* Gives a parameter that named arguments skipped its default. */
-bool argument_fill_gap(Vm *vm, Frame *frame, uint32_t position);
-
-/* Checks and coerces the argument at `position`, in `cell`, which may hold a reference. */
-bool argument_check(Vm *vm, Frame *frame, const ParamInfo *param, uint32_t position, Value *cell);
-bool argument_count_check(Vm *vm, const Frame *frame);
-
-/* `cell` is NULL where the function ran off its end. */
-bool return_check(Vm *vm, const Frame *frame, Value *cell);
+/* "#2 ($name)", or just "#2" for a variadic parameter. */
+String *describe_argument(Vm *vm, const ParamInfo *param, uint32_t position);
 
 /* Moves the last arguments, which have these names, to their parameters' cells. False, having done nothing, for what
  * needs arguments_add: a name that is unknown or taken. */

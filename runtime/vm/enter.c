@@ -6,6 +6,7 @@
 #include "runtime/vm/interpreter.h"
 #include "runtime/vm/lower/lower.h"
 #include "runtime/vm/stack.h"
+#include "runtime/vm/type_checks.h"
 #include "runtime/vm/variables.h"
 
 static NOINLINE void collect_named_arguments(Vm *vm, Frame *frame, Array *rest)

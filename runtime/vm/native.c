@@ -5,6 +5,7 @@
 #include "runtime/vm/arguments.h"
 #include "runtime/vm/constraint.h"
 #include "runtime/vm/enter.h"
+#include "runtime/vm/type_checks.h"
 
 typedef struct NativeParameter {
     KindMask kinds; /* that need no closer look */

@@ -85,30 +85,6 @@ void property_set_stored(Vm *vm, Object *object, const Property *property, Value
     release_member(&member);
 }
 
-static Ref *box_member(const Member *member)
-{
-    Vm *vm = member->vm;
-    Place place;
-
-    if (member_find_place(member, MODE_WRITE, &place))
-        return place_share(vm, place);
-
-    Value stand_in = vm_threw(vm) ? VALUE_NULL : member_read_for_write(member, MODE_WRITE);
-    if (!vm_threw(vm))
-        return place_box(vm->cx, &stand_in);
-    value_release(vm->cx, stand_in);
-    return NULL;
-}
-
-Ref *property_box(Vm *vm, Object *object, String *name, Class *scope)
-{
-    Member member;
-    Ref *ref = hold_member(&member, vm, object, name, scope, MAGIC_GET) ? box_member(&member) : NULL;
-
-    release_member(&member);
-    return ref;
-}
-
 Value *object_slot(Object *object, const Class *owner, const char *name)
 {
     const Property *property = name_map_find(&owner->properties, slice_of(name));

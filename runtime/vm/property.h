@@ -27,9 +27,6 @@ void property_set(Vm *vm, Object *object, String *name, Class *scope, Value valu
 Value property_get_stored(Vm *vm, Object *object, const Property *property);
 void property_set_stored(Vm *vm, Object *object, const Property *property, Value value);
 
-/* A reference to the property, or NULL if that threw. */
-Ref *property_box(Vm *vm, Object *object, String *name, Class *scope);
-
 /* All properties, under PHP's mangled names and string keys. References stay. */
 Array *object_list_properties(Vm *vm, Object *object, ListingPurpose purpose);
 

@@ -44,7 +44,6 @@ Class *called_class_or(Vm *vm, const Value *args, const char *name);
 
 /* Each throws, and returns NULL, for an object that was not constructed. */
 Moment *moment_of(Vm *vm, Object *date);
-Zone *zone_of(Vm *vm, Object *timezone);
 IntervalData *interval_of(Vm *vm, Object *interval);
 void throw_date_unconstructed(Vm *vm, const Class *class) COLD;
 

@@ -9,7 +9,7 @@ enum {
     OFFSET_LIMIT = 100 * SECONDS_PER_HOUR
 };
 
-Zone *zone_of(Vm *vm, Object *timezone)
+static Zone *zone_of(Vm *vm, Object *timezone)
 {
     Zone *zone = OBJECT_DATA(Zone, timezone);
 

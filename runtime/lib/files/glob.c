@@ -68,7 +68,8 @@ static int library_flags(int64_t flags)
            (flags & PHP_GLOB_BRACE ? GLOB_BRACE : 0) | (flags & PHP_GLOB_NOESCAPE ? GLOB_NOESCAPE : 0);
 }
 
-Array *local_glob(Vm *vm, const char *pattern, int64_t flags)
+/* As glob() does, with PHP's flags. NULL on failure. */
+static Array *local_glob(Vm *vm, const char *pattern, int64_t flags)
 {
     glob_t found = {.gl_opendir = open_listing,
                     .gl_readdir = read_listing,

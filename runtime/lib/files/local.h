@@ -15,6 +15,3 @@ bool copy_file(Vm *vm, const String *from, const String *to, Resource *context);
 
 /* `account` is a number or a name, and `at_flags` are those of fchownat(). Warns of a failure. */
 bool local_change_owner(const Request *request, bool is_group, Value account, int at_flags);
-
-/* As glob() does, with PHP's flags. NULL on failure. */
-Array *local_glob(Vm *vm, const char *pattern, int64_t flags);

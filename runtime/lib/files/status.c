@@ -66,7 +66,8 @@ static bool request_status(Request *request, const String *path, int flags, stru
     return true;
 }
 
-bool path_status(Vm *vm, const String *path, int flags, struct stat *status)
+/* Through the path's wrapper, and PHP's cache of the last answer. The flags are those of a wrapper's `stat`. */
+static bool path_status(Vm *vm, const String *path, int flags, struct stat *status)
 {
     if (!is_usable(path))
         return false;

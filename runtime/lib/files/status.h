@@ -5,8 +5,6 @@
 
 #include "runtime/vm/vm.h"
 
-/* Through the path's wrapper, and PHP's cache of the last answer. The flags are those of a wrapper's `stat`. */
-bool path_status(Vm *vm, const String *path, int flags, struct stat *status);
 void status_cache_clear(Vm *vm);
 
 /* In the form that stat() gives, and back. */

@@ -16,7 +16,6 @@ typedef struct Twister {
     bool is_legacy; /* MT_RAND_PHP: a wrong twist, and ranges that are scaled rather than drawn */
 } Twister;
 
-void twister_seed(Twister *twister, uint32_t seed);
 void twister_reload(Twister *twister);
 
 ALWAYS_INLINE uint32_t twister_next(Twister *twister)

@@ -31,7 +31,7 @@ void twister_reload(Twister *twister)
     twister->next = 0;
 }
 
-void twister_seed(Twister *twister, uint32_t seed)
+static void twister_seed(Twister *twister, uint32_t seed)
 {
     for (uint32_t i = 0; i < TWISTER_WORDS; i++) {
         twister->words[i] = seed;

@@ -1,7 +1,7 @@
 /* runtime/lib/reflection/class.c: what ReflectionClass says about a class as a whole, and making instances. */
 #include "runtime/lib/reflection/reflector.h"
 
-Reflector reflect_class(Class *class)
+static Reflector reflect_class(Class *class)
 {
     return (Reflector){.subject = SUBJECT_CLASS,
                        .modifiers = class->modifiers & (MOD_ABSTRACT | MOD_FINAL | MOD_READONLY),

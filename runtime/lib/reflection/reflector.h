@@ -83,7 +83,6 @@ Value throw_unconstructed(Vm *vm) COLD;
 /* Gives the pending exception the code -1, as PHP does with some. Returns null. */
 Value mark_exception_code(Vm *vm) COLD;
 
-Reflector reflect_class(Class *class);
 Reflector reflect_function(Function *function, Value closure);
 Reflector reflect_method(Class *class, Function *method);
 Reflector reflect_parameter(const Reflector *function, uint32_t position);

@@ -2,6 +2,7 @@
 #include "runtime/lib/spl/common.h"
 
 #include "runtime/vm/arguments.h"
+#include "runtime/vm/type_checks.h"
 
 bool spl_coerce_argument(Vm *vm, Frame *frame, uint32_t index, Value *cell, KindMask kinds, const char *spelling)
 {

@@ -11,7 +11,8 @@ ALWAYS_INLINE Chunk hex_digits(Chunk nibbles)
     return nibbles + '0' + ((Chunk)(nibbles > 9) & ('a' - '0' - 10));
 }
 
-String *hex_encode(Context *cx, Slice bytes)
+/* In lower case. */
+static String *hex_encode(Context *cx, Slice bytes)
 {
     static const char digits[] = "0123456789abcdef";
     String *result = string_alloc(cx, 2 * bytes.length);

@@ -3,9 +3,6 @@
 
 #include "value/string.h"
 
-/* In lower case. */
-String *hex_encode(Context *cx, Slice bytes);
-
 String *base64_encode(Context *cx, Slice bytes);
 
 /* Skips what is not in the alphabet. If `is_strict`, that may only be white space, and NULL is for malformed text. */

@@ -17,7 +17,8 @@ Slice path_base(Slice path)
     return slash ? slice_between(slash + 1, path.data + path.length) : path;
 }
 
-Slice path_directory(Slice path)
+/* A start of the path, or a static ".". */
+static Slice path_directory(Slice path)
 {
     if (!path.length)
         return path;

@@ -4,6 +4,3 @@
 #include "base/slice.h"
 
 Slice path_base(Slice path);
-
-/* A start of the path, or a static ".". */
-Slice path_directory(Slice path);

@@ -4,7 +4,8 @@
 #include "runtime/vm/output.h"
 #include "runtime/vm/property.h"
 
-void printer_flush(Printer *printer)
+/* Writes what has been printed so far, if it is output. Call it before anything that may print as well. */
+static void printer_flush(Printer *printer)
 {
     if (printer->is_output && printer->text.length) {
         output_write(printer->vm, builder_slice(&printer->text));

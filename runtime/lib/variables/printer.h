@@ -25,9 +25,6 @@ static inline void printer_indent(Printer *printer, size_t columns)
     builder_repeat(&printer->text, ' ', columns);
 }
 
-/* Writes what has been printed so far, if it is output. Call it before anything that may print as well. */
-void printer_flush(Printer *printer);
-
 /* The whole text as a string, or `otherwise` if it was output. */
 Value printer_finish(Printer *printer, Value otherwise);
 

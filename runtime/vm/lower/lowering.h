@@ -201,11 +201,15 @@ bool select_intrinsic(Lowering *l, const Function *builtin, uint32_t argc);
 /* The arguments are in their cells. NULL, having drafted nothing, if the call needs more than their kinds checked. */
 Draft *draft_builtin_call(Lowering *l, Function *builtin, uint32_t argc);
 
-/* entry.c */
+/* returns.c */
 bool select_return(Lowering *l, uint32_t index);
 bool select_check_return(Lowering *l);
 bool select_check_parameter(Lowering *l);
 void set_class_test(Draft *test, Class *class);
 
-/* Drafts the Ops that a direct call starts with, and returns how many of them only concern the arguments. */
+/* `which` is 0 for the return type, or one more than the parameter's position. NULL if no check is needed. */
+Draft *draft_check(Lowering *l, Input input, const Constraint *constraint, KindMask also_admitted, uint32_t which);
+
+/* prologue.c. Drafts the Ops that a direct call starts with, and returns how many of them only concern the arguments.
+ */
 uint32_t select_prologue(Lowering *l);

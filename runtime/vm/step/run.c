@@ -9,6 +9,7 @@
 #include "runtime/vm/evaluation.h"
 #include "runtime/vm/generator.h"
 #include "runtime/vm/lower/lower.h"
+#include "runtime/vm/type_checks.h"
 #include "runtime/vm/variables.h"
 
 void step_note_unbound(Execution *run)
