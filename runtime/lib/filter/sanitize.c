@@ -109,6 +109,6 @@ Value sanitize_float(const FilterRequest *request, String *text)
     if (request->flags & FILTER_ALLOW_THOUSAND)
         *end++ = ',';
     if (request->flags & FILTER_ALLOW_SCIENTIFIC)
-        write_slice(end, SLICE("eE"));
+        memcpy(end, "eE", sizeof "eE");
     return keep_only(request->vm, text, false, others);
 }

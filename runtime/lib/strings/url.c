@@ -36,7 +36,7 @@ static bool parse_port(Slice text, Url *url)
 
     if (text.length > LONGEST_PORT)
         return false;
-    write_slice(digits, text);
+    memcpy(digits, text.data, text.length);
     long port = strtol(digits, &end, 10);
     url->parts[URL_PORT] = text;
     url->port = (uint16_t)port;
