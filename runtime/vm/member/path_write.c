@@ -99,7 +99,7 @@ Value step_set(Execution *run)
     if (!settle_early(run, path, &input)) {
         /* As with SetLocal, a variable gets the null even though the warning threw. */
         if (path_is_bare(path, OPERAND_LOCAL))
-            place_assign(run->vm, (Place){.value = operand_place(run, path->base)}, &input.value);
+            place_assign_untyped(run->vm, operand_place(run, path->base), &input.value);
         return input.value;
     }
     if (walk_path(&walk, run, path, PURPOSE_ASSIGN))

@@ -29,14 +29,18 @@ static bool is_typed_ref(const Value *value)
 
 bool place_assign(Vm *vm, Place place, Value *value)
 {
-    if (place.typed && !property_coerce(vm, place.typed, value, vm_is_strict(vm)))
-        return false;
-    if (!is_typed_ref(place.value)) {
-        value_replace_take(vm->cx, place_deref(place.value), value_dup(*value));
+    return (!place.typed || property_coerce(vm, place.typed, value, vm_is_strict(vm))) &&
+           place_assign_untyped(vm, place.value, value);
+}
+
+bool place_assign_untyped(Vm *vm, Value *place, Value *value)
+{
+    if (!is_typed_ref(place)) {
+        value_replace_take(vm->cx, place_deref(place), value_dup(value_load(value)));
         return true;
     }
 
-    Value held = value_dup(value_load(place.value));
+    Value held = value_dup(value_load(place));
     bool fits = typed_ref_coerce(vm, held.ref, value);
     if (fits)
         value_replace_take(vm->cx, &held.ref->value, value_dup(*value));

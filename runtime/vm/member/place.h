@@ -30,6 +30,9 @@ void place_pin(Vm *vm, Place *place, Value *pin);
 /* Assigns a copy of `*value`, which is owned, and becomes what was assigned. False if that threw. */
 bool place_assign(Vm *vm, Place place, Value *value);
 
+/* The same where there is no declared type to check, though the place may hold a reference that has one. */
+bool place_assign_untyped(Vm *vm, Value *place, Value *value);
+
 /* A compound assignment, and ++ or --, on an initialized place. Both give the value of the expression. */
 Value place_update(Vm *vm, Place place, Operator kind, Value right);
 Value place_step(Vm *vm, Place place, IncDec kind);

@@ -77,7 +77,7 @@ static void write_declared(const Member *member, Value *slot, Value *value)
     }
     if (property->modifiers & MOD_READONLY)
         readonly_note_write(vm, member->object, property);
-    place_assign(vm, (Place){.value = slot}, value);
+    place_assign_untyped(vm, slot, value);
 }
 
 static COLD void write_virtual(const Member *member)
@@ -145,7 +145,7 @@ void member_write(const Member *member, Value *value)
     else if (slot && property)
         write_declared(member, slot, value);
     else if (slot)
-        place_assign(vm, (Place){.value = slot}, value);
+        place_assign_untyped(vm, slot, value);
     else if (property && !member->is_refused)
         write_virtual(member);
     else if (check_creatable(member))

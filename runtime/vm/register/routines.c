@@ -53,10 +53,7 @@ Value routine_set_global(Vm *vm, Frame *frame, const Op *op)
     Value value = take(&at, FIELD_D);
     String *name = peek(&at, FIELD_B).string;
     Value *place = variable_find_plainly(vm, &vm->globals, name) ?: variable_place(vm, &vm->globals, name);
-    if (LIKELY(place->tag != TAG_REF))
-        value_replace_take(vm->cx, place, value_dup(value));
-    else
-        place_assign(vm, (Place){.value = place}, &value);
+    place_assign_untyped(vm, place, &value);
     return value;
 }
 
