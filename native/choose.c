@@ -13,7 +13,6 @@ enum {
     /* How often a function's Ops must have run, on average. */
     LEAST_HEAT = 4,
     LOOP_WEIGHT = 8,
-    CALL_DEPTH = 3,
     LEAST_CALLEE_SHARE = 40 /* one in about this many calls of a site */
 };
 
@@ -21,6 +20,15 @@ typedef struct Ranked {
     const Specimen *specimen;
     double heat;
 } Ranked;
+
+typedef struct Choice {
+    Arena *arena;
+    const SpecimenList *among;
+    bool *is_taken; /* parallel to `among` */
+    VEC(Ranked) taken;
+    uint32_t budget;
+    bool is_guess;
+} Choice;
 
 static int by_key(const void *left, const void *right)
 {
@@ -93,24 +101,44 @@ static double guessed_heat(const Specimen *specimen)
     return runs ? LEAST_HEAT + runs / code->ops.count : 0;
 }
 
-/* `ranked` is parallel to the list. */
-static void warm_callees(const SpecimenList *specimens, Ranked *ranked)
+static void take(Choice *choice, const Specimen *specimen)
 {
-    for (uint32_t i = 0; i < specimens->count * CALL_DEPTH; i++) {
-        const Ranked *caller = &ranked[i % specimens->count];
-        VEC_EACH (seen, caller->specimen->observations) {
-            const Specimen *callee = caller->heat > 0 ? specimen_with_key(specimens, seen->callee) : NULL;
-            if (callee && ranked[callee - specimens->items].heat == 0)
-                ranked[callee - specimens->items].heat = LEAST_HEAT;
-        }
+    if (!specimen || choice->is_taken[specimen - choice->among->items])
+        return;
+    choice->is_taken[specimen - choice->among->items] = true;
+    VEC_PUSH(choice->arena, choice->taken, ((Ranked){specimen, 0}));
+}
+
+/* A guess takes all that the function calls too, or nothing: calls into stitched code would cost what the rest gains.
+ */
+static void take_if_it_fits(Choice *choice, const Specimen *root)
+{
+    uint32_t first = choice->taken.count, size = 0;
+    bool fits = true;
+
+    take(choice, root);
+    for (uint32_t i = first; fits && i < choice->taken.count; i++) {
+        const Specimen *specimen = choice->taken.items[i].specimen;
+        size += specimen->code.ops.count;
+        fits = size <= choice->budget && specimen->code.ops.count <= LARGEST_FUNCTION;
+        if (!choice->is_guess)
+            break;
+        fits &= guessed_heat(specimen) >= 0;
+        VEC_EACH (seen, specimen->observations)
+            take(choice, specimen_with_key(choice->among, seen->callee));
     }
+    if (fits)
+        choice->budget -= size;
+    while (!fits && choice->taken.count > first)
+        choice->is_taken[choice->taken.items[--choice->taken.count].specimen - choice->among->items] = false;
 }
 
 static SpecimenList sorted_by_key(Ranked *ranked, uint32_t count, Arena *arena)
 {
     SpecimenList sorted = {0};
 
-    qsort(ranked, count, sizeof *ranked, by_key);
+    if (count)
+        qsort(ranked, count, sizeof *ranked, by_key);
     for (uint32_t i = 0; i < count; i++) {
         if (!i || ranked[i].specimen->key != ranked[i - 1].specimen->key)
             VEC_PUSH(arena, sorted, *ranked[i].specimen);
@@ -159,19 +187,16 @@ SpecimenList choose_specimens(const SpecimenList *specimens, NativeReach reach, 
     VEC_EACH (specimen, distinct)
         is_trained |= observed_heat(specimen) > 0;
     Ranked *ranked = rank(&distinct, is_trained ? observed_heat : guessed_heat, arena);
-    if (!is_trained)
-        warm_callees(&distinct, ranked);
     qsort(ranked, distinct.count, sizeof *ranked, by_heat);
 
-    uint32_t budget = is_trained ? TRAINED_BUDGET : UNTRAINED_BUDGET, count = 0;
-    for (uint32_t i = 0; i < distinct.count; i++) {
-        uint32_t size = ranked[i].specimen->code.ops.count;
-        if (size > LARGEST_FUNCTION || (reach != NATIVE_ALL && (ranked[i].heat < LEAST_HEAT || size > budget)))
-            continue;
-        budget -= MIN(size, budget);
-        ranked[count++] = ranked[i];
+    Choice choice = {arena, &distinct, ARENA_ARRAY(arena, bool, distinct.count + 1), .budget = UINT32_MAX};
+    if (reach != NATIVE_ALL) {
+        choice.budget = is_trained ? TRAINED_BUDGET : UNTRAINED_BUDGET;
+        choice.is_guess = !is_trained;
     }
-    SpecimenList chosen = sorted_by_key(ranked, count, arena);
+    for (uint32_t i = 0; i < distinct.count && (reach == NATIVE_ALL || ranked[i].heat >= LEAST_HEAT); i++)
+        take_if_it_fits(&choice, ranked[i].specimen);
+    SpecimenList chosen = sorted_by_key(choice.taken.items, choice.taken.count, arena);
     set_least_runs(&chosen, arena);
     return chosen;
 }

@@ -60,6 +60,23 @@ test_native_code_runs_and_names_its_source() {
     kiln report --format folded sampled | grep -q 'spin [0-9]'
 }
 
+test_untrained_native_code_has_all_its_callees_or_is_left_out() {
+    script main.php 'function fifth($n) { return $n + 1; }
+        function fourth($n) { return fifth($n); }
+        function third($n) { return fourth($n); }
+        function second($n) { return third($n); }
+        function first($n) { return second($n); }
+        function closed($n) { for ($i = 0; $i < 100; $i++) $n = first($n); return $n; }
+        function apply($f, $n) { return $f($n); }
+        function open($f, $n) { for ($i = 0; $i < 100; $i++) $n = apply($f, $n); return $n; }
+        echo closed($argc), " ", open($argv[1], $argc), "\n";'
+    expect 0 kiln build --native --disable-pass inline main.php -o app.kiln
+    nm app.kiln | sed -n 's/.* php_\([a-z]*\)_[0-9a-f]*$/\1/p' | sort -u >names
+    holds names closed fifth first fourth second third
+    expect 0 kiln-run app.kiln fifth
+    holds out '102 102'
+}
+
 test_native_objects_are_cached() {
     script main.php 'for ($i = $sum = 0; $i < $argc * 100; $i++) $sum += $i; echo $sum, "\n";'
     expect 0 kiln build --native main.php -o app.kiln
