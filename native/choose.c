@@ -24,8 +24,8 @@ typedef struct Ranked {
 typedef struct Choice {
     Arena *arena;
     const SpecimenList *among;
-    bool *is_taken; /* parallel to `among` */
-    VEC(Ranked) taken;
+    bool *is_taken;  /* parallel to `among` */
+    IndexList taken; /* in the order of taking */
     uint32_t budget;
     bool is_guess;
 } Choice;
@@ -79,8 +79,17 @@ static double observed_heat(const Specimen *specimen)
     return runs / specimen->code.ops.count;
 }
 
-/* Without a run, a loop or a call of itself with numbers is all that suggests a gain. Stitched code has its inline
- * caches as constants, and inlines getters, so it is the faster for a function whose callees are not known. */
+/* Stitched code has its inline caches as constants, and inlines getters, so it is the faster where this is false. */
+static bool knows_its_callees(const Specimen *specimen)
+{
+    for (uint32_t index = 0; index < specimen->code.ops.count; index++) {
+        if (specimen->code.ops.items[index].kind == R_Call && !specimen->observations.items[index].callee)
+            return false;
+    }
+    return true;
+}
+
+/* Without a run, a loop or a call of itself with numbers is all that suggests a gain. */
 static double guessed_heat(const Specimen *specimen)
 {
     const PortableCode *code = &specimen->code;
@@ -89,8 +98,6 @@ static double guessed_heat(const Specimen *specimen)
 
     for (uint32_t index = 0; index < code->ops.count; index++) {
         const PortableOp *op = &code->ops.items[index];
-        if (op->kind == R_Call && !specimen->observations.items[index].callee)
-            return -1;
         takes_numbers |=
             op->kind == R_CheckKind && (op->options & OPTION_PROLOGUE) && (1U << (op->d & 15) & MAY_BE_NUMBER);
         if (branch_target(code, index) <= index)
@@ -103,14 +110,27 @@ static double guessed_heat(const Specimen *specimen)
 
 static void take(Choice *choice, const Specimen *specimen)
 {
-    if (!specimen || choice->is_taken[specimen - choice->among->items])
-        return;
-    choice->is_taken[specimen - choice->among->items] = true;
-    VEC_PUSH(choice->arena, choice->taken, ((Ranked){specimen, 0}));
+    uint32_t index = (uint32_t)(specimen - choice->among->items);
+
+    if (!choice->is_taken[index])
+        VEC_PUSH(choice->arena, choice->taken, index);
+    choice->is_taken[index] = true;
 }
 
-/* A guess takes all that the function calls too, or nothing: calls into stitched code would cost what the rest gains.
- */
+/* False if some are not known. */
+static bool take_callees(Choice *choice, const Specimen *caller)
+{
+    if (!knows_its_callees(caller))
+        return false;
+    VEC_EACH (seen, caller->observations) {
+        const Specimen *callee = specimen_with_key(choice->among, seen->callee);
+        if (callee)
+            take(choice, callee);
+    }
+    return true;
+}
+
+/* A guess takes all that the function calls too, or nothing: calls into stitched code would cost the gain. */
 static void take_if_it_fits(Choice *choice, const Specimen *root)
 {
     uint32_t first = choice->taken.count, size = 0;
@@ -118,27 +138,22 @@ static void take_if_it_fits(Choice *choice, const Specimen *root)
 
     take(choice, root);
     for (uint32_t i = first; fits && i < choice->taken.count; i++) {
-        const Specimen *specimen = choice->taken.items[i].specimen;
+        const Specimen *specimen = &choice->among->items[choice->taken.items[i]];
         size += specimen->code.ops.count;
-        fits = size <= choice->budget && specimen->code.ops.count <= LARGEST_FUNCTION;
-        if (!choice->is_guess)
-            break;
-        fits &= guessed_heat(specimen) >= 0;
-        VEC_EACH (seen, specimen->observations)
-            take(choice, specimen_with_key(choice->among, seen->callee));
+        fits = size <= choice->budget && specimen->code.ops.count <= LARGEST_FUNCTION &&
+               (!choice->is_guess || take_callees(choice, specimen));
     }
     if (fits)
         choice->budget -= size;
     while (!fits && choice->taken.count > first)
-        choice->is_taken[choice->taken.items[--choice->taken.count].specimen - choice->among->items] = false;
+        choice->is_taken[choice->taken.items[--choice->taken.count]] = false;
 }
 
 static SpecimenList sorted_by_key(Ranked *ranked, uint32_t count, Arena *arena)
 {
     SpecimenList sorted = {0};
 
-    if (count)
-        qsort(ranked, count, sizeof *ranked, by_key);
+    qsort(ranked, count, sizeof *ranked, by_key);
     for (uint32_t i = 0; i < count; i++) {
         if (!i || ranked[i].specimen->key != ranked[i - 1].specimen->key)
             VEC_PUSH(arena, sorted, *ranked[i].specimen);
@@ -196,7 +211,12 @@ SpecimenList choose_specimens(const SpecimenList *specimens, NativeReach reach, 
     }
     for (uint32_t i = 0; i < distinct.count && (reach == NATIVE_ALL || ranked[i].heat >= LEAST_HEAT); i++)
         take_if_it_fits(&choice, ranked[i].specimen);
-    SpecimenList chosen = sorted_by_key(choice.taken.items, choice.taken.count, arena);
+
+    SpecimenList chosen = {0};
+    for (uint32_t i = 0; i < distinct.count; i++) {
+        if (choice.is_taken[i])
+            VEC_PUSH(arena, chosen, distinct.items[i]);
+    }
     set_least_runs(&chosen, arena);
     return chosen;
 }
