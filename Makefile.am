@@ -36,6 +36,7 @@ libcommon_a_SOURCES += bytecode/decoder.c
 libcommon_a_SOURCES += bytecode/frame_layout.c
 libcommon_a_SOURCES += bytecode/frame_state.c
 libcommon_a_SOURCES += bytecode/instruction.c
+libcommon_a_SOURCES += bytecode/kept_unit.c
 libcommon_a_SOURCES += bytecode/literal.c
 libcommon_a_SOURCES += bytecode/mapping.c
 libcommon_a_SOURCES += bytecode/marks.c

@@ -55,6 +55,9 @@ static inline const uint32_t *literal_offset(Decoder *in, uint64_t id)
 
 static const void *find_literal(Decoder *in, LiteralKind kind, uint64_t id)
 {
+    if (UNLIKELY(in->repo->kept_literals))
+        return in->repo->kept_literals[id - 1];
+
     const uint32_t *offset = literal_offset(in, id);
     const void *literal = offset ? repo_literal(in->repo, kind, *offset, in->error) : NULL;
 

@@ -24,7 +24,8 @@ struct Repo {
     uint32_t entry_unit;
     SectionHeader sections[SECTION_COUNT];
     atomic_bool *checked_pages;
-    struct LiteralPool *pool; /* or NULL */
+    struct LiteralPool *pool;   /* or NULL */
+    const void **kept_literals; /* after repo_keep_unit: what the unit's table names */
 
     pthread_mutex_t lock; /* guards the rest */
     Arena arena;
@@ -63,6 +64,16 @@ bool repo_search_index(Repo *repo, SectionId section, Slice name, const IndexSlo
 
 /* The literal at an offset, checked and ready for the runtime along with all that it links to. */
 const void *repo_literal(Repo *repo, LiteralKind kind, uint32_t offset, Diagnostic *error);
+
+/* A unit's table does not say what kind a literal is, but the section that it lies in does. */
+static inline LiteralKind repo_literal_kind(const Repo *repo, uint32_t offset)
+{
+    LiteralKind kind = LITERAL_STRING;
+
+    while (kind < LITERAL_SHAPE && offset >= repo->sections[kind + 1].offset)
+        kind++;
+    return kind;
+}
 
 /* A row whose tables fit in their section, so that its counts are safe to allocate for. */
 const UnitRow *repo_unit_row(Repo *repo, uint32_t index, Diagnostic *error);

@@ -24,5 +24,9 @@ bool repo_declares_nothing(Repo *repo);
 /* Strings and arrays that are read from now on are the pool's, and so outlive the repo. It then has one user. */
 void repo_pool_literals(Repo *repo, LiteralPool *pool);
 
+/* For a trusted repo of one unit. Moves its literals to the pool and the unit to the pool's arena, so that the bytes
+ * which it was opened on may be freed. It then has no indexes and no files. */
+bool repo_keep_unit(Repo *repo, LiteralPool *pool, Diagnostic *error);
+
 /* Gives the pages of a mapped repo back to the system's cache. Those that are read again come back. */
 void repo_shed_pages(const Repo *repo);

@@ -2,6 +2,7 @@
  *
  * Strings are always used in place. So are arrays and shapes where the repo lies at its preferred address; anywhere
  * else, the walk that first checks one also makes a relocated copy. A link leads only to a lower offset, so walks end.
+ * A repo that has a pool gives out the pool's equal of each string and array instead.
  */
 #include "bytecode/mapping.h"
 #include "bytecode/partial_reads.h"
@@ -50,6 +51,12 @@ static const String *check_string(Repo *repo, uint32_t offset, Diagnostic *error
     return NULL;
 }
 
+static inline const String *find_string(Repo *repo, uint32_t offset, Diagnostic *error)
+{
+    const String *string = check_string(repo, offset, error);
+    return UNLIKELY(repo->pool) && string ? literal_string(repo->pool, string_slice(string)) : string;
+}
+
 static const void *find_ready(const Repo *repo, uint32_t offset)
 {
     return name_map_find(&repo->literals, (Slice){(const char *)&offset, sizeof offset});
@@ -88,6 +95,9 @@ static bool end_visit(Walk *walk)
 
     if (!literal_is_valid(visit.kind, visit.block))
         return fail_in_block(walk, visit.kind, visit.offset);
+    if (repo->pool && visit.kind == LITERAL_ARRAY)
+        visit.block = literal_array_of_literals(repo->pool, visit.block);
+
     Slice key = {arena_copy(&repo->arena, &visit.offset, sizeof visit.offset), sizeof visit.offset};
     *name_map_place(&repo->arena, &repo->literals, key) = (void *)visit.block;
     return true;
@@ -110,7 +120,7 @@ static bool follow_link(Walk *walk, Visit *visit)
         if (offset >= visit->offset || !lies_in_section(walk->repo, kind, offset))
             return fail_in_block(walk, visit->kind, visit->offset);
 
-        const void *target = kind == LITERAL_STRING ? check_string(walk->repo, (uint32_t)offset, walk->error)
+        const void *target = kind == LITERAL_STRING ? find_string(walk->repo, (uint32_t)offset, walk->error)
                                                     : find_ready(walk->repo, (uint32_t)offset);
         if (!target)
             return kind != LITERAL_STRING && begin_visit(walk, kind, (uint32_t)offset);
@@ -123,7 +133,8 @@ static bool follow_link(Walk *walk, Visit *visit)
 
 static const void *make_ready(Repo *repo, LiteralKind kind, uint32_t offset, Diagnostic *error)
 {
-    Walk walk = {.repo = repo, .error = error, .relocates = (uintptr_t)repo->bytes != REPO_PREFERRED_ADDRESS};
+    Walk walk = {
+        .repo = repo, .error = error, .relocates = repo->pool || (uintptr_t)repo->bytes != REPO_PREFERRED_ADDRESS};
     bool sound = begin_visit(&walk, kind, offset);
 
     while (sound && walk.path.count) {
@@ -135,10 +146,10 @@ static const void *make_ready(Repo *repo, LiteralKind kind, uint32_t offset, Dia
     return sound ? find_ready(repo, offset) : NULL;
 }
 
-static inline const void *find_literal(Repo *repo, LiteralKind kind, uint32_t offset, Diagnostic *error)
+const void *repo_literal(Repo *repo, LiteralKind kind, uint32_t offset, Diagnostic *error)
 {
     if (kind == LITERAL_STRING)
-        return check_string(repo, offset, error);
+        return find_string(repo, offset, error);
 
     pthread_mutex_lock(&repo->lock);
     const void *block = lies_in_section(repo, kind, offset) ? find_ready(repo, offset) : NULL;
@@ -146,15 +157,6 @@ static inline const void *find_literal(Repo *repo, LiteralKind kind, uint32_t of
         block = make_ready(repo, kind, offset, error);
     pthread_mutex_unlock(&repo->lock);
     return block;
-}
-
-const void *repo_literal(Repo *repo, LiteralKind kind, uint32_t offset, Diagnostic *error)
-{
-    const void *block = find_literal(repo, kind, offset, error);
-
-    if (LIKELY(!repo->pool) || !block || kind == LITERAL_SHAPE)
-        return block;
-    return literal_value(repo->pool, kind == LITERAL_STRING ? value_string(block) : value_array(block)).header;
 }
 
 void repo_pool_literals(Repo *repo, LiteralPool *pool)

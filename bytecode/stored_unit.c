@@ -204,7 +204,7 @@ Body *unit_read_body(StoredUnit *unit, uint32_t function, Arena *arena, Diagnost
     UnitDirectory *directory = unit->directory;
     Decoder in;
 
-    if (!directory->strings && directory->row->literal_count <= MOST_REMEMBERED_STRINGS)
+    if (!directory->strings && !unit->repo->kept_literals && directory->row->literal_count <= MOST_REMEMBERED_STRINGS)
         directory->strings = ARENA_ARRAY(unit->arena, const String *, directory->row->literal_count);
     if (!info || !open_piece(&in, unit, piece_of_body(directory->row, function), arena, error))
         return NULL;
@@ -239,7 +239,6 @@ uint32_t unit_count_instructions(const StoredUnit *unit, uint32_t function)
     return count;
 }
 
-/* The table does not say what kind a literal is, but the section that it lies in does. */
 bool unit_read_literals(StoredUnit *unit, StoredLiteralList *literals, Diagnostic *error)
 {
     Repo *repo = unit->repo;
@@ -247,10 +246,7 @@ bool unit_read_literals(StoredUnit *unit, StoredLiteralList *literals, Diagnosti
     const uint32_t *offsets = repo_span(repo, SECTION_UNITS, row->offset, row->literal_count * sizeof *offsets, error);
 
     for (uint32_t i = 0; offsets && i < row->literal_count; i++) {
-        LiteralKind kind = LITERAL_STRING;
-        while (kind < LITERAL_SHAPE && offsets[i] >= repo->sections[kind + 1].offset)
-            kind++;
-
+        LiteralKind kind = repo_literal_kind(repo, offsets[i]);
         const void *block = repo_literal(repo, kind, offsets[i], error);
         if (!block)
             return false;

@@ -1,7 +1,7 @@
 /* runtime/loader/late_code.c: compiling late code, remembering what comes up again, and freeing what does not.
  *
- * A *passing* unit declares nothing, so only its literals can outlive its run. Those are copied to a pool, in which
- * equal ones are stored once, and all the rest lies in an arena of its own.
+ * All its literals go to a pool, in which equal ones are stored once. A *passing* unit declares nothing, so only those
+ * can outlive its run, and all the rest lies in an arena of its own.
  */
 #include "runtime/loader/late_code.h"
 
@@ -135,26 +135,24 @@ static SourceUnit *read_passing_take(Vm *vm, LateCode *late, Repo *repo, Buffer 
     return unit;
 }
 
-static SourceUnit *read_lasting(Vm *vm, LateCode *late, Slice bytes)
+static SourceUnit *read_lasting_take(Vm *vm, LateCode *late, Repo *repo, Buffer bytes)
 {
-    Repo *repo = open_compiled(vm, (Slice){arena_copy(&vm->arena, bytes.data, bytes.length), bytes.length});
+    Diagnostic error = {0};
+    bool is_kept = repo_keep_unit(repo, &late->literals, &error);
 
     VEC_PUSH(&vm->arena, late->lasting, repo);
+    buffer_free(&bytes);
+    if (!is_kept)
+        fatal_damage(vm, &error);
     return source_unit_read(vm, repo, 0, &vm->arena);
 }
 
 static SourceUnit *compile_afresh(Vm *vm, LateCode *late, const LateSource *source, bool may_pass)
 {
     Buffer bytes = compile(vm, source);
-    Repo *repo = may_pass ? open_compiled(vm, buffer_slice(&bytes)) : NULL;
+    Repo *repo = open_compiled(vm, buffer_slice(&bytes));
 
-    if (repo && repo_declares_nothing(repo))
-        return read_passing_take(vm, late, repo, bytes);
-    repo_close(repo);
-
-    SourceUnit *unit = read_lasting(vm, late, buffer_slice(&bytes));
-    buffer_free(&bytes);
-    return unit;
+    return (may_pass && repo_declares_nothing(repo) ? read_passing_take : read_lasting_take)(vm, late, repo, bytes);
 }
 
 /* Remembering */
