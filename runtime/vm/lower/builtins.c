@@ -3,6 +3,7 @@
 #include "model/builtin.h"
 #include "runtime/vm/lower/lowering.h"
 #include "runtime/vm/native.h"
+#include "runtime/vm/register/fallbacks.h"
 #include "runtime/vm/register/op_calls.h"
 #include "runtime/vm/step/run.h"
 
@@ -44,8 +45,22 @@ static RegisterOp find_intrinsic(const String *name, uint32_t argc)
     return R_Steps;
 }
 
+static bool select_argument_count(Lowering *l)
+{
+    if ((l->function->info->flags & FUNC_PSEUDOMAIN) || (call_frame_flags(l->code, current_step(l)) & FRAME_DYNAMIC))
+        return false;
+
+    Draft *count = draft_routine(l, routine_argument_count, cell_input(0));
+    absorb_pass_result(l);
+    draft_result(l, count);
+    return true;
+}
+
 bool select_intrinsic(Lowering *l, const Function *builtin, uint32_t argc)
 {
+    if (!argc)
+        return strcmp(builtin->name->data, "func_num_args") == 0 && select_argument_count(l);
+
     KindMask tested = argc == 1 ? builtin_tested_kinds(builtin->name) : 0;
     RegisterOp kind = find_intrinsic(builtin->name, argc);
 

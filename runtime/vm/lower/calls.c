@@ -104,22 +104,22 @@ static Draft *draft_push(Lowering *l, RegisterOp kind, Input b)
     return push;
 }
 
+static bool draft_new_routine(Lowering *l, Routine *routine, Input class, StaticCall call)
+{
+    Op *push = &draft_routine(l, routine, class)->op;
+
+    call.record = current_step(l)->site->offset;
+    push->a = (int32_t)(call.record - sizeof(Value));
+    push->y.static_call = arena_copy(l->code->arena, &call, sizeof call);
+    return true;
+}
+
 static bool select_native_new(Lowering *l, const Class *class)
 {
-    Function *constructor = class->magic[MAGIC_CONSTRUCT];
+    Function *constructor = class->native ? plain_constructor(l->vm, class, l->scope) : NULL;
 
-    if (!class->is_prepared || class->kind != CLASS_PLAIN || (class->modifiers & MOD_ABSTRACT) || !class->native ||
-        class->native->refusal ||
-        (constructor && (constructor->takes_refs || !method_is_plainly_callable(constructor, l->scope))))
-        return false;
-
-    StaticCall *call = ARENA_NEW(l->code->arena, StaticCall);
-    *call = (StaticCall){
-        .record = current_step(l)->site->offset, .class = class, .method = constructor ?: empty_constructor(l->vm)};
-    Op *push = &draft_routine(l, routine_push_new, cell_input(0))->op;
-    push->a = (int32_t)(call->record - sizeof(Value));
-    push->y.static_call = call;
-    return true;
+    return constructor &&
+           draft_new_routine(l, routine_push_new, cell_input(0), (StaticCall){.class = class, .method = constructor});
 }
 
 static void set_new_class(Draft *made, Class *class)
@@ -138,6 +138,8 @@ static bool select_new(Lowering *l, Operand operand)
 
     if (operand_kind(operand) == OPERAND_STATIC)
         return draft_push(l, R_PushNewStatic, cell_input(0));
+    if (operand_kind(operand) != OPERAND_LITERAL && operand_kind(operand) < OPERAND_THIS)
+        return draft_new_routine(l, routine_push_new_of, operand_input(l, operand), (StaticCall){0});
     if (!class || !class->is_plain)
         return class && select_native_new(l, class);
 

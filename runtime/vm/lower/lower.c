@@ -253,6 +253,15 @@ static bool select_class_name(Lowering *l)
     return true;
 }
 
+static bool select_anonymous_class(Lowering *l)
+{
+    Op *routine = &draft_routine(l, routine_anonymous_class, cell_input(0))->op;
+
+    routine->a = (int32_t)current_step(l)->base;
+    routine->c = (int32_t)current_immediates(l)[0].index;
+    return true;
+}
+
 static bool select_array_spread(Lowering *l)
 {
     flush_deferred(l);
@@ -311,6 +320,7 @@ static bool select_instruction(Lowering *l, const Instruction *instruction)
     case OP_Box: return select_write(l, op, imm[0].path);
     case OP_Bind: return select_bind(l);
     case OP_ClassName: return select_class_name(l);
+    case OP_AnonymousClass: return select_anonymous_class(l);
     case OP_Jump:
     case OP_JumpNoPoll: return select_jump(l, op);
     case OP_JumpIf:

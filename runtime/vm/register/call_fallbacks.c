@@ -119,15 +119,50 @@ Value routine_spread_arguments(Vm *vm, Frame *frame, const Op *op)
     return take(&at, FIELD_C);
 }
 
+Function *plain_constructor(Vm *vm, const Class *class, const Class *scope)
+{
+    Function *constructor = class->magic[MAGIC_CONSTRUCT];
+
+    if (!class->is_prepared || class->kind != CLASS_PLAIN || (class->modifiers & MOD_ABSTRACT) ||
+        (class->native && class->native->refusal))
+        return NULL;
+    if (!constructor)
+        return empty_constructor(vm);
+    return !constructor->takes_refs && method_is_plainly_callable(constructor, scope) ? constructor : NULL;
+}
+
 Value routine_push_new(Vm *vm, Frame *frame, const Op *op)
 {
     const StaticCall *call = op->y.static_call;
-    Object *object = object_new_unchecked(vm, (Class *)call->class, 0);
+    Class *class = (Class *)call->class;
+    Object *object = class->is_plain ? object_new_plain(vm, class) : object_new_unchecked(vm, class, 0);
     Frame *record = (Frame *)frame_cell(frame, call->record);
 
     value_store(&record->self, (Value){.object = object, .tag = KIND_OBJECT});
     record->function = call->method;
     return value_object(object);
+}
+
+Value routine_push_new_of(Vm *vm, Frame *frame, const Op *op)
+{
+    const Attempt at = attempt_at(vm, frame, op);
+    StaticCall *call = op->y.static_call;
+    const Class *class = class_of_input(&at);
+
+    if (class && (class != call->class || !call->method)) {
+        call->class = class;
+        call->method = plain_constructor(vm, class, frame->function->scope);
+    }
+    if (!class || !call->method)
+        return VALUE_UNINIT;
+    consume(&at.m, &at.fields, FIELD_B);
+    return routine_push_new(vm, frame, op);
+}
+
+Value routine_anonymous_class(UNUSED Vm *vm, Frame *frame, const Op *op)
+{
+    Class *class = frame->function->unit->classes[op->c];
+    return class ? value_class(class) : VALUE_UNINIT;
 }
 
 /* Letting go of the input is all that is left to do, and runs no code. */

@@ -21,8 +21,15 @@ Routine routine_push_static;
 /* The arguments so far, `b`, followed by the elements of `c`. */
 Routine routine_spread_arguments;
 
-/* Begins the StaticCall `y` of a constructor, on a new instance of its native class, which is the result. */
-Routine routine_push_new;
+/* What `new` calls, if the scope may simply make an instance and pass it values. Otherwise NULL. */
+Function *plain_constructor(Vm *vm, const Class *class, const Class *scope);
+
+/* These begin the StaticCall `y` of a constructor, on a new instance, which is the result. */
+Routine routine_push_new;    /* of its class */
+Routine routine_push_new_of; /* of the class in `b` */
+
+/* The unit's class `c`, once that is declared. */
+Routine routine_anonymous_class;
 
 typedef struct StaticMember {
     String *name;

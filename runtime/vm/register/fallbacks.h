@@ -24,6 +24,7 @@ ALWAYS_INLINE bool op_prepare_retry(Vm *vm, Frame *frame, const Op *op)
 
 /* What a Routine may call. */
 Routine routine_get_variable;   /* the one that `b` names */
+Routine routine_argument_count; /* of the frame */
 Routine routine_class_name;     /* of the object `b` */
 Routine routine_bind_local;     /* `b`, to the reference `c`. It gives null */
 Routine routine_set_global;     /* the one that `b` names, to `d` */

@@ -22,6 +22,11 @@ Value routine_get_variable(Vm *vm, Frame *frame, const Op *op)
     return value;
 }
 
+Value routine_argument_count(UNUSED Vm *vm, Frame *frame, UNUSED const Op *op)
+{
+    return value_int(frame->argc);
+}
+
 Value routine_class_name(Vm *vm, Frame *frame, const Op *op)
 {
     const Attempt at = attempt_at(vm, frame, op);
