@@ -188,7 +188,7 @@ ALWAYS_INLINE bool are_both(Kind kind, Value left, Value right)
     return value_kind(left) == kind && value_kind(right) == kind;
 }
 
-static Value operate_with_conversions(Context *cx, Operator kind, Value left, Value right)
+Value value_operate_on_held(Context *cx, Operator kind, Value left, Value right)
 {
     if (kind == OPERATOR_CONCAT)
         return concatenate(cx, left, right);
@@ -241,7 +241,7 @@ Value value_operate(Context *cx, Operator kind, Value left, Value right)
         break;
     }
     /* A conversion may run PHP code that overwrites the variables which the operands are borrowed from. */
-    Value result = operate_with_conversions(cx, kind, value_dup(left), value_dup(right));
+    Value result = value_operate_on_held(cx, kind, value_dup(left), value_dup(right));
     value_release(cx, left);
     value_release(cx, right);
     return result;

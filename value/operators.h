@@ -31,6 +31,9 @@ typedef enum Operator {
 
 Value value_operate(Context *cx, Operator kind, Value left, Value right);
 
+/* The same for arithmetic, bitwise operators and concatenation, where no PHP code can free the operands. */
+Value value_operate_on_held(Context *cx, Operator kind, Value left, Value right);
+
 /* `*place op= right`, in place for an unshared string or array. If it throws, the place keeps its value.
  * The place must stay valid while PHP code runs. */
 void place_operate(Context *cx, Operator kind, Value *place, Value right);

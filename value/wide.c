@@ -66,7 +66,8 @@ AVX2 size_t encode_base64_by_32(char *out, Slice bytes)
         __m256i even = _mm256_mulhi_epu16(bits & _mm256_set1_epi32(0x0fc0fc00), _mm256_set1_epi32(1 << 6 | 1 << 26));
         __m256i odd = _mm256_mullo_epi16(bits & _mm256_set1_epi32(0x003f03f0), _mm256_set1_epi32(1 << 4 | 1 << 24));
         Block sextets = (Block)(even | odd);
-        Block runs = (Block)_mm256_subs_epu8((__m256i)sextets, _mm256_set1_epi8(51)) - within(sextets, 26, 38);
+        Block runs = (Block)_mm256_subs_epu8((__m256i)sextets, _mm256_set1_epi8(51)) -
+                     (Block)_mm256_cmpgt_epi8((__m256i)sextets, _mm256_set1_epi8(25));
         Block characters = sextets + (Block)_mm256_shuffle_epi8(shifts, (__m256i)runs);
         memcpy(out, &characters, sizeof characters);
     }

@@ -255,7 +255,7 @@ ALWAYS_INLINE void release_slots(Vm *vm, Object *object)
     }
 }
 
-void object_clear(Vm *vm, Object *object)
+ALWAYS_INLINE void clear(Vm *vm, Object *object)
 {
     const NativeClass *native = object->class->native;
 
@@ -271,6 +271,11 @@ void object_clear(Vm *vm, Object *object)
     release_slots(vm, object);
     if (native && native->free)
         native->free(vm, object);
+}
+
+void object_clear(Vm *vm, Object *object)
+{
+    clear(vm, object);
 }
 
 ALWAYS_INLINE void free_block(Vm *vm, Object *object, size_t data_size)
@@ -295,8 +300,8 @@ static NOINLINE void destroy_slowly(Vm *vm, Object *object)
             return;
     }
     vm->objects.items[object->id] = free_entry(0);
-    object_clear(vm, object);
-    object_free(vm, object);
+    clear(vm, object);
+    free_block(vm, object, native_data_size(class));
 }
 
 ALWAYS_INLINE bool is_plain_to_destroy(const Object *object)

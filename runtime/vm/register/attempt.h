@@ -37,13 +37,18 @@ ALWAYS_INLINE Value take(const Attempt *at, Field field)
 ALWAYS_INLINE bool open_member(const Attempt *at, const Op *op, String *name, Member *member)
 {
     Value base = peek(at, FIELD_B);
-    const Property *property = NULL;
 
     if (value_kind(base) != KIND_OBJECT || base.object->class->native)
         return false;
-    if ((base.object->class->properties.entries.count || !name->data[0]) &&
-        !cache_meaning(at->m.vm, at->m.frame, op, base.object->class, name, &property))
+
+    const Class *class = base.object->class;
+    const void *meaning = class->properties.entries.count || !name->data[0]
+                              ? cache_meaning(at->m.vm, at->m.frame, op, class, name)
+                              : class;
+    if (!meaning)
         return false;
+
+    const Property *property = meaning == class ? NULL : meaning;
     *member = (Member){at->m.vm, take(at, FIELD_B).object, name, at->m.frame->function->scope, .property = property};
     member->runs_hooks =
         property && property_is_hooked(property) && !property_hook_is_running(at->m.vm, base.object, property);

@@ -84,9 +84,10 @@ const Value *cache_property(Vm *vm, const Frame *frame, Op *op, const Object *ob
     if (!object->class->properties.entries.count)
         return find_dynamic_property(object, name, is_quiet);
 
-    const MemberEntry *entry = member_cache_find(vm, op, object->class);
-    return entry ? (const Value *)((const char *)object + entry->offset)
-                 : remember_property(vm, frame, op, object, name);
+    const MemberEntry *entry = member_cache_peek(vm, op, object->class);
+    if (!entry)
+        return remember_property(vm, frame, op, object, name);
+    return entry->offset ? (const Value *)((const char *)object + entry->offset) : NULL;
 }
 
 void property_cache_fill(PropertyCache *cache, const Property *property)
@@ -105,12 +106,11 @@ static Value *describe_dynamic_property(PropertyCache *cache, const Object *obje
 {
     if (!object->dynamic || object->class->native || (object->flags & OBJECT_LAZY) || !cache->name->data[0])
         return NULL;
-    cache->class = NULL;
-    cache->property = NULL;
-    cache->admitted = NULL;
-    cache->kinds = MAY_BE_ANY;
-    cache->is_readonly = false;
-    return array_find_name(object->dynamic, cache->name);
+
+    Value *place = array_find_name(object->dynamic, cache->name);
+    if (place)
+        *cache = (PropertyCache){.offset = cache->offset, .kinds = MAY_BE_ANY, .name = cache->name};
+    return place;
 }
 
 /* Here and in an Op that reads, an offset is set once the site has run, even if it found no slot. */
@@ -132,19 +132,16 @@ Value *cache_written_property(Vm *vm, const Frame *frame, PropertyCache *cache, 
     return (Value *)((char *)object + cache->offset);
 }
 
-/* The class itself stands for a dynamic property. */
-bool cache_meaning(Vm *vm, const Frame *frame, const Op *op, const Class *class, const String *name,
-                   const Property **property)
+const void *remember_meaning(Vm *vm, const Frame *frame, const Op *op, const Class *class, const String *name)
 {
+    Lookup lookup = property_lookup(class, name, frame->function->scope);
     MemberEntry *entry;
 
-    if (!recall(vm, &op->x, class, &entry)) {
-        Lookup lookup = property_lookup(class, name, frame->function->scope);
-        entry->answer = lookup.meaning == MEANS_DECLARED ? lookup.property : NULL;
-        if (lookup.meaning == MEANS_DYNAMIC)
-            entry->answer = class;
-    }
-    *property = entry->answer == class ? NULL : entry->answer;
+    recall(vm, &op->x, class, &entry);
+    if (lookup.meaning == MEANS_DECLARED)
+        entry->answer = lookup.property;
+    else if (lookup.meaning == MEANS_DYNAMIC)
+        entry->answer = class;
     return entry->answer;
 }
 

@@ -31,13 +31,20 @@ ALWAYS_INLINE MemberEntry *member_cache_entry(const Vm *vm, const void *site, co
     return &vm->member_cache->entries[hash >> (64 - MEMBER_CACHE_BITS)];
 }
 
-/* The entry, if there is one with an answer. */
-ALWAYS_INLINE const MemberEntry *member_cache_find(const Vm *vm, const void *site, const Class *class)
+/* The entry, if there is one. Its answer may be that there is none. */
+ALWAYS_INLINE const MemberEntry *member_cache_peek(const Vm *vm, const void *site, const Class *class)
 {
     if (UNLIKELY(!vm->member_cache))
         return NULL;
     const MemberEntry *entry = member_cache_entry(vm, site, class);
-    return LIKELY(entry->site == site && entry->class == class && entry->answer) ? entry : NULL;
+    return LIKELY(entry->site == site && entry->class == class) ? entry : NULL;
+}
+
+/* The entry, if there is one with an answer. */
+ALWAYS_INLINE const MemberEntry *member_cache_find(const Vm *vm, const void *site, const Class *class)
+{
+    const MemberEntry *entry = member_cache_peek(vm, site, class);
+    return LIKELY(entry && entry->answer) ? entry : NULL;
 }
 
 /* The slot or dynamic property to read, or NULL. If `is_quiet`, one that is plainly missing is a null. */
@@ -47,9 +54,15 @@ const Value *cache_property(Vm *vm, const Frame *frame, Op *op, const Object *ob
 /* The slot or existing dynamic property to write, which the cache then describes; or NULL. */
 Value *cache_written_property(Vm *vm, const Frame *frame, PropertyCache *cache, Object *object);
 
-/* The property that the Op's literal `name` means, or NULL for a dynamic one. False if it means anything else. */
-bool cache_meaning(Vm *vm, const Frame *frame, const Op *op, const Class *class, const String *name,
-                   const Property **property);
+/* The Property that the Op's literal `name` means, the class itself for a dynamic one, or NULL for anything else. */
+const void *remember_meaning(Vm *vm, const Frame *frame, const Op *op, const Class *class, const String *name);
+
+ALWAYS_INLINE const void *cache_meaning(Vm *vm, const Frame *frame, const Op *op, const Class *class,
+                                        const String *name)
+{
+    const MemberEntry *entry = member_cache_peek(vm, &op->x, class);
+    return entry ? entry->answer : remember_meaning(vm, frame, op, class, name);
+}
 
 /* NULL where the Op cannot handle the class. */
 Function *cache_method(Vm *vm, const Frame *frame, Op *op, Class *class);

@@ -185,7 +185,7 @@ static NOINLINE const Op *operate(Vm *vm, Frame *frame, const Op *op, Operator k
     if (!value_is(peek(&at, FIELD_B), kinds) || !value_is(peek(&at, FIELD_C), kinds))
         return op;
     Value left = take(&at, FIELD_B), right = take(&at, FIELD_C);
-    Value result = value_operate(vm->cx, kind, left, right);
+    Value result = value_operate_on_held(vm->cx, kind, left, right);
     value_release(vm->cx, left);
     value_release(vm->cx, right);
     return finish_with_value(&at, op, result);
