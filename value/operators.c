@@ -176,8 +176,9 @@ static Value concatenate(Context *cx, Value left, Value right)
 {
     String *result = value_to_string(cx, left);
     if (!cx->exception) {
-        String *tail = value_to_string(cx, right);
-        result = string_append_take(cx, result, string_slice(tail));
+        String *head = result, *tail = value_to_string(cx, right);
+        result = string_concat(cx, head, tail);
+        string_release(cx, head);
         string_release(cx, tail);
     }
     return value_string(result);

@@ -44,6 +44,9 @@ static String *plain_string(Context *cx, Value value)
 
 static NOINLINE String *concat_converting(Context *cx, Value left, Value right, bool takes_left)
 {
+    if (left.tag == TAG_OBJECT)
+        return NULL;
+
     char digits[INT_TEXT_SIZE];
     String *tail = right.tag == KIND_INT ? string_empty() : plain_string(cx, right);
 
