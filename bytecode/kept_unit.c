@@ -7,19 +7,19 @@ _Static_assert(SECTION_UNITS + 1 == SECTION_DIRECTORY, "one copy takes both");
 
 static bool keep_literals(Repo *repo, const UnitRow *row, Diagnostic *error)
 {
-    const uint32_t *offsets = (const uint32_t *)(repo->bytes + row->offset);
-    const void **literals = ARENA_ARRAY(repo->pool->arena, const void *, row->literal_count);
+    Arena scratch = {0};
+    StoredLiteralList literals = {0};
+    bool is_sound = repo_read_literals(repo, row, &scratch, &literals, error);
 
-    for (uint32_t i = 0; i < row->literal_count; i++) {
-        if (!(literals[i] = repo_literal(repo, repo_literal_kind(repo, offsets[i]), offsets[i], error)))
-            return false;
-    }
-    repo->kept_literals = literals;
+    repo->kept_literals = ARENA_ARRAY(repo->pool->arena, const void *, literals.count);
+    for (uint32_t i = 0; i < literals.count; i++)
+        repo->kept_literals[i] = literals.items[i].block;
+    arena_free(&scratch);
     repo->literals = (NameMap){0};
     /* Pools have no shapes, so those stay where they were relocated to. */
     if (!repo->sections[SECTION_SHAPES].size)
         arena_free(&repo->arena);
-    return true;
+    return is_sound;
 }
 
 static void keep_sections(Repo *repo, Arena *arena)

@@ -65,16 +65,6 @@ bool repo_search_index(Repo *repo, SectionId section, Slice name, const IndexSlo
 /* The literal at an offset, checked and ready for the runtime along with all that it links to. */
 const void *repo_literal(Repo *repo, LiteralKind kind, uint32_t offset, Diagnostic *error);
 
-/* A unit's table does not say what kind a literal is, but the section that it lies in does. */
-static inline LiteralKind repo_literal_kind(const Repo *repo, uint32_t offset)
-{
-    LiteralKind kind = LITERAL_STRING;
-
-    while (kind < LITERAL_SHAPE && offset >= repo->sections[kind + 1].offset)
-        kind++;
-    return kind;
-}
-
 /* A row whose tables fit in their section, so that its counts are safe to allocate for. */
 const UnitRow *repo_unit_row(Repo *repo, uint32_t index, Diagnostic *error);
 
@@ -85,7 +75,8 @@ typedef struct StoredLiteral {
 
 typedef VEC(StoredLiteral) StoredLiteralList;
 
-/* Appends all that the unit's table names, in the unit's arena. */
+/* Appends all that the row's table names. The second does it for a unit, in the unit's arena. */
+bool repo_read_literals(Repo *repo, const UnitRow *row, Arena *arena, StoredLiteralList *literals, Diagnostic *error);
 bool unit_read_literals(StoredUnit *unit, StoredLiteralList *literals, Diagnostic *error);
 
 /* The declaration of a function if it has been read, and otherwise NULL. A signal handler may ask. */

@@ -239,20 +239,27 @@ uint32_t unit_count_instructions(const StoredUnit *unit, uint32_t function)
     return count;
 }
 
-bool unit_read_literals(StoredUnit *unit, StoredLiteralList *literals, Diagnostic *error)
+/* The table does not say what kind a literal is, but the section that it lies in does. */
+bool repo_read_literals(Repo *repo, const UnitRow *row, Arena *arena, StoredLiteralList *literals, Diagnostic *error)
 {
-    Repo *repo = unit->repo;
-    const UnitRow *row = unit->directory->row;
     const uint32_t *offsets = repo_span(repo, SECTION_UNITS, row->offset, row->literal_count * sizeof *offsets, error);
 
     for (uint32_t i = 0; offsets && i < row->literal_count; i++) {
-        LiteralKind kind = repo_literal_kind(repo, offsets[i]);
+        LiteralKind kind = LITERAL_STRING;
+        while (kind < LITERAL_SHAPE && offsets[i] >= repo->sections[kind + 1].offset)
+            kind++;
+
         const void *block = repo_literal(repo, kind, offsets[i], error);
         if (!block)
             return false;
-        VEC_PUSH(unit->arena, *literals, (StoredLiteral){kind, block});
+        VEC_PUSH(arena, *literals, (StoredLiteral){kind, block});
     }
     return offsets;
+}
+
+bool unit_read_literals(StoredUnit *unit, StoredLiteralList *literals, Diagnostic *error)
+{
+    return repo_read_literals(unit->repo, unit->directory->row, unit->arena, literals, error);
 }
 
 const FuncInfo *unit_peek_function(const StoredUnit *unit, uint32_t index)

@@ -69,8 +69,9 @@ static NOINLINE const Value *remember_property(Vm *vm, const Frame *frame, Op *o
 {
     MemberEntry first = {0}, *entry = &first;
 
-    if (!op->c || !recall(vm, op, object->class, &entry))
-        entry->offset = read_offset(object->class, name, frame->function, op->kind == R_GetProperty);
+    if (op->c)
+        recall(vm, op, object->class, &entry);
+    entry->offset = read_offset(object->class, name, frame->function, op->kind == R_GetProperty);
     op->c = MAX(op->c, 1);
     if (!entry->offset)
         return NULL;
